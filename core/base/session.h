@@ -1,0 +1,36 @@
+// What one process holds, and the part of a stage that all of the core may use.
+#ifndef YOKE_BASE_SESSION_H
+#define YOKE_BASE_SESSION_H
+
+#include "base/error.h"
+
+typedef struct yoke_backend yoke_backend;
+typedef struct yoke_device yoke_device;
+typedef struct yoke_timers yoke_timers;
+typedef struct yoke_memory yoke_memory;
+typedef struct yoke_jit yoke_jit;
+typedef struct yoke_store yoke_store;
+
+// The members are set in this order, and each part may use those above it.
+typedef struct yoke_session {
+  const yoke_services *services; // the first member of every handle is a copy of this
+  yoke_error error;
+  yoke_timers *timers;
+  yoke_comm *world;
+  const yoke_backend *backend;
+  yoke_device *device;
+  yoke_memory *memory;
+  yoke_jit *jit;
+  yoke_store *store; // NULL until all stages are created
+} yoke_session;
+
+struct yoke_stage {
+  const yoke_services *services;
+  yoke_session *session;
+  const char *name;
+  yoke_comm *comm;
+  int team_size;              // the user's choice, or 0
+  struct yoke_job_node *node; // the pipeline's business alone; NULL in the core's own tests
+};
+
+#endif

@@ -1,0 +1,77 @@
+// The descriptor that a plugin exports.
+#ifndef YOKE_PLUGIN_H
+#define YOKE_PLUGIN_H
+
+#include <yoke/base.h>
+
+// Changes only when old binaries can no longer load. Additions show in the sizes below instead.
+#define YOKE_ABI 1
+
+typedef enum yoke_option_type {
+  YOKE_OPTION_FLAG = 1,
+  YOKE_OPTION_INTEGER,
+  YOKE_OPTION_REAL,
+  YOKE_OPTION_TEXT,
+  YOKE_OPTION_PATH, // relative to the job file; the plugin gets it resolved
+  YOKE_OPTION_LIST,
+  YOKE_OPTION_MAP
+} yoke_option_type;
+
+typedef struct yoke_option {
+  const char *name;
+  yoke_option_type type;
+  bool required;
+  const char *fallback; // the default, as a user would type it; NULL leaves the option unset
+  const char *unit;
+  double minimum, maximum;    // inclusive; no range where both are zero
+  const char *const *choices; // the allowed texts, ending with NULL; NULL allows any
+  const char *help;
+} yoke_option;
+
+// A buffer that a plugin takes from its parent stage or publishes under its own name.
+typedef struct yoke_port {
+  const char *name;
+  const char *help;
+} yoke_port;
+
+// Arrays end with an entry whose name is NULL. Every callback but `run` may be NULL.
+typedef struct yoke_plugin {
+  uint32_t abi, struct_size, services_size, option_size, port_size; // YOKE_PLUGIN_HEAD
+
+  const char *name, *version, *summary;
+  const yoke_option *options;
+  const yoke_port *reads;  // of the parent; the job is refused if the parent lacks one
+  const yoke_port *writes; // all that other stages can find
+
+  // Whether `yoke run PATH` is meant for this plugin; `head` holds the file's first bytes and a
+  // NUL. If so, PATH becomes the option `input_option`, and the words of the command line that are
+  // not yoke's own become the list `arguments_option`.
+  bool (*claims)(const char *path, const char *head);
+  const char *input_option, *arguments_option;
+
+  // All are collective. Every stage of a job is created, parents first, before any runs.
+  // `create` validates, makes buffers and may compile, but writes no file: `yoke check` ends there.
+  yoke_status (*create)(yoke_stage *stage, void **state);
+  // Once for a stage of the job's list; for a stage under `each`, whenever it is due.
+  yoke_status (*run)(yoke_stage *stage, void *state);
+  // After the last `run`, children first, and before the next stage of the list runs.
+  yoke_status (*finish)(yoke_stage *stage, void *state);
+  // Local. Called whenever `create` left a state, also if it or anything later failed.
+  void (*destroy)(void *state);
+} yoke_plugin;
+
+#define YOKE_PLUGIN_HEAD                                                                           \
+  .abi = YOKE_ABI, .struct_size = sizeof(yoke_plugin), .services_size = sizeof(yoke_services),     \
+  .option_size = sizeof(yoke_option), .port_size = sizeof(yoke_port)
+
+#ifdef __cplusplus
+#define YOKE_LINKAGE extern "C"
+#else
+#define YOKE_LINKAGE
+#endif
+
+// The one symbol that a plugin exports:  YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "heat", ...};
+#define YOKE_PLUGIN                                                                                \
+  YOKE_LINKAGE __attribute__((visibility("default"))) const yoke_plugin yoke_plugin_entry
+
+#endif

@@ -1,0 +1,90 @@
+// A stage is one use of a plugin in a job: its options, messages, children and interfaces.
+#ifndef YOKE_STAGE_H
+#define YOKE_STAGE_H
+
+#include <yoke/base.h>
+
+typedef enum yoke_precision {
+  YOKE_PRECISION_DEFAULT, // the user did not say
+  YOKE_PRECISION_MIXED,
+  YOKE_PRECISION_DOUBLE
+} yoke_precision;
+
+YOKE_API const char *yoke_stage_name(const yoke_stage *stage);
+YOKE_API yoke_comm *yoke_stage_comm(yoke_stage *stage);
+YOKE_API yoke_precision yoke_stage_precision(const yoke_stage *stage);
+
+// True under `yoke check`: `create` should build all its programs, and nothing will run.
+YOKE_API bool yoke_stage_only_checks(const yoke_stage *stage);
+
+// Records why the stage fails; use yoke_stage_fail. The job prints one message, whichever ranks
+// fail. A later message replaces an earlier one, so it can add context to yoke_stage_error.
+YOKE_API void yoke_stage_vfail(yoke_stage *stage, yoke_status status, const char *format,
+                               va_list values);
+YOKE_API const char *yoke_stage_error(const yoke_stage *stage);
+
+// Prints a line on stderr from the stage's first rank; use yoke_stage_say.
+YOKE_API void yoke_stage_vsay(yoke_stage *stage, const char *format, va_list values);
+
+// Feeds the progress line, which appears on long runs only. Cheap enough to call at every step.
+// `done` equal to `total` ends the line; `unit` ("steps") must outlive it.
+YOKE_API void yoke_stage_progress(yoke_stage *stage, int64_t done, int64_t total, const char *unit);
+
+// An option, checked against the schema, or NULL where it is unset and has no default.
+YOKE_API const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name);
+YOKE_API bool yoke_value_flag(const yoke_value *value);
+YOKE_API int64_t yoke_value_integer(const yoke_value *value);
+YOKE_API double yoke_value_real(const yoke_value *value);
+// The text of any scalar; NULL for a list or a map.
+YOKE_API const char *yoke_value_text(const yoke_value *value);
+// The entries of a list or a map, and the keys of a map, in the user's order.
+YOKE_API int yoke_value_count(const yoke_value *value);
+YOKE_API const yoke_value *yoke_value_item(const yoke_value *value, int index);
+YOKE_API const char *yoke_value_key(const yoke_value *value, int index);
+// Where the user wrote it, to start a message with: "job.yaml:7".
+YOKE_API const char *yoke_value_origin(const yoke_value *value);
+
+// For parents: the first step after `step` at which a child is due, or INT64_MAX.
+YOKE_API int64_t yoke_stage_next_due(const yoke_stage *stage, int64_t step);
+// Collective. Runs the children whose `every` divides `step`, except one that last ran at `step`.
+YOKE_API yoke_status yoke_stage_run_children(yoke_stage *stage, int64_t step);
+// For children: the parent's step.
+YOKE_API int64_t yoke_stage_step(const yoke_stage *stage);
+
+// Offers a table of functions to other stages, from `create`. The table is not copied.
+YOKE_API yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int version,
+                                      const void *table);
+// The table that the nearest ancestor, or else the latest earlier stage, offers with at least this
+// version. NULL, with a message about bad input recorded, where there is none.
+YOKE_API const void *yoke_stage_interface(yoke_stage *stage, const char *name, int version);
+
+static inline YOKE_PRINTF(3, 4) void yoke_stage_set_error(yoke_stage *stage, yoke_status status,
+                                                          const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  yoke_stage_vfail(stage, status, format, values);
+  va_end(values);
+}
+
+// return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s:%d: ...", file, line);
+// A macro, so that static analysers see the status that it yields.
+#define yoke_stage_fail(stage, status, ...)                                                        \
+  (yoke_stage_set_error(stage, status, __VA_ARGS__), (status))
+
+static inline YOKE_PRINTF(2, 3) void yoke_stage_say(yoke_stage *stage, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  yoke_stage_vsay(stage, format, values);
+  va_end(values);
+}
+
+// Zeroed host memory for the caller to free(), or NULL with the message recorded.
+static inline void *yoke_stage_allocate(yoke_stage *stage, size_t count, size_t size) {
+  void *memory = calloc(count ? count : 1, size);
+  if (!memory)
+    yoke_stage_set_error(stage, YOKE_FAILED, "out of host memory for %zu items of %zu bytes", count,
+                         size);
+  return memory;
+}
+
+#endif

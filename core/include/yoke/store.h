@@ -1,0 +1,52 @@
+// The run's HDF5 file, open during `run` and `finish`. All calls are collective.
+//
+// Paths are relative to the stage's group; missing groups are made. Data is copied and written
+// while the caller goes on, so a failed write may be reported by a later call.
+#ifndef YOKE_STORE_H
+#define YOKE_STORE_H
+
+#include <yoke/base.h>
+
+typedef struct yoke_dataset_spec {
+  size_t struct_size;
+  const char *path;
+  yoke_type type;
+  int64_t row_shape[2]; // as a buffer's
+  const char *unit;     // the attribute `units`; NULL gives "1"
+  bool replicated;      // rank 0's rows are stored; otherwise all ranks' rows, in rank order
+  // If not zero, each append brings this many rows in all and makes one frame:
+  // the shape is [frames, frame_rows, row...] instead of [rows, row...].
+  int64_t frame_rows;
+} yoke_dataset_spec;
+
+YOKE_API yoke_status yoke_dataset_create(yoke_stage *stage, const yoke_dataset_spec *spec,
+                                         yoke_dataset **dataset);
+// From host memory.
+YOKE_API yoke_status yoke_dataset_append(yoke_dataset *dataset, const void *rows, int64_t count);
+
+// Stores a buffer's rows as a new dataset, with its type, shape and unit.
+YOKE_API yoke_status yoke_store_buffer(yoke_stage *stage, const char *path, yoke_buffer *buffer);
+
+// Attributes of a dataset or a group ("." is the stage's). A count of 0 stores one as a scalar.
+YOKE_API yoke_status yoke_store_numbers(yoke_stage *stage, const char *path, const char *name,
+                                        yoke_type type, const void *values, int count);
+YOKE_API yoke_status yoke_store_texts(yoke_stage *stage, const char *path, const char *name,
+                                      const char *const *texts, int count);
+
+static inline yoke_status yoke_store_text(yoke_stage *stage, const char *path, const char *name,
+                                          const char *text) {
+  return yoke_store_texts(stage, path, name, &text, 0);
+}
+
+// A second name for `target`. For formats that prescribe names at the file's root, `path` may be
+// "/NAME"; the first stage to ask gets it.
+YOKE_API yoke_status yoke_store_link(yoke_stage *stage, const char *path, const char *target);
+
+// Marks a group as NeXus NXdata: its dataset `signal` is to be drawn against its dataset `axis`.
+YOKE_API yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const char *signal,
+                                     const char *axis);
+
+// Ends a frame: all that came before reaches the file, and is flushed, before anything later.
+YOKE_API yoke_status yoke_store_commit(yoke_stage *stage);
+
+#endif

@@ -1,0 +1,13 @@
+# What plugins that build on md include.
+add_library(yoke_md_headers INTERFACE)
+add_library(yoke::md ALIAS yoke_md_headers)
+target_include_directories(yoke_md_headers INTERFACE include)
+
+# A library first, so that tests can link its parts.
+add_library(md_parts STATIC)
+target_include_directories(md_parts PUBLIC . "${YOKE_KERNEL_DIR}")
+target_link_libraries(md_parts PUBLIC yoke::headers yoke::md m)
+
+foreach(part model engine output script styles system)
+  add_subdirectory(${part})
+endforeach()

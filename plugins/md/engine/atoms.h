@@ -1,0 +1,48 @@
+// A rank's atoms: a set of buffers with a row for each.
+//
+// Between runs any rank may hold any atom, inside the box or not, in any order: a run starts by
+// wrapping, migrating and sorting them.
+#ifndef MD_ENGINE_ATOMS_H
+#define MD_ENGINE_ATOMS_H
+
+#include "model/units.h"
+#include <yoke/yoke.h>
+
+enum { MD_MAX_ARRAYS = 64 };
+
+// An array that follows the atoms, and the twin into which it is reordered.
+typedef struct md_array {
+  yoke_buffer *buffer, *twin;
+} md_array;
+
+typedef struct md_atoms {
+  yoke_stage *stage;
+  int64_t count;                            // on this rank
+  yoke_buffer *position, *velocity, *force; // double[3]
+  yoke_buffer *id;                          // int64, from 1
+  yoke_buffer *type;                        // int32, from 1
+  yoke_buffer *image;                       // int32[3]
+  yoke_buffer *groups;                      // uint32, a bit for each group
+  md_array arrays[MD_MAX_ARRAYS];           // those above but `force`, then other plugins'
+  int array_count;
+} md_atoms;
+
+// The atoms on the host. The pointers hold until the atoms are next resized or used on the device.
+typedef struct md_host_atoms {
+  int64_t count;
+  double (*position)[3], (*velocity)[3];
+  int64_t *id;
+  int32_t *type, (*image)[3];
+  uint32_t *groups;
+} md_host_atoms;
+
+yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *units);
+yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer);
+
+// Keeps the first atoms. New rows are zero in every array, and so are all forces.
+yoke_status md_atoms_resize(md_atoms *atoms, int64_t count);
+
+// `access` is YOKE_READ or YOKE_READ_WRITE.
+yoke_status md_atoms_on_host(md_atoms *atoms, yoke_access access, md_host_atoms *host);
+
+#endif

@@ -1,0 +1,24 @@
+// The state that a script's commands build up. Every rank runs every command.
+#ifndef MD_SIMULATION_H
+#define MD_SIMULATION_H
+
+#include "engine/engine.h"
+
+typedef struct md_simulation {
+  yoke_stage *stage;
+  yoke_comm *comm;
+  md_model model;
+
+  // A script is rehearsed before it runs, so that what is wrong with it shows before the first
+  // step. A rehearsal has no atoms, takes no steps, prints nothing and writes no file.
+  bool rehearsal;
+  md_atoms *atoms;   // NULL in a rehearsal
+  md_engine *engine; // NULL in a rehearsal
+
+  // Each belongs to the folder of its name, and is opaque to the others.
+  struct md_script *script;
+  struct md_system *system;
+  struct md_output *output;
+} md_simulation;
+
+#endif

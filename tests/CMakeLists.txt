@@ -1,0 +1,51 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# Containers run as root, and small machines have fewer cores than the tests have ranks.
+set(YOKE_TEST_ENVIRONMENT
+    "YOKE=${YOKE_PROGRAM_DIR}/yoke" "YOKE_BUILD=${PROJECT_BINARY_DIR}"
+    "YOKE_MPIEXEC=${MPIEXEC_EXECUTABLE}" "YOKE_CACHE=${PROJECT_BINARY_DIR}/kernel-cache"
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support" PYTHONDONTWRITEBYTECODE=1
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
+    OMP_WAIT_POLICY=passive)
+
+# Registers a test once, or once per device with YOKE_TEST_DEVICE set and the device as its label.
+function(yoke_register_test name devices)
+  if(NOT devices)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${YOKE_TEST_ENVIRONMENT}" TIMEOUT 600
+                                            SKIP_RETURN_CODE 77)
+  endif()
+  foreach(device IN LISTS devices)
+    add_test(NAME ${name}.${device} COMMAND ${ARGN})
+    set_tests_properties(
+      ${name}.${device} PROPERTIES ENVIRONMENT "${YOKE_TEST_ENVIRONMENT};YOKE_TEST_DEVICE=${device}"
+                                   LABELS ${device} TIMEOUT 600 SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+# yoke_add_c_test(NAME SOURCES ... LINKS ... [DEVICES ...] [RANKS N]): a cmocka program.
+function(yoke_add_c_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "RANKS" "SOURCES;LINKS;DEVICES")
+  add_executable(test_${name} ${test_SOURCES})
+  target_include_directories(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(test_${name} PRIVATE ${test_LINKS} PkgConfig::CMOCKA)
+  if(test_RANKS)
+    set(launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${test_RANKS})
+  endif()
+  yoke_register_test(${name} "${test_DEVICES}" ${launcher} $<TARGET_FILE:test_${name}>)
+endfunction()
+
+# yoke_add_python_test(NAME FILE [DEVICES ...]): a unittest file that drives the program.
+function(yoke_add_python_test name file)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "DEVICES")
+  yoke_register_test(${name} "${test_DEVICES}" "${Python3_EXECUTABLE}"
+                     "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+endfunction()
+
+foreach(part support backend comm driver formula jit memory placement store timing
+             md/engine md/output md/script md/system msd)
+  add_subdirectory(${part})
+endforeach()
