@@ -1,0 +1,48 @@
+// The commands that make and change the system: its box, its atoms and their groups.
+#ifndef MD_SYSTEM_SYSTEM_H
+#define MD_SYSTEM_SYSTEM_H
+
+#include "script/command.h"
+
+typedef struct md_system md_system;
+typedef struct md_region md_region;
+
+extern const md_command md_system_commands[];
+
+// Sets simulation->system. `destroy` accepts NULL.
+yoke_status md_system_create(md_simulation *simulation);
+void md_system_destroy(md_system *system);
+
+// Each refuses the command in `words` unless the system is that far.
+yoke_status md_system_require_box(const md_simulation *simulation, const md_words *words);
+yoke_status md_system_require_masses(const md_simulation *simulation, const md_words *words);
+
+// A group's bit in the atoms' `groups`, or 0 where there is no such group.
+uint32_t md_system_find_group(const md_system *system, const char *name);
+// The bit of the group that the next word names.
+yoke_status md_system_take_group(const md_system *system, md_words *words, uint32_t *group);
+
+// NULL where there is no such region. The pointer holds until the region is deleted.
+const md_region *md_system_find_region(const md_system *system, const char *name);
+// The region that the next word names.
+yoke_status md_system_take_region(const md_system *system, md_words *words,
+                                  const md_region **region);
+bool md_region_contains(const md_region *region, const double position[3]);
+
+// Along x, y and z: xlat, ylat and zlat. They are 1 until there is a lattice.
+const double *md_system_lattice_spacings(const md_system *system);
+
+// What LAMMPS' group functions give. Centres and radii are of unwrapped positions.
+typedef struct md_group_measures {
+  double count, mass;
+  double centre[3], velocity[3], force[3]; // xcm, vcm, fcm
+  double bounds[3][2];                     // [axis][least, greatest]
+  double gyration;
+} md_group_measures;
+
+// Collective. Of the atoms of `group` that lie in `region`, which may be NULL. It reads the atoms
+// on the host, so it may be called during a run. All zero in a rehearsal.
+yoke_status md_system_measure(md_simulation *simulation, uint32_t group, const md_region *region,
+                              md_group_measures *measures);
+
+#endif
