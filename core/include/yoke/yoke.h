@@ -5,6 +5,7 @@
 #include <yoke/base.h>
 #include <yoke/buffer.h>
 #include <yoke/comm.h>
+#include <yoke/formula.h>
 #include <yoke/plugin.h>
 #include <yoke/primitives.h>
 #include <yoke/program.h>
