@@ -11,6 +11,7 @@ typedef struct md_words {
   int line;
   char **words;
   int count, next;
+  bool unknown_name; // a word was refused as none of its choices, which no state could change
 } md_words;
 
 // Each folder lists its commands in a table that ends with a NULL name. The interpreter refuses

@@ -1,0 +1,43 @@
+// What the interpreter does for commands in other folders.
+#ifndef MD_SCRIPT_SCRIPT_H
+#define MD_SCRIPT_SCRIPT_H
+
+#include "script/command.h"
+#include "script/lines.h"
+
+#include <limits.h>
+
+// Prints to the screen and the log file, from rank 0 and not in a rehearsal. Adds no newline.
+YOKE_PRINTF(2, 3) void md_log(md_simulation *simulation, const char *format, ...);
+// The same for a line "WARNING: ...", which goes to stderr and the log file. Adds the newline.
+YOKE_PRINTF(2, 3) void md_warn(md_simulation *simulation, const char *format, ...);
+
+// Collective. The number that the variable `name` (without "v_") has now. What a rehearsal cannot
+// know comes back as a stand-in, and the interpreter then overlooks refusals that may stem from it.
+yoke_status md_variable_value(md_simulation *simulation, const md_words *words, const char *name,
+                              double *value);
+
+// Where a file that the script names lies: `shell cd` never moves the process itself.
+yoke_status md_script_path(const md_simulation *simulation, const md_words *words, const char *name,
+                           char path[PATH_MAX]);
+
+// A command that would write `path` says so in a rehearsal. Outside one this does nothing.
+yoke_status md_rehearsal_promise(md_simulation *simulation, const char *path);
+// True in a rehearsal if the job has yet to write `path`. The command that wanted to read it then
+// returns YOKE_OK at once, and the rest of the script has only its names checked.
+bool md_rehearsal_awaits(md_simulation *simulation, const char *path);
+
+// The "Pair Coeffs" and "PairIJ Coeffs" sections of data files; `ij` picks the second.
+// NULL while there is no pair style.
+const char *md_pair_style_name(const md_simulation *simulation);
+// Applies one line, given without its comment. The text is cut up in place.
+yoke_status md_pair_read_line(md_simulation *simulation, const char *file, int line, char *text,
+                              bool ij);
+// Before writing: mixes what is to be mixed, and refuses if coefficients are missing.
+yoke_status md_pair_settle(md_simulation *simulation, const md_words *words);
+// The line for types i and j (from 1; equal unless `ij`), with its types and without a newline.
+enum { MD_PAIR_LINE_BYTES = 256 };
+void md_pair_write_line(const md_simulation *simulation, int i, int j, bool ij,
+                        char text[MD_PAIR_LINE_BYTES]);
+
+#endif
