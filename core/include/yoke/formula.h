@@ -63,7 +63,7 @@ YOKE_API void yoke_formula_destroy(yoke_formula *formula);
 // The symbols in the order in which they are evaluated, and NULL after the last.
 YOKE_API const yoke_symbol *yoke_formula_symbol(const yoke_formula *formula, int index);
 
-// Evaluates every part once, from left to right: && || and ternary skip nothing.
+// Evaluates from left to right. Only ternary skips an operand; && and || do not.
 YOKE_API yoke_status yoke_formula_evaluate(const yoke_formula *formula, yoke_resolver *resolve,
                                            void *context, double *value);
 

@@ -1,0 +1,100 @@
+// The value of a formula's tree, on the host.
+#include "formula/tree.h"
+
+#include <math.h>
+
+typedef struct evaluation {
+  const yoke_formula *formula;
+  yoke_resolver *resolve;
+  void *context;
+} evaluation;
+
+static double apply(const yoke_node *node, double a, double b) {
+  switch (node->kind) {
+  case NODE_NUMBER: return node->number;
+  case NODE_NEGATE: return -a;
+  case NODE_NOT: return a == 0;
+  case NODE_ADD: return a + b;
+  case NODE_SUBTRACT: return a - b;
+  case NODE_MULTIPLY: return a * b;
+  case NODE_DIVIDE: return a / b;
+  case NODE_REMAINDER: return fmod(a, b);
+  case NODE_POWER: return pow(a, b);
+  case NODE_LESS: return a < b;
+  case NODE_LESS_OR_EQUAL: return a <= b;
+  case NODE_GREATER: return a > b;
+  case NODE_GREATER_OR_EQUAL: return a >= b;
+  case NODE_EQUAL: return a == b;
+  case NODE_UNEQUAL: return a != b;
+  case NODE_AND: return a != 0 && b != 0;
+  case NODE_OR: return a != 0 || b != 0;
+  case NODE_EXCLUSIVE_OR: return (a != 0) != (b != 0);
+  case NODE_SQRT: return sqrt(a);
+  case NODE_EXP: return exp(a);
+  case NODE_LN: return log(a);
+  case NODE_LOG10: return log10(a);
+  case NODE_ABS: return fabs(a);
+  case NODE_SIGN: return a >= 0 ? 1 : -1;
+  case NODE_SIN: return sin(a);
+  case NODE_COS: return cos(a);
+  case NODE_TAN: return tan(a);
+  case NODE_ASIN: return asin(a);
+  case NODE_ACOS: return acos(a);
+  case NODE_ATAN: return atan(a);
+  case NODE_ATAN2: return atan2(a, b);
+  case NODE_CEIL: return ceil(a);
+  case NODE_FLOOR: return floor(a);
+  case NODE_ROUND: return round(a);
+  case NODE_ROUND_HALF_UP: return a - floor(a) < 0.5 ? floor(a) : ceil(a);
+  case NODE_SYMBOL:
+  case NODE_TERNARY: break; // no functions of their operands' values alone
+  }
+  return NAN;
+}
+
+// Why LAMMPS' grammar refuses these operands, or NULL.
+static const char *objection(yoke_node_kind kind, double a, double b) {
+  switch (kind) {
+  case NODE_DIVIDE:
+  case NODE_REMAINDER: return b == 0 ? "division by zero" : NULL;
+  case NODE_POWER: return a == 0 && b < 0 ? "a negative power of zero" : NULL;
+  case NODE_SQRT: return a < 0 ? "the square root of a negative number" : NULL;
+  case NODE_LN:
+  case NODE_LOG10: return a <= 0 ? "the logarithm of a number that is not positive" : NULL;
+  case NODE_ASIN:
+  case NODE_ACOS: return fabs(a) > 1 ? "no angle has a sine or cosine beyond -1 to 1" : NULL;
+  default: return NULL;
+  }
+}
+
+static yoke_status evaluate(const evaluation *e, const yoke_node *node, double *value);
+
+// Turns `value` from that of the node's first operand, if it has one, into the node's own.
+static yoke_status complete(const evaluation *e, const yoke_node *node, double *value) {
+  const yoke_node *operand = node->first ? node->first->next : NULL;
+  if (operand && node->kind == NODE_TERNARY)
+    return evaluate(e, *value != 0 ? operand : operand->next, value);
+
+  double operands[YOKE_FORMULA_MAX_ARGUMENTS] = {*value};
+  for (int i = 1; operand; operand = operand->next) YOKE_TRY(evaluate(e, operand, &operands[i++]));
+  if (node->kind == NODE_SYMBOL) return e->resolve(e->context, node->symbol, operands, value);
+  if (e->formula->grammar == YOKE_GRAMMAR_LAMMPS) {
+    const char *reason = objection(node->kind, operands[0], operands[1]);
+    if (reason) return yoke_formula_fail(e->formula, node->at, "%s", reason);
+  }
+  *value = apply(node, operands[0], operands[1]);
+  return YOKE_OK;
+}
+
+// Loops over first operands instead of recursing: a sum of many terms is as deep as it is long.
+static yoke_status evaluate(const evaluation *e, const yoke_node *node, double *value) {
+  const yoke_node *part = node;
+  while (part->first) part = part->first;
+  for (*value = 0; part != node; part = part->parent) YOKE_TRY(complete(e, part, value));
+  return complete(e, node, value);
+}
+
+yoke_status yoke_formula_evaluate(const yoke_formula *formula, yoke_resolver *resolve,
+                                  void *context, double *value) {
+  return evaluate(&(const evaluation){formula, resolve, context}, formula->root, value);
+}
