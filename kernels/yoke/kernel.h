@@ -21,8 +21,8 @@
 //
 // Anywhere in a team kernel (all int):
 //
-//   yoke_member(), yoke_team_size()     The size is a multiple of YOKE_LANES, at most
-//   YOKE_MAX_TEAM. YOKE_SHARED                         Starts a local array that the team shares.
+//   yoke_member(), yoke_team_size()     A multiple of YOKE_LANES, at most YOKE_MAX_TEAM.
+//   YOKE_SHARED                         Starts a local array that the team shares.
 //   yoke_barrier()                      All members arrive, and then see each other's writes.
 //   yoke_lane(), YOKE_LANES             Members come in waves of YOKE_LANES. All of a wave call:
 //   yoke_shuffle_T(value, lane)         That lane's value; T is int32, int64, float or double.
@@ -39,5 +39,23 @@
 //   int32_t to uint64_t, bool, NULL, INT32_MAX, INT64_MAX, INFINITY and <yoke/maths.h>
 #ifndef YOKE_KERNEL_H
 #define YOKE_KERNEL_H
+
+// With no back end named, editors and linters read kernels as the CPU does.
+#if defined(YOKE_BACKEND_CUDA)
+#include <yoke/cuda.h>
+#elif defined(YOKE_BACKEND_CHECK)
+#include <yoke/check.h>
+#else
+#include <yoke/cpu.h>
+#endif
+
+#include <yoke/maths.h>
+
+// Each back end gives a kernel's body the yoke_site `yoke_here`.
+#define yoke_item(axis) (yoke_here.yoke_index[axis])
+#define yoke_item_count(axis) (yoke_here.yoke_count[axis])
+#define yoke_team(axis) yoke_item(axis)
+#define yoke_team_count(axis) yoke_item_count(axis)
+#define yoke_shared_memory() (yoke_here.yoke_shared)
 
 #endif

@@ -1,0 +1,35 @@
+// For back ends whose kernels run on the host: the system's C compiler, its products, and BLAS.
+#ifndef YOKE_BACKEND_HOST_HOST_H
+#define YOKE_BACKEND_HOST_HOST_H
+
+#include "backend/signature.h"
+
+// The only target: the processor in hand.
+#define YOKE_HOST_TARGET "native"
+
+// `options` end with NULL. They choose the dialect's file and the optimisation; those that make a
+// shared object are added. The compiler is $YOKE_CC, else cc.
+yoke_status yoke_host_identify(yoke_error *error, const char *const *options, const char *target,
+                               char identity[YOKE_TARGET_BYTES]);
+yoke_status yoke_host_compile(yoke_error *error, const char *const *options,
+                              const yoke_source *sources, yoke_binary *binary);
+
+// A loaded binary. Each has variables of its own, even where the bytes are the same.
+typedef struct yoke_host_library {
+  void *handle; // for dlsym
+  int file;
+} yoke_host_library;
+
+yoke_status yoke_host_load(yoke_error *error, const yoke_binary *binary,
+                           yoke_host_library *library);
+void yoke_host_unload(yoke_host_library *library);
+yoke_status yoke_host_find_entry(yoke_error *error, const yoke_host_library *library,
+                                 const char *kernel, const yoke_entry **entry);
+// Fails unless the table has room for `bytes`.
+yoke_status yoke_host_find_table(yoke_error *error, const yoke_host_library *library,
+                                 const char *name, size_t bytes, void **table);
+
+// Multiplies at once. `blas` starts as NULL and keeps OpenBLAS, which loads on first use.
+yoke_status yoke_host_gemm(yoke_error *error, void **blas, const yoke_gemm *gemm);
+
+#endif

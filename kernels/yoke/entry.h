@@ -1,0 +1,41 @@
+// What compiled kernels and their back ends agree on. Kernel authors need nothing from this file.
+#ifndef YOKE_ENTRY_H
+#define YOKE_ENTRY_H
+
+#ifndef YOKE_BACKEND_CUDA
+#include <stdint.h>
+#endif
+
+enum { YOKE_MAX_PARAMETERS = 32, YOKE_PARAMETER_NAME_BYTES = 60 };
+
+typedef struct yoke_slot {
+  uint32_t value_bytes; // 0 for a pointer
+  char name[YOKE_PARAMETER_NAME_BYTES];
+} yoke_slot;
+
+// A kernel's head, against which its launches are checked.
+typedef struct yoke_signature {
+  int32_t is_team, slot_count;
+  yoke_slot slots[YOKE_MAX_PARAMETERS];
+} yoke_signature;
+
+// An item or a team in its grid. The prefixes keep the members safe from a program's constants.
+typedef struct yoke_site {
+  int64_t yoke_index[3], yoke_count[3];
+  void *yoke_shared;
+} yoke_site;
+
+// A kernel compiled for the host is the symbol yoke_entry_NAME. `run` calls its body for `length`
+// sites along axis 0, from `first` on. Each argument is the address of a value, or of a pointer.
+typedef struct yoke_entry {
+  void (*run)(const void *const *arguments, const yoke_site *first, int64_t length);
+  yoke_signature signature;
+} yoke_entry;
+
+// A kernel compiled for a GPU is yoke_kernel_NAME with the variable yoke_signature_NAME. This is
+// its first parameter. Axes 1 and 2 may take several launches, each from its own offset.
+typedef struct yoke_extent {
+  int64_t count[3], offset[3];
+} yoke_extent;
+
+#endif
