@@ -1,0 +1,1 @@
+yoke_add_core_part(timing SOURCES sampler.c timers.c)

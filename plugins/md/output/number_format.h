@@ -1,0 +1,29 @@
+// A user's printf format for one value, checked so that it is safe to pass on.
+#ifndef MD_OUTPUT_NUMBER_FORMAT_H
+#define MD_OUTPUT_NUMBER_FORMAT_H
+
+#include <stdint.h>
+
+// Integers take d and i, reals e, f and g in either case, texts s.
+typedef enum md_value_kind { MD_INTEGER, MD_REAL, MD_TEXT } md_value_kind;
+
+// No result is longer, its NUL included.
+enum { MD_FORMATTED_BYTES = 512 };
+
+typedef struct md_number_format {
+  char text[64]; // empty while unset
+} md_number_format;
+
+// Accepts literal text around exactly one conversion, with a width and a precision of up to 99.
+// Returns NULL, or else what is wrong, worded to follow "the format 'TEXT' ".
+const char *md_number_format_parse(md_number_format *format, md_value_kind kind, const char *text);
+
+// Each takes a format of its kind and returns the length of the result.
+int md_number_format_integer(const md_number_format *format, int64_t value,
+                             char result[MD_FORMATTED_BYTES]);
+int md_number_format_real(const md_number_format *format, double value,
+                          char result[MD_FORMATTED_BYTES]);
+int md_number_format_text(const md_number_format *format, const char *value,
+                          char result[MD_FORMATTED_BYTES]);
+
+#endif
