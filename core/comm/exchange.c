@@ -1,0 +1,231 @@
+// Rows that travel between pairs of ranks: exchanges, and the funnel to rank 0.
+#include "comm/comm.h"
+
+#include <string.h>
+
+enum { FUNNEL_BYTES = 4 << 20 };
+
+// A box's rows: those of lower ranks, this rank's own, and those of higher ranks.
+typedef struct box_layout {
+  int64_t below, own, above;
+} box_layout;
+
+static yoke_status lay_out(yoke_comm *comm, const int64_t *counts, box_layout *box) {
+  *box = (box_layout){.own = counts[comm->rank]};
+  for (int rank = 0; rank < comm->size; rank++) {
+    if (counts[rank] < 0)
+      return yoke_fail(&comm->session->error, YOKE_FAILED, "cannot exchange %lld rows with rank %d",
+                       (long long)counts[rank], rank);
+    if (rank < comm->rank) box->below += counts[rank];
+    if (rank > comm->rank) box->above += counts[rank];
+  }
+  return YOKE_OK;
+}
+
+static yoke_status lay_out_both(yoke_comm *comm, const int64_t *sent, const int64_t *received,
+                                box_layout *out, box_layout *in) {
+  YOKE_TRY(lay_out(comm, sent, out));
+  YOKE_TRY(lay_out(comm, received, in));
+  if (out->own == in->own) return YOKE_OK;
+  return yoke_fail(&comm->session->error, YOKE_FAILED,
+                   "an exchange sends %lld rows to its own rank, but expects %lld",
+                   (long long)out->own, (long long)in->own);
+}
+
+// from[0] and to[0] hold the rows of the lower ranks, from[1] and to[1] those of the higher ones.
+static void plan_routes(yoke_comm *comm, size_t row_bytes, const char *from[2], const int64_t *sent,
+                        char *to[2], const int64_t *received) {
+  for (int rank = 0; rank < comm->size; rank++) {
+    yoke_route *route = &comm->routes[rank];
+    const int side = rank > comm->rank;
+    *route = (yoke_route){.from = from[side], .to = to[side]};
+    if (rank == comm->rank) continue;
+    route->sent = sent[rank] * row_bytes;
+    route->received = received[rank] * row_bytes;
+    if (route->sent) from[side] += route->sent;
+    if (route->received) to[side] += route->received;
+  }
+}
+
+// Posts each route's piece that starts at byte `done`: the receives first, in rank order.
+static int post_pieces(yoke_comm *comm, size_t done, int *posted) {
+  int code = MPI_SUCCESS;
+  for (int rank = 0; rank < comm->size && code == MPI_SUCCESS; rank++) {
+    const yoke_route *route = &comm->routes[rank];
+    if (route->received > done)
+      code = MPI_Irecv(route->to + done, yoke_comm_piece(route->received - done), MPI_BYTE, rank,
+                       YOKE_TAG_EXCHANGE, comm->mpi, &comm->requests[(*posted)++]);
+  }
+  // Each rank starts with its successor, so that they do not all send to rank 0 first.
+  for (int offset = 1; offset < comm->size && code == MPI_SUCCESS; offset++) {
+    const int rank = (comm->rank + offset) % comm->size;
+    const yoke_route *route = &comm->routes[rank];
+    if (route->sent > done)
+      code = MPI_Isend(route->from + done, yoke_comm_piece(route->sent - done), MPI_BYTE, rank,
+                       YOKE_TAG_EXCHANGE, comm->mpi, &comm->requests[(*posted)++]);
+  }
+  return code;
+}
+
+// MPI reports a message that is too long, but not one that is too short.
+static yoke_status check_arrivals(yoke_comm *comm, size_t done) {
+  const MPI_Status *outcome = comm->outcomes;
+  for (int rank = 0; rank < comm->size; rank++) {
+    const size_t expected = comm->routes[rank].received;
+    if (expected <= done) continue;
+    int arrived = 0;
+    MPI_Get_count(outcome++, MPI_BYTE, &arrived);
+    if (arrived != yoke_comm_piece(expected - done))
+      return yoke_fail(&comm->session->error, YOKE_FAILED,
+                       "an exchange expected %zu bytes from rank %d, but got %zu", expected, rank,
+                       done + arrived);
+  }
+  return YOKE_OK;
+}
+
+static int first_error(const MPI_Status *outcomes, int count) {
+  for (int i = 0; i < count; i++)
+    if (outcomes[i].MPI_ERROR != MPI_SUCCESS && outcomes[i].MPI_ERROR != MPI_ERR_PENDING)
+      return outcomes[i].MPI_ERROR;
+  return MPI_ERR_IN_STATUS;
+}
+
+static yoke_status travel(yoke_comm *comm) {
+  uint64_t bytes = 0;
+  for (int rank = 0; rank < comm->size; rank++) bytes += comm->routes[rank].sent;
+  for (size_t done = 0;; done += YOKE_PIECE_BYTES) {
+    const double start = yoke_comm_now(comm);
+    int posted = 0;
+    YOKE_TRY(yoke_comm_check(comm, post_pieces(comm, done, &posted)));
+    if (!posted) return YOKE_OK;
+    int code = MPI_Waitall(posted, comm->requests, comm->outcomes);
+    if (code == MPI_ERR_IN_STATUS) code = first_error(comm->outcomes, posted);
+    YOKE_TRY(yoke_comm_waited(comm, start, done ? 0 : bytes, code));
+    YOKE_TRY(check_arrivals(comm, done));
+  }
+}
+
+yoke_status yoke_comm_exchange_host(yoke_comm *comm, size_t row_bytes, const void *outbox,
+                                    const int64_t *sent, void *inbox, const int64_t *received) {
+  box_layout out, in;
+  YOKE_TRY(lay_out_both(comm, sent, received, &out, &in));
+  const char *from[2] = {outbox, NULL};
+  char *to[2] = {inbox, NULL};
+  if (out.own)
+    memmove(to[0] + in.below * row_bytes, from[0] + out.below * row_bytes, out.own * row_bytes);
+  if (comm->size == 1) return YOKE_OK;
+  if (out.above) from[1] = from[0] + (out.below + out.own) * row_bytes;
+  if (in.above) to[1] = to[0] + (in.below + in.own) * row_bytes;
+  plan_routes(comm, row_bytes, from, sent, to, received);
+  return travel(comm);
+}
+
+static yoke_status prefetch_others(yoke_buffer *buffer, yoke_side side, int64_t first,
+                                   box_layout box) {
+  if (box.below) YOKE_TRY(yoke_buffer_prefetch(buffer, side, first, box.below, NULL));
+  if (!box.above) return YOKE_OK;
+  return yoke_buffer_prefetch(buffer, side, first + box.below + box.own, box.above, NULL);
+}
+
+// Declaring the access is what waits for the kernel that packs the outbox, and for the upload that
+// may still be reading the inbox's mirror.
+static yoke_status reach_others(yoke_buffer *buffer, yoke_access access, int64_t first,
+                                box_layout box, char *rows[2]) {
+  const int64_t firsts[2] = {first, first + box.below + box.own};
+  const int64_t counts[2] = {box.below, box.above};
+  for (int side = 0; side < 2; side++) {
+    rows[side] = counts[side] ? yoke_buffer_host_rows(buffer, access, firsts[side], counts[side])
+                              : NULL;
+    if (counts[side] && !rows[side]) return YOKE_FAILED;
+  }
+  return YOKE_OK;
+}
+
+yoke_status yoke_comm_exchange(yoke_comm *comm, yoke_buffer *outbox, const int64_t *sent,
+                               yoke_buffer *inbox, int64_t first, const int64_t *received) {
+  const size_t row_bytes = yoke_buffer_row_bytes(outbox);
+  if (row_bytes != yoke_buffer_row_bytes(inbox))
+    return yoke_fail(&comm->session->error, YOKE_FAILED,
+                     "cannot exchange the %zu-byte rows of '%s' into the %zu-byte rows of '%s'",
+                     row_bytes, yoke_buffer_describe(outbox)->name, yoke_buffer_row_bytes(inbox),
+                     yoke_buffer_describe(inbox)->name);
+  box_layout out, in;
+  YOKE_TRY(lay_out_both(comm, sent, received, &out, &in));
+
+  YOKE_TRY(prefetch_others(outbox, YOKE_HOST, 0, out));
+  if (out.own) YOKE_TRY(yoke_buffer_copy(inbox, first + in.below, outbox, out.below, out.own));
+  if (!out.below && !out.above && !in.below && !in.above) return YOKE_OK;
+
+  char *from[2], *to[2];
+  YOKE_TRY(reach_others(outbox, YOKE_READ, 0, out, from));
+  YOKE_TRY(reach_others(inbox, YOKE_WRITE, first, in, to));
+  plan_routes(comm, row_bytes, (const char *[2]){from[0], from[1]}, sent, to, received);
+  YOKE_TRY(travel(comm));
+  return prefetch_others(inbox, YOKE_DEVICE, first, in);
+}
+
+typedef struct funnel {
+  yoke_comm *comm;
+  size_t row_bytes;
+  int64_t piece_rows; // a shorter piece, if need be an empty one, is a rank's last
+  yoke_sink *sink;
+  void *context;
+  yoke_status sunk; // after a failure the remaining pieces are dropped
+} funnel;
+
+static void sink_piece(funnel *f, const void *rows, int64_t count) {
+  if (count && f->sunk == YOKE_OK) f->sunk = f->sink(f->context, rows, count);
+}
+
+// Synchronous sends keep pieces from piling up on rank 0 before it asks for them.
+static yoke_status pour_own(funnel *f, const char *rows, int64_t count) {
+  yoke_comm *comm = f->comm;
+  for (int64_t done = 0; done <= count; done += f->piece_rows) {
+    const int64_t length = count - done < f->piece_rows ? count - done : f->piece_rows;
+    const char *piece = length ? rows + done * f->row_bytes : NULL;
+    if (comm->rank == 0) {
+      sink_piece(f, piece, length);
+      continue;
+    }
+    const int bytes = (int)(length * f->row_bytes);
+    const double start = yoke_comm_now(comm);
+    const int code = MPI_Ssend(piece, bytes, MPI_BYTE, 0, YOKE_TAG_FUNNEL, comm->mpi);
+    YOKE_TRY(yoke_comm_waited(comm, start, bytes, code));
+  }
+  return YOKE_OK;
+}
+
+static yoke_status drain_others(funnel *f, void *piece) {
+  yoke_comm *comm = f->comm;
+  const int full = (int)(f->piece_rows * f->row_bytes);
+  for (int rank = 1; rank < comm->size;) {
+    MPI_Status outcome;
+    const double start = yoke_comm_now(comm);
+    const int code = MPI_Recv(piece, full, MPI_BYTE, rank, YOKE_TAG_FUNNEL, comm->mpi, &outcome);
+    YOKE_TRY(yoke_comm_waited(comm, start, 0, code));
+    int bytes = 0;
+    MPI_Get_count(&outcome, MPI_BYTE, &bytes);
+    sink_piece(f, piece, (int64_t)(bytes / f->row_bytes));
+    if (bytes < full) rank++;
+  }
+  return YOKE_OK;
+}
+
+yoke_status yoke_comm_funnel(yoke_comm *comm, size_t row_bytes, const void *rows, int64_t count,
+                             yoke_sink *sink, void *context) {
+  yoke_error *error = &comm->session->error;
+  if (!row_bytes || row_bytes > YOKE_PIECE_BYTES || count < 0)
+    return yoke_fail(error, YOKE_FAILED, "cannot funnel %lld rows of %zu bytes", (long long)count,
+                     row_bytes);
+  const int64_t piece_rows = row_bytes < FUNNEL_BYTES ? (int64_t)(FUNNEL_BYTES / row_bytes) : 1;
+  funnel f = {comm, row_bytes, piece_rows, sink, context, YOKE_OK};
+  YOKE_TRY(pour_own(&f, rows, count));
+  if (comm->rank == 0 && comm->size > 1) {
+    void *piece = malloc(piece_rows * row_bytes);
+    if (!piece) return yoke_fail(error, YOKE_FAILED, "out of host memory for other ranks' rows");
+    const yoke_status drained = drain_others(&f, piece);
+    free(piece);
+    YOKE_TRY(drained);
+  }
+  return yoke_comm_agree(comm, f.sunk);
+}
