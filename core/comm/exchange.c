@@ -134,8 +134,8 @@ static yoke_status reach_others(yoke_buffer *buffer, yoke_access access, int64_t
   const int64_t firsts[2] = {first, first + box.below + box.own};
   const int64_t counts[2] = {box.below, box.above};
   for (int side = 0; side < 2; side++) {
-    rows[side] = counts[side] ? yoke_buffer_host_rows(buffer, access, firsts[side], counts[side])
-                              : NULL;
+    rows[side] =
+        counts[side] ? yoke_buffer_host_rows(buffer, access, firsts[side], counts[side]) : NULL;
     if (counts[side] && !rows[side]) return YOKE_FAILED;
   }
   return YOKE_OK;
