@@ -1,0 +1,121 @@
+#include "store/archive.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/resource.h>
+
+// Room for HDF5's own records, and for the status that is written last.
+enum { SPARE_BYTES = 256 << 10 };
+// The kernel's own "not supported", which Lustre and Cray's DVS let through.
+enum { KERNEL_ENOTSUPP = 524 };
+
+void yoke_archive_fail(yoke_archive *archive, int error_number) {
+  if (archive->failed) return;
+  archive->failed = true;
+  archive->error_number = error_number;
+  snprintf(archive->reason, sizeof archive->reason, "%s", strerror(error_number));
+}
+
+// HDF5 passes errno on only as part of its text.
+static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *context) {
+  static const char marker[] = "errno = ";
+  yoke_archive *archive = context;
+  if (depth > 0) return 0;
+  const char *number = strstr(entry->desc, marker);
+  yoke_archive_fail(archive, number ? (int)strtol(number + strlen(marker), NULL, 10) : 0);
+  if (!number) snprintf(archive->reason, sizeof archive->reason, "%s", entry->desc);
+  return 0;
+}
+
+static herr_t note_failure(hid_t stack, void *context) {
+  yoke_archive *archive = context;
+  if (!archive->failed) H5Ewalk2(stack, H5E_WALK_UPWARD, keep_innermost, archive);
+  yoke_archive_fail(archive, EIO);
+  return 0;
+}
+
+void yoke_archive_watch(yoke_archive *archive) {
+  H5Eset_auto2(H5E_DEFAULT, archive ? note_failure : NULL, archive);
+}
+
+// HDF5_USE_FILE_LOCKING has the last word on `locked`.
+static void try_to_open(yoke_archive *archive, const char *path, yoke_archive_mode mode,
+                        bool locked) {
+  archive->failed = false;
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+  H5Pset_file_locking(access, locked, false);
+  H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
+  // Without a cache of chunks, rows take their disk space when they are written.
+  H5Pset_cache(access, 0, 0, 0, 0);
+  if (mode == YOKE_ARCHIVE_CREATE)
+    archive->file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  else
+    archive->file =
+        H5Fopen(path, mode == YOKE_ARCHIVE_READ ? H5F_ACC_RDONLY : H5F_ACC_RDWR, access);
+  H5Pclose(access);
+}
+
+void yoke_archive_open(yoke_archive *archive, const char *path, yoke_archive_mode mode) {
+  // HDF5's exit handler crashes on a file that could not be closed.
+  H5dont_atexit();
+  yoke_archive_watch(archive);
+  try_to_open(archive, path, mode, true);
+  const int why = archive->failed ? archive->error_number : 0;
+  if (why == ENOLCK || why == ENOSYS || why == EOPNOTSUPP || why == KERNEL_ENOTSUPP)
+    try_to_open(archive, path, mode, false);
+}
+
+void yoke_archive_close(yoke_archive *archive) {
+  if (archive->file > 0) H5Fclose(archive->file);
+  archive->file = H5I_INVALID_HID;
+  yoke_archive_watch(NULL);
+}
+
+bool yoke_archive_reserve(yoke_archive *archive, uint64_t bytes) {
+  hsize_t size = 0;
+  if (archive->failed || (archive->file > 0 && H5Fget_filesize(archive->file, &size) < 0))
+    return false;
+  bytes += SPARE_BYTES;
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size + bytes > limit.rlim_cur)
+    yoke_archive_fail(archive, EFBIG);
+  else if (fallocate(archive->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)size, (off_t)bytes) &&
+           (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+    yoke_archive_fail(archive, errno); // any other error says that space cannot be reserved here
+  return !archive->failed;
+}
+
+bool yoke_archive_has(const yoke_archive *archive, const char *path) {
+  htri_t exists = 0;
+  // It is an error to HDF5 if a group on the way is missing too.
+  H5E_BEGIN_TRY { exists = H5Lexists(archive->file, path, H5P_DEFAULT); }
+  H5E_END_TRY
+  return exists > 0;
+}
+
+hid_t yoke_archive_text_type(void) {
+  const hid_t type = H5Tcopy(H5T_C_S1);
+  H5Tset_size(type, H5T_VARIABLE);
+  H5Tset_cset(type, H5T_CSET_UTF8);
+  return type;
+}
+
+hid_t yoke_archive_link_properties(void) {
+  const hid_t properties = H5Pcreate(H5P_LINK_CREATE);
+  H5Pset_create_intermediate_group(properties, 1);
+  H5Pset_char_encoding(properties, H5T_CSET_UTF8);
+  return properties;
+}
+
+hid_t yoke_archive_number_type(yoke_type type) {
+  switch (type) {
+  case YOKE_BYTE: return H5T_NATIVE_UINT8;
+  case YOKE_INT32: return H5T_NATIVE_INT32;
+  case YOKE_UINT32: return H5T_NATIVE_UINT32;
+  case YOKE_INT64: return H5T_NATIVE_INT64;
+  case YOKE_UINT64: return H5T_NATIVE_UINT64;
+  case YOKE_FLOAT: return H5T_NATIVE_FLOAT;
+  case YOKE_DOUBLE: return H5T_NATIVE_DOUBLE;
+  }
+  return H5I_INVALID_HID;
+}

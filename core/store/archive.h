@@ -1,0 +1,49 @@
+// An open HDF5 file. One thread uses it at a time.
+//
+// HDF5 reports every call that fails to the archive, which keeps the first failure. So a sequence
+// of calls needs one look at `failed`, at its end.
+#ifndef YOKE_STORE_ARCHIVE_H
+#define YOKE_STORE_ARCHIVE_H
+
+#include "base/error.h"
+
+#include <hdf5.h>
+
+enum { YOKE_FORMAT_VERSION = 1 };
+
+typedef enum yoke_archive_mode {
+  YOKE_ARCHIVE_READ,
+  YOKE_ARCHIVE_CREATE,
+  YOKE_ARCHIVE_UPDATE
+} yoke_archive_mode;
+
+typedef struct yoke_archive {
+  hid_t file;
+  int descriptor; // of the same file, for what HDF5 cannot do; a reader has none
+  bool failed;
+  int error_number; // errno, where the failure came from the system
+  char reason[512];
+} yoke_archive;
+
+// Directs the failures of this thread's HDF5 calls to the archive, or, for NULL, nowhere.
+void yoke_archive_watch(yoke_archive *archive);
+void yoke_archive_fail(yoke_archive *archive, int error_number);
+
+// Also watches. Does without a lock where the file system has none.
+void yoke_archive_open(yoke_archive *archive, const char *path, yoke_archive_mode mode);
+// Closes all that is open in the file, but not the descriptor.
+void yoke_archive_close(yoke_archive *archive);
+
+// Sets aside disk space for `bytes` more and for closing the file, since HDF5 does not recover
+// from a write that fails. False once the archive has failed.
+bool yoke_archive_reserve(yoke_archive *archive, uint64_t bytes);
+
+bool yoke_archive_has(const yoke_archive *archive, const char *path);
+
+// For the caller to close: UTF-8 of any length, and link properties that make missing groups.
+hid_t yoke_archive_text_type(void);
+hid_t yoke_archive_link_properties(void);
+
+hid_t yoke_archive_number_type(yoke_type type);
+
+#endif

@@ -1,0 +1,106 @@
+// Texts and attributes, from the callers' side of the queue.
+#include "store/arrays.h"
+#include "store/store.h"
+
+// Without a name, the texts become a dataset.
+static yoke_status submit_texts(yoke_stage *stage, const char *path, const char *name,
+                                const char *const *texts, int count) {
+  char located[YOKE_OBJECT_PATH_BYTES];
+  YOKE_TRY(yoke_store_locate(stage, path, located));
+  if (!stage->session->store->writer) return YOKE_OK;
+  size_t bytes = 0;
+  for (int k = 0; k == 0 || k < count; k++) bytes += strlen(texts[k]) + 1;
+  char *packed = yoke_stage_allocate(stage, bytes, 1), *end = packed;
+  if (!packed) return YOKE_FAILED;
+  for (int k = 0; k == 0 || k < count; k++) end = stpcpy(end, texts[k]) + 1;
+  yoke_store_submit(stage->session,
+                    &(yoke_task){.kind = name ? YOKE_TASK_ATTRIBUTE : YOKE_TASK_DATASET,
+                                 .path = located,
+                                 .name = name,
+                                 .values = {YOKE_TEXTS, count, packed, bytes}});
+  free(packed);
+  return YOKE_OK;
+}
+
+static yoke_status check_attribute(yoke_stage *stage, const char *name, int count) {
+  if (name && name[0] && count >= 0) return YOKE_OK;
+  return yoke_stage_fail(stage, YOKE_FAILED, "an attribute needs a name and a count of 0 or more");
+}
+
+yoke_status yoke_store_texts(yoke_stage *stage, const char *path, const char *name,
+                             const char *const *texts, int count) {
+  YOKE_TRY(check_attribute(stage, name, count));
+  return submit_texts(stage, path, name, texts, count);
+}
+
+yoke_status yoke_store_text_array(yoke_stage *stage, const char *path, const char *const *texts,
+                                  int count) {
+  return submit_texts(stage, path, NULL, texts, count);
+}
+
+yoke_status yoke_store_numbers(yoke_stage *stage, const char *path, const char *name,
+                               yoke_type type, const void *values, int count) {
+  char located[YOKE_OBJECT_PATH_BYTES];
+  YOKE_TRY(yoke_store_locate(stage, path, located));
+  YOKE_TRY(check_attribute(stage, name, count));
+  if (type < YOKE_BYTE || type > YOKE_DOUBLE)
+    return yoke_stage_fail(stage, YOKE_FAILED, "the attribute '%s' has no valid type", name);
+  const size_t bytes = (count ? count : 1) * yoke_type_size(type);
+  yoke_store_submit(stage->session, &(yoke_task){.kind = YOKE_TASK_ATTRIBUTE,
+                                                 .path = located,
+                                                 .name = name,
+                                                 .values = {type, count, values, bytes}});
+  return YOKE_OK;
+}
+
+yoke_status yoke_store_link(yoke_stage *stage, const char *path, const char *target) {
+  char located[YOKE_OBJECT_PATH_BYTES], located_target[YOKE_OBJECT_PATH_BYTES];
+  const bool in_root = path && strrchr(path, '/') == path && path[1];
+  if (!in_root) YOKE_TRY(yoke_store_locate(stage, path, located));
+  YOKE_TRY(yoke_store_locate(stage, target, located_target));
+  yoke_store_submit(stage->session, &(yoke_task){.kind = YOKE_TASK_LINK,
+                                                 .path = in_root ? path : located,
+                                                 .name = located_target});
+  return YOKE_OK;
+}
+
+yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const char *signal,
+                            const char *axis) {
+  YOKE_TRY(yoke_store_text(stage, group, "NX_class", "NXdata"));
+  YOKE_TRY(yoke_store_text(stage, group, "signal", signal));
+  return yoke_store_text(stage, group, "axes", axis);
+}
+
+static yoke_stage run_group(yoke_session *session) {
+  return (yoke_stage){
+      .services = session->services, .session = session, .name = "run", .comm = session->world};
+}
+
+yoke_status yoke_store_note(yoke_session *session, const char *name, const char *text) {
+  yoke_stage run = run_group(session);
+  return yoke_store_text_array(&run, name, &text, 0);
+}
+
+static yoke_status write_to_stream(void *stream, const void *bytes, int64_t count) {
+  fwrite(bytes, 1, (size_t)count, stream);
+  return YOKE_OK;
+}
+
+yoke_status yoke_store_note_ranks(yoke_session *session, const char *name, const char *text) {
+  yoke_stage run = run_group(session);
+  char located[YOKE_OBJECT_PATH_BYTES], *packed = NULL;
+  YOKE_TRY(yoke_store_locate(&run, name, located));
+  size_t bytes = 0;
+  FILE *stream = open_memstream(&packed, &bytes);
+  if (!stream) return yoke_fail(&session->error, YOKE_FAILED, "out of host memory");
+  yoke_status status =
+      yoke_comm_funnel(run.comm, 1, text, (int64_t)strlen(text) + 1, write_to_stream, stream);
+  if (ferror(stream) | fclose(stream))
+    status = yoke_fail(&session->error, YOKE_FAILED, "out of host memory");
+  const yoke_values texts = {YOKE_TEXTS, yoke_comm_size(run.comm), packed, bytes};
+  if (status == YOKE_OK)
+    yoke_store_submit(session,
+                      &(yoke_task){.kind = YOKE_TASK_DATASET, .path = located, .values = texts});
+  free(packed);
+  return status;
+}

@@ -1,0 +1,105 @@
+#include "store/table.h"
+
+enum { MAX_AXES = 4, SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
+
+static int64_t divide_up(int64_t count, int64_t parts) { return (count + parts - 1) / parts; }
+
+// Returns the number of axes. `frames` is left out where the table has none.
+static int set_axes(const yoke_table_shape *shape, int64_t frames, int64_t rows,
+                    hsize_t axes[MAX_AXES]) {
+  int count = 0;
+  if (shape->frame_rows) axes[count++] = frames;
+  axes[count++] = rows;
+  for (int k = 0; k < 2 && shape->row_shape[k]; k++) axes[count++] = shape->row_shape[k];
+  return count;
+}
+
+static int set_extent(const yoke_table_shape *shape, int64_t rows, hsize_t axes[MAX_AXES]) {
+  if (!shape->frame_rows) return set_axes(shape, 0, rows, axes);
+  return set_axes(shape, divide_up(rows, shape->frame_rows), shape->frame_rows, axes);
+}
+
+// A large block is cut into equal chunks, and small frames share one.
+static uint64_t choose_chunk(const yoke_table_shape *shape, hsize_t axes[MAX_AXES]) {
+  const int64_t row_bytes = (int64_t)shape->row_bytes, block_bytes = shape->block_rows * row_bytes;
+  const int64_t rows = divide_up(shape->block_rows, divide_up(block_bytes, LARGEST_CHUNK));
+  const int64_t frames = shape->frame_rows ? divide_up(SMALLEST_CHUNK, block_bytes) : 1;
+  set_axes(shape, frames, rows, axes);
+  return frames * rows * row_bytes;
+}
+
+void yoke_table_create(yoke_archive *archive, yoke_table *table, const char *path) {
+  hsize_t extent[MAX_AXES], limit[MAX_AXES], chunk[MAX_AXES];
+  const int axes = set_extent(&table->shape, 0, extent);
+  memcpy(limit, extent, axes * sizeof *limit);
+  limit[0] = H5S_UNLIMITED;
+  table->chunk_bytes = choose_chunk(&table->shape, chunk);
+
+  const hid_t space = H5Screate_simple(axes, extent, limit);
+  const hid_t links = yoke_archive_link_properties();
+  const hid_t layout = H5Pcreate(H5P_DATASET_CREATE);
+  H5Pset_chunk(layout, axes, chunk);
+  H5Pset_fill_time(layout, H5D_FILL_TIME_NEVER);
+  table->dataset = H5Dcreate2(archive->file, path, yoke_archive_number_type(table->shape.type),
+                              space, links, layout, H5P_DEFAULT);
+  H5Pclose(layout);
+  H5Pclose(links);
+  H5Sclose(space);
+}
+
+// Writes as many of the rows as make one rectangle: whole frames, or a part of one.
+static int64_t write_slab(yoke_table *table, const void *rows, int64_t count) {
+  const int64_t frame_rows = table->shape.frame_rows;
+  hsize_t start[MAX_AXES] = {table->rows}, size[MAX_AXES];
+  int64_t frames = 1, width = count;
+  if (frame_rows) {
+    const int64_t offset = table->rows % frame_rows;
+    start[0] = table->rows / frame_rows;
+    start[1] = offset;
+    if (offset == 0 && count >= frame_rows) frames = count / frame_rows;
+    if (width > frame_rows - offset) width = frame_rows - offset;
+  }
+  const hid_t source = H5Screate_simple(set_axes(&table->shape, frames, width, size), size, NULL);
+  const hid_t target = H5Dget_space(table->dataset);
+  H5Sselect_hyperslab(target, H5S_SELECT_SET, start, NULL, size, NULL);
+  H5Dwrite(table->dataset, yoke_archive_number_type(table->shape.type), source, target, H5P_DEFAULT,
+           rows);
+  H5Sclose(target);
+  H5Sclose(source);
+  return frames * width;
+}
+
+static void resize(yoke_table *table, int64_t rows) {
+  hsize_t extent[MAX_AXES];
+  set_extent(&table->shape, rows, extent);
+  H5Dset_extent(table->dataset, extent);
+}
+
+static void write_rows(yoke_archive *archive, yoke_table *table, const char *rows, int64_t count) {
+  const size_t row_bytes = table->shape.row_bytes;
+  if (!count || !yoke_archive_reserve(archive, count * row_bytes + table->chunk_bytes)) return;
+  const int64_t first = table->rows, end = first + count;
+  resize(table, end);
+  while (table->rows < end && !archive->failed)
+    table->rows += write_slab(table, rows + (table->rows - first) * row_bytes, end - table->rows);
+}
+
+void yoke_table_drain(yoke_archive *archive, yoke_table *table) {
+  write_rows(archive, table, table->held, table->held_rows);
+  table->held_rows = 0;
+}
+
+void yoke_table_append(yoke_archive *archive, yoke_table *table, const void *rows, int64_t count) {
+  const size_t row_bytes = table->shape.row_bytes;
+  if ((table->held_rows + count) * row_bytes > sizeof table->held) yoke_table_drain(archive, table);
+  if (count * row_bytes > sizeof table->held) {
+    write_rows(archive, table, rows, count);
+    return;
+  }
+  memcpy(table->held + table->held_rows * row_bytes, rows, count * row_bytes);
+  table->held_rows += count;
+}
+
+void yoke_table_revert(yoke_table *table) {
+  if (table->dataset > 0) resize(table, table->flushed_rows);
+}
