@@ -1,0 +1,8 @@
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+yoke_add_core_part(
+  job
+  SOURCES arena.c catalog.c document.c job.c job_file.c links.c loader.c pipeline.c progress.c
+          schema.c stage.c value.c
+  USES PkgConfig::YAML PkgConfig::XXHASH)

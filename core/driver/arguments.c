@@ -1,0 +1,218 @@
+#include "driver/arguments.h"
+
+const char yoke_usage_text[] =
+    "yoke runs simulation plugins on one GPU per MPI rank, or on the CPU.\n"
+    "\n"
+    "Usage: [mpirun -n N] yoke COMMAND [OPTION...]\n"
+    "\n"
+    "  run INPUT        run a job file (.yaml), or an input that a plugin claims\n"
+    "  check INPUT      validate the input and compile its kernels; run nothing\n"
+    "  devices          list the cards, and where each rank would run\n"
+    "  plugins [NAME]   list the plugins, or show the options and buffers of one\n"
+    "  report FILE      summarise the run that wrote FILE, with its timing\n"
+    "\n"
+    "Options:\n"
+    "  -o FILE                    the output; by default STEM.h5 or the next free STEM.N.h5\n"
+    "  --force                    replace the file named with -o\n"
+    "  --device NAME              auto (the default), cuda, cpu or check\n"
+    "  --gpus LIST                the cards that the ranks of a node take, such as 0,2\n"
+    "  --precision mixed|double   by default each plugin chooses\n"
+    "  --set [STAGE.]KEY=VALUE    set an option of a stage; the value is YAML\n"
+    "  --plugin-path DIR          look for plugins there first; also YOKE_PLUGIN_PATH\n"
+    "  --target ARCH              with check: compile for a card that is absent, such as sm_90\n"
+    "  --help, --version\n"
+    "\n"
+    "Any other word with one dash goes to the plugin that claims the input, and so do the words\n"
+    "after it, up to yoke's next option:\n"
+    "\n"
+    "  mpirun -n 8 yoke run in.melt -var T 1.4 --precision double\n"
+    "\n"
+    "The exit status is 0 for success, 2 for bad input and 1 for a run that failed.\n";
+
+typedef enum option_code {
+  OUTPUT,
+  DEVICE,
+  GPUS,
+  PRECISION,
+  SET,
+  PLUGIN_PATH,
+  TARGET,
+  FORCE, // from here on they take no value
+  HELP,
+  SHORT_HELP,
+  VERSION,
+  NO_OPTION
+} option_code;
+
+static const char *const option_names[NO_OPTION] = {
+    "-o",       "--device", "--gpus", "--precision", "--set",    "--plugin-path",
+    "--target", "--force",  "--help", "-h",          "--version"};
+
+static const char *const command_names[] = {
+    [YOKE_COMMAND_RUN] = "run",         [YOKE_COMMAND_CHECK] = "check",
+    [YOKE_COMMAND_DEVICES] = "devices", [YOKE_COMMAND_PLUGINS] = "plugins",
+    [YOKE_COMMAND_REPORT] = "report",   [YOKE_COMMAND_HELP] = "help",
+    [YOKE_COMMAND_VERSION] = "version"};
+
+typedef struct word_parser {
+  yoke_arguments *arguments;
+  yoke_error *error;
+  int next;
+  bool passes_on;        // bare words belong to a foreign option
+  yoke_command question; // --help or --version, which win over any command
+} word_parser;
+
+#define REFUSE(parser, ...) yoke_fail((parser)->error, YOKE_BAD_INPUT, __VA_ARGS__)
+
+static void push(yoke_words *words, const char *word) { words->items[words->count++] = word; }
+
+static bool is_long(const char *word) { return word[0] == '-' && word[1] == '-'; }
+
+static option_code find_option(const char *word) {
+  const size_t length = is_long(word) ? strcspn(word, "=") : strlen(word);
+  option_code found = OUTPUT;
+  while (found < NO_OPTION &&
+         (strlen(option_names[found]) != length || memcmp(option_names[found], word, length) != 0))
+    found++;
+  return found;
+}
+
+static yoke_status set_precision(word_parser *parser, const char *value) {
+  if (strcmp(value, "mixed") == 0)
+    parser->arguments->precision = YOKE_PRECISION_MIXED;
+  else if (strcmp(value, "double") == 0)
+    parser->arguments->precision = YOKE_PRECISION_DOUBLE;
+  else
+    return REFUSE(parser, "--precision must be mixed or double, not '%s'", value);
+  return YOKE_OK;
+}
+
+static yoke_status apply(word_parser *parser, option_code option, const char *value) {
+  yoke_arguments *arguments = parser->arguments;
+  switch (option) {
+  case OUTPUT: arguments->output = value; break;
+  case DEVICE: arguments->device = value; break;
+  case GPUS: arguments->gpus = value; break;
+  case PRECISION: return set_precision(parser, value);
+  case SET: push(&arguments->assignments, value); break;
+  case PLUGIN_PATH: push(&arguments->plugin_path, value); break;
+  case TARGET: arguments->target = value; break;
+  case FORCE: arguments->force = true; break;
+  case VERSION: parser->question = YOKE_COMMAND_VERSION; break;
+  default: parser->question = YOKE_COMMAND_HELP;
+  }
+  return YOKE_OK;
+}
+
+static yoke_status read_option(word_parser *parser, option_code option, const char *word) {
+  const yoke_words *typed = &parser->arguments->typed;
+  const char *equals = strchr(word, '='), *value = equals ? equals + 1 : "";
+  parser->passes_on = false;
+  if (option >= FORCE) {
+    if (equals) return REFUSE(parser, "%s takes no value", option_names[option]);
+    return apply(parser, option, value);
+  }
+  if (!equals && parser->next < typed->count && !is_long(typed->items[parser->next]))
+    value = typed->items[parser->next++];
+  if (!*value) return REFUSE(parser, "%s needs a value; see `yoke --help`", option_names[option]);
+  return apply(parser, option, value);
+}
+
+static yoke_status refuse_option(word_parser *parser, const char *word) {
+  char name[YOKE_SPELLING_LIMIT];
+  snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+  const char *nearest = NULL;
+  for (int i = 0; i < NO_OPTION; i++)
+    nearest = yoke_spelling_nearer(name, nearest, option_names[i]);
+  return REFUSE(parser, "there is no option %s; the nearest is %s (see `yoke --help`)", name,
+                nearest);
+}
+
+static yoke_status read_command(word_parser *parser, const char *word) {
+  const char *nearest = NULL;
+  for (yoke_command command = YOKE_COMMAND_RUN; command <= YOKE_COMMAND_VERSION; command++) {
+    nearest = yoke_spelling_nearer(word, nearest, command_names[command]);
+    if (strcmp(word, command_names[command]) != 0) continue;
+    parser->arguments->command = command;
+    return YOKE_OK;
+  }
+  if (strpbrk(word, "./"))
+    return REFUSE(parser, "'%s' is no command; to run it, type `yoke run %s`", word, word);
+  return REFUSE(parser, "'%s' is no command; the nearest is '%s' (see `yoke --help`)", word,
+                nearest);
+}
+
+static yoke_status set_operand(word_parser *parser, const char *word) {
+  const char *earlier = parser->arguments->operand;
+  if (earlier) return REFUSE(parser, "both '%s' and '%s' are given; yoke takes one", earlier, word);
+  parser->arguments->operand = word;
+  return YOKE_OK;
+}
+
+static yoke_status read_word(word_parser *parser, const char *word) {
+  yoke_arguments *arguments = parser->arguments;
+  const option_code option = find_option(word);
+  if (option != NO_OPTION) return read_option(parser, option, word);
+  if (is_long(word)) return refuse_option(parser, word);
+  if (word[0] != '-' && !parser->passes_on)
+    return arguments->command ? set_operand(parser, word) : read_command(parser, word);
+
+  // `yoke -in FILE` stands in for another program, and so has no command.
+  if (!arguments->command) arguments->command = YOKE_COMMAND_RUN;
+  parser->passes_on = true;
+  push(&arguments->foreign, word);
+  return YOKE_OK;
+}
+
+static void drop(yoke_words *words, int first, int count) {
+  words->count -= count;
+  for (int i = first; i < words->count; i++) words->items[i] = words->items[i + count];
+}
+
+// The input may stand among the foreign words: after -in or -i, or else at their end.
+static yoke_status extract_input(word_parser *parser) {
+  yoke_words *foreign = &parser->arguments->foreign;
+  for (int i = foreign->count - 2; i >= 0; i--) {
+    if (strcmp(foreign->items[i], "-in") != 0 && strcmp(foreign->items[i], "-i") != 0) continue;
+    YOKE_TRY(set_operand(parser, foreign->items[i + 1]));
+    drop(foreign, i--, 2);
+  }
+  if (!parser->arguments->operand && foreign->count > 1)
+    parser->arguments->operand = foreign->items[--foreign->count];
+  return YOKE_OK;
+}
+
+static yoke_status check_command(word_parser *parser) {
+  const yoke_arguments *arguments = parser->arguments;
+  const yoke_command command = arguments->command;
+  if (!command) return REFUSE(parser, "no command; try `yoke run INPUT` or `yoke --help`");
+  const bool takes_input = command == YOKE_COMMAND_RUN || command == YOKE_COMMAND_CHECK;
+  if (takes_input)
+    YOKE_TRY(extract_input(parser));
+  else if (arguments->foreign.count > 0)
+    return refuse_option(parser, arguments->foreign.items[0]);
+
+  if (!arguments->operand && (takes_input || command == YOKE_COMMAND_REPORT))
+    return REFUSE(parser, "`yoke %s` needs a file; see `yoke --help`", command_names[command]);
+  if (arguments->operand && command == YOKE_COMMAND_DEVICES)
+    return REFUSE(parser, "`yoke devices` takes no '%s'; see `yoke --help`", arguments->operand);
+  if (arguments->target && command != YOKE_COMMAND_CHECK)
+    return REFUSE(parser, "--target is for `yoke check`; a run compiles for the card that it has");
+  return YOKE_OK;
+}
+
+yoke_status yoke_arguments_read(yoke_arguments *arguments, yoke_arena *arena, yoke_words typed) {
+  *arguments = (yoke_arguments){.typed = typed};
+  yoke_words *lists[] = {&arguments->assignments, &arguments->plugin_path, &arguments->foreign};
+  for (int i = 0; i < YOKE_COUNT(lists); i++) {
+    lists[i]->items = yoke_arena_allocate(arena, typed.count, sizeof *lists[i]->items);
+    if (!lists[i]->items) return YOKE_FAILED;
+  }
+
+  word_parser parser = {.arguments = arguments, .error = arena->error, .next = 1};
+  while (parser.next < typed.count && !parser.question)
+    YOKE_TRY(read_word(&parser, typed.items[parser.next++]));
+  if (!parser.question) return check_command(&parser);
+  arguments->command = parser.question;
+  return YOKE_OK;
+}

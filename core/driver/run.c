@@ -1,0 +1,133 @@
+// The order in which the core's parts start and stop around a job.
+#include "comm/world.h"
+#include "driver/driver.h"
+#include "jit/jit.h"
+#include "job/pipeline.h"
+#include "memory/memory.h"
+#include "primitives/primitives.h"
+#include "store/file.h"
+#include "timing/report.h"
+#include "timing/timers.h"
+
+typedef yoke_status step(yoke_driver *driver);
+
+// Each step is a region of the timing report, and the ranks meet after it.
+static yoke_status take(yoke_driver *driver, const char *name, step *work) {
+  yoke_timers_begin(driver->session.timers, name);
+  YOKE_TRY(yoke_world_settle(&driver->session, work(driver)));
+  yoke_timers_end(driver->session.timers);
+  return YOKE_OK;
+}
+
+static yoke_destination destination_of(const yoke_arguments *arguments) {
+  return (yoke_destination){arguments->operand, arguments->output, arguments->force};
+}
+
+static yoke_status describe_job(yoke_driver *driver) {
+  const yoke_arguments *arguments = &driver->arguments;
+  const yoke_words *foreign = &arguments->foreign;
+  const yoke_input *input = &driver->input;
+  yoke_job *job = &driver->job;
+  job->precision = arguments->precision;
+  job->only_checks = arguments->command == YOKE_COMMAND_CHECK;
+
+  if (!yoke_is_job_file(arguments->operand))
+    YOKE_TRY(yoke_job_claim(job, arguments->operand, input->text, foreign->items, foreign->count));
+  else if (foreign->count == 0)
+    YOKE_TRY(yoke_job_read(job, arguments->operand, input->text, input->size));
+  else
+    return yoke_fail(&driver->session.error, YOKE_BAD_INPUT,
+                     "%s is no option of yoke, and a job file takes no others; use --set KEY=VALUE",
+                     foreign->items[0]);
+  for (int i = 0; i < arguments->assignments.count; i++)
+    YOKE_TRY(yoke_job_set(job, arguments->assignments.items[i]));
+  return yoke_job_complete(job);
+}
+
+static yoke_status load_job(yoke_driver *driver) {
+  yoke_session *session = &driver->session;
+  const yoke_destination destination = destination_of(&driver->arguments);
+  YOKE_TRY(yoke_input_share(&driver->input, &driver->arena, session->world, destination.input));
+  YOKE_TRY(yoke_comm_agree(session->world, describe_job(driver)));
+  YOKE_TRY(yoke_pipeline_compare(&driver->job, session));
+  return driver->job.only_checks ? YOKE_OK : yoke_store_check(session, &destination);
+}
+
+static yoke_place_request request_of(const yoke_driver *driver) {
+  const yoke_arguments *arguments = &driver->arguments;
+  // Compiling for an absent card should not take one that is there.
+  const char *device = arguments->target && !arguments->device ? "cpu" : arguments->device;
+  return (yoke_place_request){driver->backend_folder, device, arguments->gpus};
+}
+
+static yoke_status open_device(yoke_driver *driver) {
+  yoke_session *session = &driver->session;
+  const yoke_place_request request = request_of(driver);
+  YOKE_TRY(yoke_place_rank(session, &request, &driver->place));
+  YOKE_TRY(yoke_memory_create(session));
+
+  const char *target = driver->arguments.target;
+  const yoke_backend *compiler = NULL;
+  if (target) YOKE_TRY(yoke_backend_load(&session->error, request.directory, "cuda", &compiler));
+  return yoke_jit_create(session, compiler, target);
+}
+
+static yoke_status create_stages(yoke_driver *driver) {
+  yoke_session *session = &driver->session;
+  YOKE_TRY(take(driver, "load plugins", load_job));
+  YOKE_TRY(take(driver, "open device", open_device));
+  yoke_timers_attach(session->timers, yoke_memory_queue(session->memory));
+  return yoke_pipeline_create(&driver->job, session);
+}
+
+static yoke_status open_output(yoke_driver *driver) {
+  const yoke_destination destination = destination_of(&driver->arguments);
+  YOKE_TRY(yoke_store_open(&driver->session, &destination));
+  return yoke_driver_record(driver);
+}
+
+static bool speaks(const yoke_driver *driver) { return yoke_comm_rank(driver->session.world) == 0; }
+
+yoke_status yoke_driver_run(yoke_driver *driver) {
+  yoke_session *session = &driver->session;
+  YOKE_TRY(create_stages(driver));
+  YOKE_TRY(take(driver, "open output", open_output));
+  YOKE_TRY(yoke_pipeline_run(&driver->job));
+  YOKE_TRY(yoke_world_settle(session, yoke_report_write(session, stderr)));
+
+  const char *path = yoke_arena_print(&driver->arena, "%s", yoke_store_path(session->store));
+  YOKE_TRY(
+      yoke_comm_agree(session->world, yoke_store_close(session, path ? YOKE_OK : YOKE_FAILED)));
+  if (speaks(driver)) fprintf(stderr, "yoke: wrote %s\n", path);
+  return YOKE_OK;
+}
+
+yoke_status yoke_driver_check(yoke_driver *driver) {
+  const yoke_arguments *arguments = &driver->arguments;
+  yoke_session *session = &driver->session;
+  YOKE_TRY(create_stages(driver));
+  YOKE_TRY(yoke_world_settle(session, yoke_primitives_build(&driver->job.nodes[0]->stage)));
+  if (speaks(driver))
+    printf("%s is valid, and its kernels compile for %s\n", arguments->operand,
+           arguments->target ? arguments->target : session->backend->name);
+  return YOKE_OK;
+}
+
+yoke_status yoke_driver_list_devices(yoke_driver *driver) {
+  const yoke_place_request request = request_of(driver);
+  return yoke_place_print(&driver->session, &request);
+}
+
+yoke_status yoke_driver_release(yoke_driver *driver, yoke_status status) {
+  yoke_session *session = &driver->session;
+  status = yoke_store_close(session, status);
+  // After a fault the device fails again at every turn, which must not hide the first message.
+  const yoke_error first = session->error;
+  if (session->memory) yoke_timers_detach(session->timers);
+  yoke_pipeline_destroy(&driver->job);
+  if (session->jit) yoke_jit_destroy(session->jit);
+  yoke_memory_destroy(session->memory);
+  if (session->device) session->backend->close(session->device);
+  session->error = first;
+  return status;
+}

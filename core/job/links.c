@@ -1,0 +1,79 @@
+// How a stage reaches others: their buffers and their interfaces.
+#include "job/job.h"
+#include "memory/memory.h"
+
+struct yoke_offer {
+  const char *name;
+  int version;
+  const void *table;
+  struct yoke_offer *earlier;
+};
+
+// The stage that "STAGE/NAME" or "NAME" points to, if the descriptors allow it.
+static yoke_status find_writer(yoke_stage *stage, const char *name, const char *slash,
+                               const yoke_job_node **writer) {
+  const yoke_job_node *node = stage->node;
+  if (!node) return yoke_stage_fail(stage, YOKE_BAD_INPUT, "no other stage has '%s'", name);
+  if (!slash) {
+    *writer = node->parent;
+    if (yoke_ports_include(node->library->plugin.reads, name)) return YOKE_OK;
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT,
+                           "%s: '%s' is not among what %s reads of a parent; write STAGE/%s",
+                           node->origin, name, node->library->plugin.name, name);
+  }
+  *writer = yoke_job_find(node->job, name, slash - name);
+  if (!*writer || (*writer)->index > node->index)
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: '%s' names no stage that comes before %s",
+                           node->origin, name, stage->name);
+  const yoke_plugin *plugin = &(*writer)->library->plugin;
+  if (yoke_ports_include(plugin->writes, slash + 1)) return YOKE_OK;
+  return yoke_stage_fail(stage, YOKE_BAD_INPUT,
+                         "%s: '%s' is not among what %s writes; see `yoke plugins %s`",
+                         node->origin, name, (*writer)->stage.name, plugin->name);
+}
+
+yoke_status yoke_buffer_find(yoke_stage *stage, const char *name, yoke_buffer **buffer) {
+  const char *slash = strchr(name, '/'), *port = slash ? slash + 1 : name;
+  const yoke_job_node *writer;
+  YOKE_TRY(find_writer(stage, name, slash, &writer));
+  *buffer = yoke_memory_find(&writer->stage, port);
+  if (*buffer) return YOKE_OK;
+  return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: %s needs %s/%s, which has not been made",
+                         stage->node->origin, stage->name, writer->stage.name, port);
+}
+
+yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int version, const void *table) {
+  if (!stage->node) return YOKE_OK;
+  yoke_arena *arena = stage->node->job->catalog->arena;
+  struct yoke_offer *offer = yoke_arena_allocate(arena, 1, sizeof *offer);
+  const char *copy = yoke_arena_print(arena, "%s", name);
+  if (!offer || !copy) return YOKE_FAILED;
+  *offer = (struct yoke_offer){copy, version, table, stage->node->offers};
+  stage->node->offers = offer;
+  return YOKE_OK;
+}
+
+static const void *offered(const yoke_job_node *node, const char *name, int version) {
+  for (const struct yoke_offer *offer = node->offers; offer; offer = offer->earlier)
+    if (offer->version >= version && strcmp(offer->name, name) == 0) return offer->table;
+  return NULL;
+}
+
+static const void *nearest_offer(const yoke_job_node *node, const char *name, int version) {
+  const void *table = NULL;
+  for (const yoke_job_node *other = node->parent; other && !table; other = other->parent)
+    table = offered(other, name, version);
+  for (int i = node->index - 1; i >= 0 && !table; i--)
+    table = offered(node->job->nodes[i], name, version);
+  return table;
+}
+
+const void *yoke_stage_interface(yoke_stage *stage, const char *name, int version) {
+  const yoke_job_node *node = stage->node;
+  const void *table = node ? nearest_offer(node, name, version) : NULL;
+  if (!table)
+    yoke_stage_set_error(stage, YOKE_BAD_INPUT,
+                         "%s: no stage before %s offers the interface '%s' in version %d or later",
+                         node ? node->origin : "the job", stage->name, name, version);
+  return table;
+}

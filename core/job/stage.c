@@ -1,0 +1,46 @@
+// What a stage knows of itself: its options and its messages.
+#include "job/job.h"
+#include "timing/timers.h"
+
+const char *yoke_stage_name(const yoke_stage *stage) { return stage->name; }
+
+yoke_comm *yoke_stage_comm(yoke_stage *stage) { return stage->comm; }
+
+yoke_precision yoke_stage_precision(const yoke_stage *stage) {
+  return stage->node ? stage->node->job->precision : YOKE_PRECISION_DEFAULT;
+}
+
+bool yoke_stage_only_checks(const yoke_stage *stage) {
+  return stage->node && stage->node->job->only_checks;
+}
+
+const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name) {
+  const yoke_setting *setting = stage->node ? yoke_node_setting(stage->node, name) : NULL;
+  return setting ? setting->value : NULL;
+}
+
+void yoke_stage_vfail(yoke_stage *stage, yoke_status status, const char *format, va_list values) {
+  (void)status;
+  yoke_error_vset(&stage->session->error, format, values);
+}
+
+const char *yoke_stage_error(const yoke_stage *stage) { return stage->session->error.message; }
+
+static bool speaks(const yoke_stage *stage) {
+  return !stage->comm || yoke_comm_rank(stage->comm) == 0;
+}
+
+void yoke_stage_vsay(yoke_stage *stage, const char *format, va_list values) {
+  if (!speaks(stage)) return;
+  if (stage->node) yoke_progress_erase(&stage->node->job->progress);
+  // In one piece, so that a launcher does not put rows of stdout inside it.
+  yoke_error line;
+  yoke_error_vset(&line, format, values);
+  fprintf(stderr, "%s: %s\n", stage->name, line.message);
+}
+
+void yoke_stage_progress(yoke_stage *stage, int64_t done, int64_t total, const char *unit) {
+  if (!stage->node || !speaks(stage)) return;
+  yoke_progress_update(&stage->node->job->progress, yoke_timers_now(stage->session->timers),
+                       stage->name, done, total, unit);
+}
