@@ -1,5 +1,20 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(MPI REQUIRED COMPONENTS C)
+
+# The first Python on the path may be one that lacks the system's packages.
+if(NOT Python3_EXECUTABLE)
+  foreach(python python3 /usr/bin/python3)
+    execute_process(COMMAND ${python} -c "import sys, h5py, numpy; print(sys.executable, end='')"
+                    OUTPUT_VARIABLE path RESULT_VARIABLE failed ERROR_QUIET)
+    if(NOT failed)
+      set(Python3_EXECUTABLE "${path}" CACHE FILEPATH "A Python with h5py and NumPy")
+      break()
+    endif()
+  endforeach()
+  if(failed)
+    message(WARNING "Found no python3 with h5py and numpy: tests that read output files will fail")
+  endif()
+endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Containers run as root, and small machines have fewer cores than the tests have ranks.
