@@ -1,7 +1,6 @@
 #include "engine/atoms.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 // Neighbour lists hold 32-bit indices of a rank's atoms and ghosts.
 static const int64_t MAX_ATOMS_PER_RANK = 1000000000;
@@ -15,7 +14,8 @@ static yoke_status create_column(md_atoms *atoms, const char *name, yoke_type ty
 }
 
 yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *units) {
-  *atoms = (md_atoms){.stage = stage};
+  *atoms = (md_atoms){
+      .stage = stage, .units = units, .reordered = {.stage = stage, .purpose = "reordered rows"}};
   YOKE_TRY(create_column(atoms, "position", YOKE_DOUBLE, 3, units->length, &atoms->position));
   YOKE_TRY(create_column(atoms, "velocity", YOKE_DOUBLE, 3, units->velocity, &atoms->velocity));
   YOKE_TRY(create_column(atoms, "force", YOKE_DOUBLE, 3, units->force, &atoms->force));
@@ -30,45 +30,43 @@ yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *
 }
 
 // On the device, so that an array which the host never looks at needs no host memory.
-static yoke_status resize_with_zeros(md_array *array, int64_t count) {
-  const int64_t had = yoke_buffer_rows(array->buffer);
-  YOKE_TRY(yoke_buffer_resize(array->buffer, count));
+static yoke_status resize_with_zeros(md_atoms *atoms, yoke_buffer *array, int64_t count) {
+  const int64_t had = yoke_buffer_rows(array);
+  yoke_buffer *zeros = NULL;
+  YOKE_TRY(md_scratch_like(&atoms->reordered, array, &zeros));
+  YOKE_TRY(yoke_buffer_resize(array, count));
   if (count <= had) return YOKE_OK;
-  YOKE_TRY(yoke_buffer_reset(array->twin, count - had));
-  YOKE_TRY(yoke_buffer_zero(array->twin));
-  return yoke_buffer_copy(array->buffer, had, array->twin, 0, count - had);
+  YOKE_TRY(yoke_buffer_reset(zeros, count - had));
+  YOKE_TRY(yoke_buffer_zero(zeros));
+  return yoke_buffer_copy(array, had, zeros, 0, count - had);
 }
 
 yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer) {
-  yoke_buffer_spec spec = *yoke_buffer_describe(buffer);
+  const yoke_buffer_spec *spec = yoke_buffer_describe(buffer);
   if (atoms->array_count == MD_MAX_ARRAYS)
     return yoke_stage_fail(atoms->stage, YOKE_BAD_INPUT, "md carries at most %d per-atom arrays",
                            MD_MAX_ARRAYS);
-  if (spec.replicated || spec.storage != YOKE_MIRRORED || yoke_buffer_row_bytes(buffer) % 4)
+  if (spec->replicated || spec->storage != YOKE_MIRRORED)
     return yoke_stage_fail(atoms->stage, YOKE_FAILED,
-                           "the per-atom array '%s' must be partitioned and mirrored, with rows of "
-                           "a multiple of 4 bytes",
-                           spec.name);
-  char name[64];
-  snprintf(name, sizeof name, "twin %d", atoms->array_count);
-  spec.struct_size = sizeof spec;
-  spec.name = name;
-  spec.rows = 0;
-  md_array *array = &atoms->arrays[atoms->array_count];
-  YOKE_TRY(yoke_buffer_create(atoms->stage, &spec, &array->twin));
-  array->buffer = buffer;
-  atoms->array_count++;
-  return resize_with_zeros(array, atoms->count);
+                           "the per-atom array '%s' must be partitioned and mirrored", spec->name);
+  YOKE_TRY(yoke_buffer_reset(buffer, 0));
+  YOKE_TRY(resize_with_zeros(atoms, buffer, atoms->count));
+  atoms->arrays[atoms->array_count++] = buffer;
+  return YOKE_OK;
+}
+
+yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count) {
+  if (count <= MAX_ATOMS_PER_RANK) return YOKE_OK;
+  return yoke_stage_fail(atoms->stage, YOKE_BAD_INPUT,
+                         "%" PRId64 " atoms and ghosts on one rank, which holds at most %" PRId64
+                         "; use more ranks",
+                         count, MAX_ATOMS_PER_RANK);
 }
 
 yoke_status md_atoms_resize(md_atoms *atoms, int64_t count) {
-  if (count > MAX_ATOMS_PER_RANK)
-    return yoke_stage_fail(atoms->stage, YOKE_BAD_INPUT,
-                           "%" PRId64 " atoms on one rank, which holds at most %" PRId64
-                           "; use more ranks",
-                           count, MAX_ATOMS_PER_RANK);
+  YOKE_TRY(md_atoms_check_count(atoms, count));
   for (int k = 0; k < atoms->array_count; k++)
-    YOKE_TRY(resize_with_zeros(&atoms->arrays[k], count));
+    YOKE_TRY(resize_with_zeros(atoms, atoms->arrays[k], count));
   atoms->count = count;
   YOKE_TRY(yoke_buffer_reset(atoms->force, count));
   return yoke_buffer_zero(atoms->force);

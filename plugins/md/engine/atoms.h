@@ -5,26 +5,24 @@
 #ifndef MD_ENGINE_ATOMS_H
 #define MD_ENGINE_ATOMS_H
 
+#include "engine/scratch.h"
 #include "model/units.h"
 #include <yoke/yoke.h>
 
 enum { MD_MAX_ARRAYS = 64 };
 
-// An array that follows the atoms, and the twin into which it is reordered.
-typedef struct md_array {
-  yoke_buffer *buffer, *twin;
-} md_array;
-
 typedef struct md_atoms {
   yoke_stage *stage;
+  const md_units *units;
   int64_t count;                            // on this rank
   yoke_buffer *position, *velocity, *force; // double[3]
   yoke_buffer *id;                          // int64, from 1
   yoke_buffer *type;                        // int32, from 1
   yoke_buffer *image;                       // int32[3]
   yoke_buffer *groups;                      // uint32, a bit for each group
-  md_array arrays[MD_MAX_ARRAYS];           // those above but `force`, then other plugins'
+  yoke_buffer *arrays[MD_MAX_ARRAYS];       // those above but `force`, then other plugins'
   int array_count;
+  md_scratch reordered;
 } md_atoms;
 
 // The atoms on the host. The pointers hold until the atoms are next resized or used on the device.
@@ -39,6 +37,8 @@ typedef struct md_host_atoms {
 yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *units);
 yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer);
 
+// Fails if one rank cannot hold that many atoms and ghosts.
+yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count);
 // Keeps the first atoms. New rows are zero in every array, and so are all forces.
 yoke_status md_atoms_resize(md_atoms *atoms, int64_t count);
 

@@ -1,5 +1,5 @@
 // Moves atoms through time, on the device. All functions but `destroy` are collective.
-// `compile` and those after it open timing regions of their own: call them outside leaf regions.
+// `compile`, `start` and `advance` open timing regions of their own.
 #ifndef MD_ENGINE_ENGINE_H
 #define MD_ENGINE_ENGINE_H
 

@@ -15,6 +15,19 @@ void md_box_establish(md_box *box) {
   }
 }
 
+void md_box_shrink(md_box *box, const double lowest[3], const double highest[3]) {
+  for (int axis = 0; axis < 3; axis++) {
+    const double edge = box->high[axis] - box->low[axis];
+    const double low = box->low[axis] + lowest[axis] * edge - box->margin[axis];
+    const double high = box->low[axis] + highest[axis] * edge + box->margin[axis];
+    if (box->faces[axis][0] == MD_SHRINKS) box->low[axis] = low;
+    if (box->faces[axis][1] == MD_SHRINKS) box->high[axis] = high;
+    if (box->faces[axis][0] == MD_SHRINKS_TO_MIN) box->low[axis] = fmin(low, box->first_low[axis]);
+    if (box->faces[axis][1] == MD_SHRINKS_TO_MIN)
+      box->high[axis] = fmax(high, box->first_high[axis]);
+  }
+}
+
 bool md_box_is_periodic(const md_box *box, int axis) { return box->faces[axis][0] == MD_PERIODIC; }
 
 bool md_box_shrinks(const md_box *box) {

@@ -24,6 +24,9 @@ typedef struct md_box {
 // Call once the bounds of a new box are set. It moves shrink-wrapped faces out by their margin.
 void md_box_establish(md_box *box);
 
+// Moves the shrink-wrapped faces to the atoms' extent, given in fractions of the edges.
+void md_box_shrink(md_box *box, const double lowest[3], const double highest[3]);
+
 bool md_box_is_periodic(const md_box *box, int axis);
 bool md_box_shrinks(const md_box *box);
 double md_box_volume(const md_box *box);

@@ -1,0 +1,41 @@
+// Chooses the atoms that other ranks, or other periodic images, need as ghosts, and packs them.
+#include "md/site.h"
+
+// Runs twice: with cursors from zero to count, and with cursors from each link's start to list.
+YOKE_FLAT(choose_ghosts, (int32_t, lists), (md_map, to_fractions), (md_bounds, interior),
+          (int32_t, link_count), (const md_link *, links), (const double *, positions),
+          (int32_t *, cursors), (int32_t *, sent_atoms), (int32_t *, sent_links)) {
+  const int64_t i = yoke_item(0);
+  double fractions[3];
+  md_apply(&to_fractions, positions + 3 * i, fractions);
+  if (md_within(&interior, fractions)) return;
+  for (int32_t link = 0; link < link_count; link++) {
+    if (!md_within(&links[link].bounds, fractions)) continue;
+    const int32_t k = yoke_atomic_add_int32(&cursors[link], 1);
+    if (!lists) continue;
+    sent_atoms[k] = (int32_t)i;
+    sent_links[k] = link;
+  }
+}
+
+YOKE_FLAT(pack_positions, (md_walls, walls), (const md_link *, links),
+          (const int32_t *, sent_atoms), (const int32_t *, sent_links), (const double *, positions),
+          (double *, outbox)) {
+  const int64_t k = yoke_item(0), i = sent_atoms[k];
+  double shift[3];
+  md_multiply(walls.edges, links[sent_links[k]].image, shift);
+  YOKE_UNROLL
+  for (int axis = 0; axis < 3; axis++) outbox[3 * k + axis] = positions[3 * i + axis] + shift[axis];
+}
+
+YOKE_FLAT(pack_sites, (md_site_frame, frame), (const md_link *, links),
+          (const int32_t *, sent_atoms), (const int32_t *, sent_links), (const md_site *, sites),
+          (md_site *, outbox)) {
+  const int64_t k = yoke_item(0);
+  const double *image = links[sent_links[k]].image;
+  md_site site = sites[sent_atoms[k]];
+  site.x += md_ticks_of(image[0] * frame.turns_per_edge[0]);
+  site.y += md_ticks_of(image[1] * frame.turns_per_edge[1]);
+  site.z += md_ticks_of(image[2] * frame.turns_per_edge[2]);
+  outbox[k] = site;
+}

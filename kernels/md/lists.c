@@ -1,0 +1,127 @@
+// Builds neighbour lists. Each row of cells along x is searched only where the sphere cuts it.
+#include "md/cells.h"
+#include "md/neighbours.h"
+
+// The anchors stay as they are until the next build, to tell how far atoms have moved.
+YOKE_FLAT(make_sites, (md_site_frame, frame), (const double *, positions), (const int32_t *, types),
+          (md_site *, sites), (md_site *, anchors)) {
+  const int64_t i = yoke_item(0);
+  sites[i] = anchors[i] = md_site_at(&frame, positions + 3 * i, types[i] - 1);
+}
+
+// Candidates are the sites of atoms and ghosts in the order of the cells, tagged with their
+// indices.
+YOKE_FLAT(make_candidates, (int32_t, reorders), (const int32_t *, order), (const md_site *, sites),
+          (md_site *, candidates)) {
+  const int32_t k = (int32_t)yoke_item(0), i = reorders ? order[k] : k;
+  md_site site = sites[i];
+  site.tag = i;
+  candidates[k] = site;
+}
+
+typedef struct interval {
+  float low, high;
+} interval;
+
+// Where a cell lies along its axis, seen from the atom, times `length`.
+YOKE_FUNCTION interval stretch(float cells_away, float length) {
+  const float from = cells_away * length, to = from + length;
+  const interval scaled = {yoke_min(from, to), yoke_max(from, to)};
+  return scaled;
+}
+
+YOKE_FUNCTION interval plus(interval a, interval b) {
+  const interval sum = {a.low + b.low, a.high + b.high};
+  return sum;
+}
+
+YOKE_FUNCTION float gap2(interval span) {
+  const float gap = yoke_max(0.0f, yoke_max(span.low, -span.high));
+  return gap * gap;
+}
+
+typedef struct cell_range {
+  int32_t first, last;
+} cell_range;
+
+// The cells along x that the sphere may reach in the row (dy, dz) away; they may lie off the grid.
+YOKE_FUNCTION cell_range cut_row(const md_grid *grid, const md_place *place, float radius2,
+                                 float cells_per_length, int dy, int dz) {
+  const float b = (float)dy - place->offset[1], c = (float)dz - place->offset[2];
+  interval x = {0, 0}, y = stretch(b, grid->cell[MD_YY]);
+  if (MD_TRICLINIC) {
+    x = plus(stretch(b, grid->cell[MD_XY]), stretch(c, grid->cell[MD_XZ]));
+    y = plus(y, stretch(c, grid->cell[MD_YZ]));
+  }
+  const float chord2 = radius2 - gap2(y) - gap2(stretch(c, grid->cell[MD_ZZ]));
+  cell_range range = {0, -1};
+  if (chord2 < 0) return range;
+  const float chord = yoke_fast_sqrt(chord2), reach = (float)grid->reach[0];
+  const float low = place->offset[0] - (chord + x.high) * cells_per_length;
+  const float high = place->offset[0] + (chord - x.low) * cells_per_length;
+  range.first = place->cell[0] + (int32_t)yoke_floor(yoke_max(low, -reach));
+  range.last = place->cell[0] + (int32_t)yoke_floor(yoke_min(high, reach));
+  return range;
+}
+
+// The cell `away` from the atom's along an axis, or MD_NOWHERE.
+YOKE_FUNCTION int32_t step_aside(const md_grid *grid, const md_place *place, int axis, int away) {
+  const int32_t cell = place->cell[axis] + away, count = grid->count[axis];
+  if (cell >= 0 && cell < count) return cell;
+  if (!grid->wraps[axis]) return MD_NOWHERE;
+  return cell < 0 ? cell + count : cell - count;
+}
+
+typedef struct search {
+  md_site site;
+  int32_t atom;
+  md_real radius2;
+  yoke_list_writer list;
+} search;
+
+YOKE_FUNCTION void search_row(const md_site_frame *frame, const md_grid *grid,
+                              const int32_t *starts, const md_site *candidates, cell_range range,
+                              search *s) {
+  const int32_t count = grid->count[0];
+  if (!grid->wraps[0]) {
+    range.first = yoke_max(range.first, 0);
+    range.last = yoke_min(range.last, count - 1);
+  }
+  // A range that crosses the periodic face comes in two parts.
+  while (range.first <= range.last) {
+    const int32_t shift = range.first < 0 ? count : range.first >= count ? -count : 0;
+    const int32_t end_cell = yoke_min(range.last + shift + 1, count), end = starts[end_cell];
+    for (int32_t k = starts[range.first + shift]; k < end; k++) {
+      const md_site other = candidates[k];
+      const bool near = md_length2(md_separation(frame, &s->site, &other)) <= s->radius2;
+      yoke_list_add_if(&s->list, near & ((int32_t)other.tag != s->atom), (int32_t)other.tag);
+    }
+    range.first = end_cell - shift;
+  }
+}
+
+YOKE_FLAT(build_lists, (md_site_frame, frame), (md_grid, grid), (double, radius),
+          (const double *, positions), (const md_site *, sites), (const int32_t *, cell_starts),
+          (const md_site *, candidates), (int32_t *, neighbours), (int32_t *, neighbour_count),
+          (md_alarms *, alarms)) {
+  const int64_t i = yoke_item(0);
+  const md_place place = md_place_of(&grid, positions + 3 * i);
+  // The margin covers the rounding of the floats that choose the cells.
+  const float loose_radius2 = (float)(1.001 * radius * radius);
+  const float cells_per_length = 1 / grid.cell[MD_XX];
+  search s = {sites[i], (int32_t)i, (md_real)(radius * radius),
+              yoke_list_begin(neighbours, frame.list_depth, i)};
+  for (int dz = -grid.reach[2]; dz <= grid.reach[2]; dz++) {
+    const int32_t z = step_aside(&grid, &place, 2, dz);
+    if (z == MD_NOWHERE) continue;
+    for (int dy = -grid.reach[1]; dy <= grid.reach[1]; dy++) {
+      const int32_t y = step_aside(&grid, &place, 1, dy);
+      if (y == MD_NOWHERE) continue;
+      search_row(&frame, &grid, cell_starts + md_row_start(&grid, y, z), candidates,
+                 cut_row(&grid, &place, loose_radius2, cells_per_length, dy, dz), &s);
+    }
+  }
+  const int count = yoke_list_end(&s.list, s.atom);
+  neighbour_count[i] = count;
+  if (count >= frame.list_depth) yoke_atomic_max_int64(&alarms->longest_list, count);
+}

@@ -1,0 +1,25 @@
+// md's neighbour lists, for the kernels of md and of other plugins.
+//
+// An atom's list holds every atom and ghost that was within the largest cutoff plus the skin when
+// the lists were built, so each pair is listed twice. It is padded with the atom's own index.
+// With md's buffers site_frame, site, neighbours and neighbour_count as arguments:
+//
+//   yoke_list_reader list = md_neighbours(frame, neighbours, neighbour_count, i);
+//   while (yoke_list_next(&list))
+//     for (int k = 0; k < list.size; k++) {
+//       const int32_t j = list.entries[k];
+//       if (j != i) use(md_separation(frame, &sites[i], &sites[j]));
+//     }
+#ifndef MD_NEIGHBOURS_H
+#define MD_NEIGHBOURS_H
+
+#include <yoke/list.h>
+
+#include "md/site.h"
+
+YOKE_FUNCTION yoke_list_reader md_neighbours(const md_site_frame *frame, const int32_t *neighbours,
+                                             const int32_t *neighbour_count, int32_t atom) {
+  return yoke_list_open(neighbours, frame->list_depth, atom, neighbour_count[atom]);
+}
+
+#endif

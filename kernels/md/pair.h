@@ -1,0 +1,72 @@
+// The run's pair style, with the coefficients for each pair of types.
+#ifndef MD_PAIR_H
+#define MD_PAIR_H
+
+#include "md/neighbours.h"
+#include "md/pair_style.h"
+
+#ifndef MD_TYPES
+#define MD_TYPES 1
+#endif
+#ifndef MD_PAIR_WIDTH
+#define MD_PAIR_WIDTH 4
+#endif
+
+typedef struct YOKE_ALIGNED(16) md_pair_entry {
+  md_real cutoff2, coefficients[MD_PAIR_WIDTH - 1];
+} md_pair_entry;
+
+// One type's row of the table. A short row stays in registers: choosing beats loading.
+typedef struct md_pair_row {
+  const md_pair_entry *entries;
+  md_pair_entry first, last;
+} md_pair_row;
+
+YOKE_FUNCTION md_pair_row md_pair_row_of(const md_pair_entry *table, const md_site *site) {
+  const md_pair_entry *entries = table + (MD_TYPES > 1 ? (int)site->tag * MD_TYPES : 0);
+  const md_pair_row row = {entries, entries[0], entries[MD_TYPES - 1]};
+  return row;
+}
+
+YOKE_FUNCTION void md_pair_look_up(const md_pair_row *row, const md_site *other, md_real *cutoff2,
+                                   md_real coefficients[MD_PAIR_WIDTH - 1]) {
+#if MD_TYPES > 2 && YOKE_ON_GPU
+  const md_pair_entry entry = row->entries[(int)other->tag];
+#define MD_CHOOSE(member) entry.member
+#elif MD_TYPES > 2
+#define MD_CHOOSE(member) row->entries[(int)other->tag].member
+#else
+#define MD_CHOOSE(member) (MD_TYPES > 1 && other->tag ? row->last.member : row->first.member)
+#endif
+  *cutoff2 = MD_CHOOSE(cutoff2);
+  YOKE_UNROLL
+  for (int c = 0; c < MD_PAIR_WIDTH - 1; c++) coefficients[c] = MD_CHOOSE(coefficients[c]);
+#undef MD_CHOOSE
+}
+
+// Loads a batch's sites before any arithmetic: on a GPU the loads then overlap, and on a CPU the
+// arithmetic needs no gather instructions.
+YOKE_FUNCTION void md_load_batch(const yoke_list_reader *list, const md_site *sites,
+                                 md_site batch[YOKE_LIST_BATCH]) {
+  for (int k = 0; k < list->size; k++) batch[k] = sites[list->entries[k]];
+}
+
+typedef struct md_pair_term {
+  md_vector separation;
+  md_real force, energy; // the force is over the distance; a kernel pays only for what it uses
+} md_pair_term;
+
+YOKE_FUNCTION md_pair_term md_pair_between(const md_site_frame *frame, const md_pair_row *row,
+                                           const md_site *site, const md_site *other,
+                                           bool is_padding) {
+  md_real cutoff2, coefficients[MD_PAIR_WIDTH - 1];
+  md_pair_look_up(row, other, &cutoff2, coefficients);
+  const md_vector separation = md_separation(frame, site, other);
+  const md_real r2 = md_length2(separation);
+  const md_real force = md_pair_force(r2, coefficients), energy = md_pair_energy(r2, coefficients);
+  const bool interacts = (r2 < cutoff2) & !is_padding;
+  const md_pair_term term = {separation, interacts ? force : 0, interacts ? energy : 0};
+  return term;
+}
+
+#endif

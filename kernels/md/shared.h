@@ -1,0 +1,74 @@
+// The structs that md's host code hands to its kernels. Both sides include this file.
+#ifndef MD_SHARED_H
+#define MD_SHARED_H
+
+// Indices of an upper-triangular matrix, and of a symmetric tensor.
+enum { MD_XX, MD_YY, MD_ZZ, MD_XY, MD_XZ, MD_YZ };
+
+// position -> matrix (position - origin)
+typedef struct md_map {
+  double origin[3], matrix[6];
+} md_map;
+
+// How positions become sites, and differences of sites become lengths again: see site.h.
+typedef struct md_site_frame {
+  md_map to_turns;
+  double turns_per_edge[3];
+  double tick[6];
+  float float_tick[6];
+  int32_t list_depth, unused;
+} md_site_frame;
+
+// A part of the box, in fractions of its edges.
+typedef struct md_bounds {
+  double low[3], high[3];
+} md_bounds;
+
+typedef struct md_walls {
+  md_map to_fractions;
+  double edges[6];
+  double most_turns[3]; // that an atom can have made since it was last wrapped; 0: not periodic
+  md_bounds allowed;    // atoms outside are lost
+} md_walls;
+
+// The atoms within `bounds`, moved by `image` box edges, are ghosts of `rank`.
+typedef struct md_link {
+  md_bounds bounds;
+  double image[3];
+  int64_t rank;
+} md_link;
+
+// A rank's window on the global grid of cells. Cells are numbered along x first.
+typedef struct md_grid {
+  md_map to_cells;
+  int32_t first[3], count[3];
+  int32_t reach[3]; // cells on either side that a search may have to visit
+  int32_t wraps[3]; // the window is the whole periodic axis, and has no ghosts along it
+  float cell[6];    // a cell's edges
+} md_grid;
+
+// What kernels report to the host. MD_NONE means that there is nothing to report.
+#define MD_NONE INT64_MAX
+typedef struct md_alarms {
+  int64_t stale_step; // the latest at which an atom had moved over half the skin
+  int64_t bad_force_step, bad_force_atom;
+  int64_t lost_atom, lost_count;
+  int64_t longest_list; // of those that did not fit
+} md_alarms;
+
+typedef struct md_motion {
+  double timestep, stale_distance2;
+  int64_t step; // to which the forces belong
+  uint32_t groups;
+  int32_t kicks;   // the step before this one has to be completed
+  int32_t drifts;  // the step after this one begins
+  int32_t watches; // the lists may be rebuilt after that drift
+} md_motion;
+
+enum { MD_NOWHERE = -1 }; // the destination of a lost atom, and the cell of one that has left
+
+// Columns of the partial sums.
+enum { MD_PAIR_ENERGY = 6, MD_PAIR_SUMS };
+enum { MD_MASS = 6, MD_FORCE_SQUARED, MD_ATOM_SUMS };
+
+#endif

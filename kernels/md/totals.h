@@ -1,0 +1,27 @@
+// Each team totals a stretch of the atoms into one row of partial results.
+#ifndef MD_TOTALS_H
+#define MD_TOTALS_H
+
+#include <yoke/kernel.h>
+#include <yoke/team.h>
+
+#define MD_FOR_TEAM_ATOMS(i, stretch, count)                                                       \
+  for (int64_t i = yoke_team(0) * (stretch) + yoke_member(),                                       \
+               end = yoke_min((yoke_team(0) + 1) * (stretch), count);                              \
+       (i) < end; (i) += yoke_team_size())
+
+YOKE_FUNCTION void md_store_sums(const double *own, int columns, double *row) {
+  for (int c = 0; c < columns; c++) {
+    const double sum = yoke_team_sum(own[c]);
+    if (yoke_member() == 0) row[c] = sum;
+  }
+}
+
+YOKE_FUNCTION void md_store_maxima(const double *own, int columns, double *row) {
+  for (int c = 0; c < columns; c++) {
+    const double maximum = yoke_team_max(own[c]);
+    if (yoke_member() == 0) row[c] = maximum;
+  }
+}
+
+#endif

@@ -1,0 +1,139 @@
+// A list of int32_t for each item of a flat kernel, in the layout that suits the back end.
+//
+// The host gives every list the same `depth`, a multiple of YOKE_LIST_DEPTH_UNIT, and allocates
+// `depth` entries for each item, with the items rounded up to a multiple of YOKE_LIST_ITEM_UNIT.
+// A list holds fewer than `depth` entries. It is read in batches; the last one may be padded.
+//
+//   yoke_list_reader list = yoke_list_open(lists, depth, item, count);
+//   while (yoke_list_next(&list))
+//     for (int k = 0; k < list.size; k++) use(list.entries[k]);
+#ifndef YOKE_LIST_H
+#define YOKE_LIST_H
+
+#include <yoke/kernel.h>
+#include <yoke/list_units.h>
+
+#if YOKE_ON_GPU
+
+// Lanes read neighbouring packs of four entries, so that a wave loads whole cache lines.
+enum { YOKE_LIST_BATCH = 4 };
+
+typedef struct YOKE_ALIGNED(16) yoke_list_pack {
+  int32_t entries[YOKE_LIST_BATCH];
+} yoke_list_pack;
+
+typedef struct yoke_list_writer {
+  yoke_list_pack *packs, latest;
+  int depth, count;
+} yoke_list_writer;
+
+typedef struct yoke_list_reader {
+  const yoke_list_pack *packs;
+  yoke_list_pack ahead;
+  int32_t entries[YOKE_LIST_BATCH];
+  int size, left;
+} yoke_list_reader;
+
+YOKE_FUNCTION int64_t yoke_list_first_pack(int depth, int64_t item) {
+  const int64_t place = item & (YOKE_LIST_ITEM_UNIT - 1);
+  return (item - place) * (depth / YOKE_LIST_BATCH) + place;
+}
+
+YOKE_FUNCTION yoke_list_writer yoke_list_begin(int32_t *lists, int depth, int64_t item) {
+  const yoke_list_writer list = {
+      (yoke_list_pack *)lists + yoke_list_first_pack(depth, item), {{0, 0, 0, 0}}, depth, 0};
+  return list;
+}
+
+YOKE_FUNCTION void yoke_list_add_if(yoke_list_writer *list, bool wanted, int32_t entry) {
+  if (!wanted) return;
+  const int32_t *older = list->latest.entries;
+  const yoke_list_pack shifted = {{older[1], older[2], older[3], entry}};
+  list->latest = shifted;
+  if (++list->count % YOKE_LIST_BATCH || list->count > list->depth) return;
+  *list->packs = shifted;
+  list->packs += YOKE_LIST_ITEM_UNIT;
+}
+
+// A list is read once in a kernel, so it should not push the data that it indexes out of the cache.
+YOKE_FUNCTION yoke_list_pack yoke_list_stream(const yoke_list_pack *pack) {
+#ifdef __CUDA_ARCH__
+  const int4 words = __ldcs((const int4 *)pack);
+  return {{words.x, words.y, words.z, words.w}};
+#else
+  return *pack;
+#endif
+}
+
+YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, int64_t item,
+                                              int count) {
+  const yoke_list_pack *packs = (const yoke_list_pack *)lists + yoke_list_first_pack(depth, item);
+  // The load does not wait for `count`: an empty list has room for a pack too.
+  const yoke_list_reader list = {
+      packs, yoke_list_stream(packs), {0, 0, 0, 0}, YOKE_LIST_BATCH, count};
+  return list;
+}
+
+YOKE_FUNCTION bool yoke_list_next(yoke_list_reader *list) {
+  if (list->left <= 0) return false;
+  YOKE_UNROLL
+  for (int k = 0; k < YOKE_LIST_BATCH; k++) list->entries[k] = list->ahead.entries[k];
+  list->left -= YOKE_LIST_BATCH;
+  list->packs += YOKE_LIST_ITEM_UNIT;
+  if (list->left > 0) list->ahead = yoke_list_stream(list->packs);
+  return true;
+}
+
+enum { YOKE_LIST_PADDING = YOKE_LIST_BATCH };
+
+#else
+
+// A list is contiguous, and padded to whole vectors.
+enum { YOKE_LIST_BATCH = 128, YOKE_LIST_PADDING = YOKE_LIST_DEPTH_UNIT };
+
+typedef struct yoke_list_writer {
+  int32_t *entries;
+  int depth, count;
+} yoke_list_writer;
+
+typedef struct yoke_list_reader {
+  const int32_t *entries;
+  int size, left;
+} yoke_list_reader;
+
+YOKE_FUNCTION yoke_list_writer yoke_list_begin(int32_t *lists, int depth, int64_t item) {
+  const yoke_list_writer list = {lists + item * depth, depth, 0};
+  return list;
+}
+
+// Without a branch, which would be mispredicted half the time.
+YOKE_FUNCTION void yoke_list_add_if(yoke_list_writer *list, bool wanted, int32_t entry) {
+  list->entries[list->count < list->depth ? list->count : 0] = entry;
+  list->count += wanted;
+}
+
+YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, int64_t item,
+                                              int count) {
+  const yoke_list_reader list = {lists + item * depth, 0,
+                                 (count + YOKE_LIST_PADDING - 1) & -YOKE_LIST_PADDING};
+  return list;
+}
+
+YOKE_FUNCTION bool yoke_list_next(yoke_list_reader *list) {
+  list->entries += list->size;
+  list->size = list->left < YOKE_LIST_BATCH ? list->left : YOKE_LIST_BATCH;
+  list->left -= list->size;
+  return list->size > 0;
+}
+
+#endif
+
+// Returns the count without the padding. Unless that is below the depth, the list is void.
+YOKE_FUNCTION int yoke_list_end(yoke_list_writer *list, int32_t padding) {
+  const int count = list->count;
+  do yoke_list_add_if(list, true, padding);
+  while (list->count % YOKE_LIST_PADDING);
+  return count;
+}
+
+#endif

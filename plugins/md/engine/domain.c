@@ -1,0 +1,76 @@
+// Keeps the box, the subdomains and their links current, on the host and on the device.
+#include "engine/state.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double MOST_IMAGES = 100000;
+
+yoke_status md_cut_domain(md_engine *engine) {
+  const int *wish = engine->model->rank_grid;
+  int *grid = engine->statistics.rank_grid;
+  for (int axis = 0; axis < 3; axis++) grid[axis] = wish[axis];
+  if (!md_layout_cut(&engine->model->box, engine->ranks, grid, engine->subdomains))
+    return yoke_stage_fail(engine->stage, YOKE_BAD_INPUT,
+                           "%d ranks do not fit the processor grid %d x %d x %d (0: any)",
+                           engine->ranks, wish[0], wish[1], wish[2]);
+  YOKE_TRY(yoke_buffer_reset(engine->migration.territories, engine->ranks));
+  md_bounds *territories = yoke_buffer_host(engine->migration.territories, YOKE_WRITE);
+  if (!territories) return YOKE_FAILED;
+  for (int rank = 0; rank < engine->ranks; rank++)
+    territories[rank] = md_layout_territory(engine->subdomains[rank]);
+  return YOKE_OK;
+}
+
+static yoke_status shrink_box(md_engine *engine) {
+  md_box *box = &engine->model->box;
+  md_bounds extent;
+  YOKE_TRY(md_find_extent(engine, &extent));
+  if (extent.low[0] > extent.high[0]) return YOKE_OK;
+  md_box_shrink(box, extent.low, extent.high);
+  for (int axis = 0; axis < 3; axis++)
+    if (!(box->low[axis] < box->high[axis]) || !isfinite(md_box_volume(box)))
+      return yoke_stage_fail(engine->stage, YOKE_FAILED,
+                             "the box cannot be shrunk onto the atoms at step %" PRId64
+                             ": they have flown apart, or all left through a fixed face",
+                             engine->model->step);
+  return YOKE_OK;
+}
+
+static yoke_status publish_box(md_engine *engine) {
+  const md_box *box = &engine->model->box;
+  double rows[4][3] = {{box->low[0], box->low[1], box->low[2]}};
+  md_box_edges(box, rows + 1);
+  return md_fill_buffer(engine->box, rows, sizeof rows);
+}
+
+static yoke_status link_ranks(md_engine *engine, const md_layout_request *request) {
+  if (md_layout_images(request, &engine->layout) > MOST_IMAGES)
+    return yoke_stage_fail(engine->stage, YOKE_BAD_INPUT,
+                           "the cutoff and skin, %g together, reach into more than %g periodic "
+                           "images of the box; check the units, or replicate the box",
+                           engine->radius, MOST_IMAGES);
+  md_halo *halo = &engine->halo;
+  halo->link_count = md_layout_links(request, &engine->layout, NULL);
+  YOKE_TRY(yoke_buffer_reset(halo->links, halo->link_count));
+  md_link *links = yoke_buffer_host(halo->links, YOKE_WRITE);
+  if (!links) return YOKE_FAILED;
+  md_layout_links(request, &engine->layout, links);
+  return YOKE_OK;
+}
+
+yoke_status md_fit_domain(md_engine *engine) {
+  const md_model *model = engine->model;
+  if (md_box_shrinks(&model->box)) YOKE_TRY(shrink_box(engine));
+  const md_layout_request request = {.box = &model->box,
+                                     .radius = engine->radius,
+                                     .atom_count = model->atom_count,
+                                     .double_precision = engine->options.double_precision,
+                                     .ghost_images = engine->options.ghost_images,
+                                     .subdomains = engine->subdomains,
+                                     .rank = engine->rank,
+                                     .ranks = engine->ranks};
+  engine->layout = md_layout_plan(&request);
+  YOKE_TRY(publish_box(engine));
+  return link_ranks(engine, &request);
+}

@@ -1,0 +1,204 @@
+#include "engine/layout.h"
+
+#include <float.h>
+#include <math.h>
+
+// Fine along x, where a search reads a run of cells in one go; across, each cell costs a look-up.
+static const double CELLS_PER_RADIUS[3] = {6, 2, 2};
+// A sparse system gets coarser cells, so that memory follows the atoms and not the volume.
+static const double CELLS_PER_ATOM = 4, LEAST_CELL_BUDGET = 1 << 18, MOST_CELLS_PER_RANK = 1 << 29;
+static const double MOST_CELLS_PER_AXIS = 1 << 20;
+// The length of a turn of the sites' ticks, in units of the farthest that a search looks.
+static const double REACHES_PER_TURN = 8;
+// Widens searches beyond what rounding can hide.
+static const double SLACK = 1 + 1e-9, FRACTION_ROUNDING = 1e-12;
+
+static bool choose_grid(const md_box *box, int ranks, int grid[3]) {
+  double widths[3], least_surface = INFINITY;
+  md_box_widths(box, widths);
+  const int wish[3] = {grid[0], grid[1], grid[2]};
+  // Among equals the first wins, which leaves the rows along x whole.
+  for (int x = 1; x <= ranks; x++)
+    for (int y = 1; x * y <= ranks; y++) {
+      const int trial[3] = {x, y, ranks / (x * y)};
+      bool fits = ranks % (x * y) == 0;
+      double surface = 0;
+      for (int axis = 0; axis < 3; axis++) {
+        fits &= !wish[axis] || wish[axis] == trial[axis];
+        if (trial[axis] > 1) surface += trial[axis] / widths[axis];
+      }
+      if (!fits || surface * SLACK >= least_surface) continue;
+      least_surface = surface;
+      for (int axis = 0; axis < 3; axis++) grid[axis] = trial[axis];
+    }
+  return isfinite(least_surface);
+}
+
+bool md_layout_cut(const md_box *box, int ranks, int grid[3], md_bounds *subdomains) {
+  if (!choose_grid(box, ranks, grid)) return false;
+  for (int rank = 0; rank < ranks; rank++)
+    for (int axis = 0, rest = rank; axis < 3; rest /= grid[axis++]) {
+      subdomains[rank].low[axis] = (double)(rest % grid[axis]) / grid[axis];
+      subdomains[rank].high[axis] = (double)(rest % grid[axis] + 1) / grid[axis];
+    }
+  return true;
+}
+
+md_bounds md_layout_territory(md_bounds subdomain) {
+  for (int axis = 0; axis < 3; axis++) {
+    if (subdomain.low[axis] == 0) subdomain.low[axis] = -INFINITY;
+    if (subdomain.high[axis] == 1) subdomain.high[axis] = INFINITY;
+  }
+  return subdomain;
+}
+
+md_map md_layout_to_fractions(const md_box *box) {
+  md_map map;
+  double *inverse = map.matrix;
+  for (int axis = 0; axis < 3; axis++) {
+    map.origin[axis] = box->low[axis];
+    inverse[axis] = 1 / (box->high[axis] - box->low[axis]);
+  }
+  inverse[MD_XY] = -box->xy * inverse[MD_XX] * inverse[MD_YY];
+  inverse[MD_YZ] = -box->yz * inverse[MD_YY] * inverse[MD_ZZ];
+  inverse[MD_XZ] = -(box->xz * inverse[MD_XX] + box->yz * inverse[MD_XY]) * inverse[MD_ZZ];
+  return map;
+}
+
+static const int ROW_OF[6] = {0, 1, 2, 0, 0, 1}, COLUMN_OF[6] = {0, 1, 2, 1, 2, 2};
+
+// The map to, and the edges of, the pieces that come of cutting each box edge into `parts`.
+static md_map subdivide(const md_walls *walls, const double parts[3], double edges[6]) {
+  md_map map = walls->to_fractions;
+  for (int k = 0; k < 6; k++) {
+    map.matrix[k] *= parts[ROW_OF[k]];
+    edges[k] = walls->edges[k] / parts[COLUMN_OF[k]];
+  }
+  return map;
+}
+
+static md_walls plan_walls(const md_box *box, const double halo[3]) {
+  md_walls walls = {.to_fractions = md_layout_to_fractions(box),
+                    .edges = {[MD_XY] = box->xy, [MD_XZ] = box->xz, [MD_YZ] = box->yz}};
+  for (int axis = 0; axis < 3; axis++) {
+    walls.edges[axis] = box->high[axis] - box->low[axis];
+    walls.most_turns[axis] = md_box_is_periodic(box, axis) ? 1 + floor(halo[axis]) : 0;
+    walls.allowed.low[axis] = box->faces[axis][0] == MD_FIXED ? 0 : -DBL_MAX;
+    walls.allowed.high[axis] = box->faces[axis][1] == MD_FIXED ? 1 : DBL_MAX;
+  }
+  return walls;
+}
+
+// The global grid does not depend on the ranks, and so neither does the order within a list.
+static void count_cells(const md_layout_request *request, const double halo[3], double cells[3]) {
+  const double budget = fmin(fmax(CELLS_PER_ATOM * (double)request->atom_count, LEAST_CELL_BUDGET),
+                             MOST_CELLS_PER_RANK * request->ranks);
+  for (int axis = 0; axis < 3; axis++)
+    cells[axis] = fmax(1, floor(fmin(CELLS_PER_RADIUS[axis] / halo[axis], MOST_CELLS_PER_AXIS)));
+  while (cells[0] * cells[1] * cells[2] > budget) {
+    int thinnest = -1;
+    for (int axis = 0; axis < 3; axis++)
+      if (cells[axis] > 1 &&
+          (thinnest < 0 || cells[axis] * halo[axis] > cells[thinnest] * halo[thinnest]))
+        thinnest = axis;
+    thinnest = thinnest < 0 ? 0 : thinnest;
+    cells[thinnest] = floor(0.9 * cells[thinnest]);
+  }
+}
+
+static bool is_uncut(const md_layout_request *request, int axis) {
+  for (int rank = 0; rank < request->ranks; rank++)
+    if (request->subdomains[rank].low[axis] != 0) return false;
+  return true;
+}
+
+static void plan_axis(const md_layout_request *request, int axis, double cells, md_layout *layout) {
+  const md_bounds *own = &request->subdomains[request->rank];
+  const double halo = layout->halo[axis], reach = ceil(halo * cells);
+  const bool periodic = md_box_is_periodic(request->box, axis), uncut = is_uncut(request, axis);
+  const bool wraps = periodic && uncut && !request->ghost_images && cells > 2 * reach;
+  const bool has_images = periodic && !wraps;
+  layout->has_halo |= has_images || !uncut;
+
+  double first = floor((own->low[axis] - halo) * cells);
+  double end = ceil((own->high[axis] + halo) * cells);
+  if (!has_images) first = fmax(first, 0), end = fmin(end, cells);
+  // An absurdly thin box is refused later, by its number of images.
+  layout->grid.first[axis] = (int32_t)fmax(first, -2 * MOST_CELLS_PER_AXIS);
+  layout->grid.count[axis] = (int32_t)fmin(end - first, 4 * MOST_CELLS_PER_AXIS);
+  layout->grid.reach[axis] = (int32_t)fmin(reach, layout->grid.count[axis]);
+  layout->grid.wraps[axis] = wraps;
+
+  const bool open_low = has_images || own->low[axis] > 0;
+  const bool open_high = has_images || own->high[axis] < 1;
+  layout->interior.low[axis] = open_low ? own->low[axis] + halo : -INFINITY;
+  layout->interior.high[axis] = open_high ? own->high[axis] - halo : INFINITY;
+
+  const double turns = cells / (REACHES_PER_TURN * (reach + 1));
+  layout->frame.turns_per_edge[axis] = wraps ? fmax(1, floor(turns)) : turns;
+}
+
+md_layout md_layout_plan(const md_layout_request *request) {
+  md_layout layout = {0};
+  double widths[3], cells[3], edges[6];
+  md_box_widths(request->box, widths);
+  for (int axis = 0; axis < 3; axis++)
+    layout.halo[axis] = SLACK * request->radius / widths[axis] + FRACTION_ROUNDING;
+  layout.walls = plan_walls(request->box, layout.halo);
+
+  count_cells(request, layout.halo, cells);
+  for (int axis = 0; axis < 3; axis++) plan_axis(request, axis, cells[axis], &layout);
+  layout.grid.to_cells = subdivide(&layout.walls, cells, edges);
+  for (int k = 0; k < 6; k++) layout.grid.cell[k] = (float)edges[k];
+
+  layout.frame.to_turns = subdivide(&layout.walls, layout.frame.turns_per_edge, edges);
+  for (int k = 0; k < 6; k++) {
+    layout.frame.tick[k] = ldexp(edges[k], request->double_precision ? -64 : -32);
+    layout.frame.float_tick[k] = (float)layout.frame.tick[k];
+  }
+  return layout;
+}
+
+static double farthest_image(const md_layout_request *request, const md_layout *layout, int axis) {
+  const bool has_images = md_box_is_periodic(request->box, axis) && !layout->grid.wraps[axis];
+  return has_images ? ceil(layout->halo[axis]) : 0;
+}
+
+double md_layout_images(const md_layout_request *request, const md_layout *layout) {
+  double images = 1;
+  for (int axis = 0; axis < 3; axis++) images *= 2 * farthest_image(request, layout, axis) + 1;
+  return images;
+}
+
+// False if no atom of this rank can be a ghost of `link->rank` in the image `link->image`.
+static bool bound_link(const md_layout_request *request, const md_layout *layout, md_link *link) {
+  const md_bounds *own = &request->subdomains[request->rank];
+  md_bounds other = request->subdomains[link->rank];
+  const md_bounds territory = md_layout_territory(other);
+  bool is_self = link->rank == request->rank, overlaps = true;
+  for (int axis = 0; axis < 3; axis++) {
+    const md_bounds *wanted = farthest_image(request, layout, axis) > 0 ? &other : &territory;
+    const double low = wanted->low[axis] - layout->halo[axis] - link->image[axis];
+    const double high = wanted->high[axis] + layout->halo[axis] - link->image[axis];
+    link->bounds.low[axis] = low;
+    link->bounds.high[axis] = high;
+    overlaps &= low <= own->high[axis] && high >= own->low[axis];
+    is_self &= link->image[axis] == 0;
+  }
+  return overlaps && !is_self;
+}
+
+int md_layout_links(const md_layout_request *request, const md_layout *layout, md_link *links) {
+  int far[3], count = 0;
+  for (int axis = 0; axis < 3; axis++) far[axis] = (int)farthest_image(request, layout, axis);
+  for (int rank = 0; rank < request->ranks; rank++)
+    for (int z = -far[2]; z <= far[2]; z++)
+      for (int y = -far[1]; y <= far[1]; y++)
+        for (int x = -far[0]; x <= far[0]; x++) {
+          md_link link = {.image = {x, y, z}, .rank = rank};
+          if (!bound_link(request, layout, &link)) continue;
+          if (links) links[count] = link;
+          count++;
+        }
+  return count;
+}

@@ -1,0 +1,140 @@
+// The engine's state, and the parts that work on it. All functions here are collective.
+#ifndef MD_ENGINE_STATE_H
+#define MD_ENGINE_STATE_H
+
+#include "engine/engine.h"
+#include "engine/layout.h"
+#include <yoke/md.h>
+
+typedef struct md_programs {
+  yoke_program *rows, *migrate, *sort, *halo, *lists, *atom_totals; // any run's
+  yoke_program *step, *pair_totals;                                 // with the pair style in them
+} md_programs;
+
+// Rows on their way to and from each rank.
+typedef struct md_traffic {
+  int64_t *sent, *received;
+  int64_t sent_total, received_total;
+} md_traffic;
+
+typedef struct md_migration {
+  md_traffic traffic;
+  yoke_buffer *territories, *destinations, *leaving, *leavers;
+  yoke_buffer *outbox, *inbox;
+  int64_t located; // atoms that have a destination; arrivals come after them
+  int64_t staying; // arrivals included
+} md_migration;
+
+typedef struct md_cells {
+  yoke_buffer *of_atom, *tickets, *members, *order;
+  yoke_buffer *counts, *starts;
+} md_cells;
+
+typedef struct md_halo {
+  md_traffic traffic;
+  int link_count;
+  md_scratch outboxes;
+  yoke_buffer *links, *cursors, *sent_atoms, *sent_links;
+} md_halo;
+
+typedef struct md_lists {
+  md_site_frame frame; // that of the latest build
+  yoke_buffer *published_frame, *neighbours, *counts;
+  yoke_buffer *sites, *next_sites, *anchors;
+  int64_t age; // steps since the build
+} md_lists;
+
+// A sum or a maximum over the atoms of all ranks.
+typedef struct md_total {
+  yoke_buffer *partials, *result;
+} md_total;
+
+struct md_engine {
+  yoke_md interface; // first, so that its callbacks find the engine
+  yoke_stage *stage;
+  yoke_comm *comm;
+  int rank, ranks;
+  md_engine_options options;
+  md_atoms *atoms;
+  md_model *model; // of the latest start or wrap
+  double radius;   // of the lists
+  md_statistics statistics;
+
+  md_programs programs;
+  md_bounds *subdomains;
+  md_layout layout;
+  yoke_buffer *box, *masses, *half_kicks, *pair_table, *alarms;
+  md_migration migration;
+  md_cells cells;
+  md_halo halo;
+  md_lists lists;
+  md_total pair_sums, atom_sums, largest_force, extent;
+};
+
+// buffers.c
+yoke_status md_create_buffers(md_engine *engine);
+// Makes `bytes` the whole contents of a buffer.
+yoke_status md_fill_buffer(yoke_buffer *buffer, const void *values, size_t bytes);
+
+// programs.c
+yoke_status md_build_common_programs(md_engine *engine, const md_model *model);
+yoke_status md_build_pair_programs(md_engine *engine, const md_model *model);
+yoke_status md_build_guest_program(const md_engine *engine, yoke_stage *stage,
+                                   const yoke_program_spec *spec, yoke_program **program);
+
+// tables.c
+int md_pair_width(const md_pair *pair);
+double md_largest_cutoff(const md_model *model);
+yoke_status md_load_masses(md_engine *engine, const md_model *model);
+yoke_status md_load_run_tables(md_engine *engine);
+
+// alarms.c
+yoke_status md_clear_alarms(md_engine *engine);
+// Local; waits for the device.
+yoke_status md_read_alarms(md_engine *engine, md_alarms *alarms);
+// Fails on all ranks if any has a force that is not finite, or has lost an atom that it must not.
+yoke_status md_heed_alarms(md_engine *engine, int64_t *lost_here, int64_t *lost_anywhere);
+
+// domain.c
+yoke_status md_cut_domain(md_engine *engine);
+// Shrinks the box onto the atoms where it does so, and plans the layout for it.
+yoke_status md_fit_domain(md_engine *engine);
+
+// rows.c
+// Given what is sent, finds what is received, and the totals.
+yoke_status md_announce(md_engine *engine, md_traffic *traffic);
+// to[k] = from[chosen[k]]; resizes `to`.
+yoke_status md_gather_rows(md_engine *engine, yoke_buffer *chosen, yoke_buffer *from,
+                           yoke_buffer *to);
+
+// migrate.c
+typedef enum md_occasion {
+  MD_BETWEEN_RUNS, // atoms may be anywhere, and stay on their ranks
+  MD_AT_START,     // atoms may be anywhere
+  MD_IN_RUN
+} md_occasion;
+// Wraps the atoms and sends copies of those that leave; md_sort_atoms then drops the originals.
+yoke_status md_migrate(md_engine *engine, md_occasion occasion);
+
+// sort.c
+yoke_status md_sort_atoms(md_engine *engine);
+// Puts a buffer that md_sort_atoms does not know of into the order that it found.
+yoke_status md_reorder(md_engine *engine, yoke_buffer *buffer);
+// Finds the order of atoms and ghosts together, and moves nothing.
+yoke_status md_sort_with_ghosts(md_engine *engine);
+
+// halo.c
+// Also gives `position` and `id` halos, for md_sort_with_ghosts.
+yoke_status md_choose_ghosts(md_engine *engine);
+yoke_status md_fill_halo(md_engine *engine, yoke_buffer *array);
+yoke_status md_send_sites(md_engine *engine);
+
+// lists.c
+yoke_status md_make_sites(md_engine *engine);
+yoke_status md_build_lists(md_engine *engine);
+
+// totals.c
+// In fractions of the box edges; low exceeds high where there are no atoms.
+yoke_status md_find_extent(md_engine *engine, md_bounds *extent);
+
+#endif
