@@ -34,8 +34,9 @@ typedef struct yoke_entry {
 
 // A binary for `check` has one of these, the symbol yoke_check, through which members take turns.
 typedef struct yoke_check_link {
-  char *yoke_shared_begin, *yoke_shared_end; // all its YOKE_SHARED arrays; the rest is the back end's
-  int yoke_running, yoke_size;               // the member, and its team's size
+  char *yoke_shared_begin,
+      *yoke_shared_end;        // all its YOKE_SHARED arrays; the rest is the back end's
+  int yoke_running, yoke_size; // the member, and its team's size
   void *yoke_crew;
   // Returns when the member's team, or else its wave, has come to `place`: with the wave's values.
   const uint64_t *(*yoke_meet)(void *crew, int whole_team, uint64_t value, const char *place);

@@ -122,6 +122,6 @@ yoke_status check_crew_run_item(check_crew *crew, const check_call *call) {
   join(crew, call, 1);
   call->entry->run(call->arguments, &call->site, 1);
   if (!crew->misplaced) return YOKE_OK;
-  return yoke_fail(crew->error, YOKE_FAILED, "%s has a barrier or lane operation, which need YOKE_TEAM",
-                   crew->misplaced);
+  return yoke_fail(crew->error, YOKE_FAILED,
+                   "%s has a barrier or lane operation, which need YOKE_TEAM", crew->misplaced);
 }

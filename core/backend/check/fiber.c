@@ -1,5 +1,6 @@
 // A fiber is born through ucontext, but swapcontext would ask the kernel for the signal mask at
-// every switch. The compiler's own jumps do not, and no sanitizer or fortified libc objects to them.
+// every switch. The compiler's own jumps do not, and no sanitizer or fortified libc objects to
+// them.
 #include "backend/check/fiber.h"
 
 #include "backend/check/memory.h"

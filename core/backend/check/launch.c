@@ -96,7 +96,8 @@ static void keep_arguments(launch_work *job, const yoke_launch *launch,
     kept += argument_bytes(given);
     if (given->value || !given->bytes) continue;
     check_range *range = &job->ranges[job->range_count++];
-    *range = (check_range){given->address, (char *)given->address + given->bytes, given->access, ""};
+    *range =
+        (check_range){given->address, (char *)given->address + given->bytes, given->access, ""};
     snprintf(range->label, sizeof range->label, "'%s' (buffer '%s')",
              job->call.entry->signature.slots[i].name, given->name ? given->name : "");
   }
@@ -107,8 +108,8 @@ static size_t round_up(size_t count, size_t unit) { return (count + unit - 1) / 
 yoke_status check_launch(yoke_device *device, yoke_queue *queue, const yoke_launch *launch) {
   const yoke_kernel *kernel = launch->kernel;
   const void *arguments[YOKE_MAX_ARGUMENTS];
-  YOKE_TRY(
-      yoke_signature_bind(device->error, kernel->name, &kernel->entry->signature, launch, arguments));
+  YOKE_TRY(yoke_signature_bind(device->error, kernel->name, &kernel->entry->signature, launch,
+                               arguments));
   if (launch->shared_bytes > CHECK_MAX_SHARED_BYTES)
     return yoke_fail(device->error, YOKE_FAILED,
                      "kernel '%s' asks for %zu bytes of shared memory, but a team has at most %d",
