@@ -54,13 +54,17 @@ static bool take(parser *p, char wanted) {
   return true;
 }
 
-static yoke_status fail_expecting(const parser *p, const char *wanted) {
-  if (!*p->at) return yoke_formula_fail(p->formula, p->at, "expected %s, but it ends", wanted);
-  if (!isascii(*p->at))
-    return yoke_formula_fail(p->formula, p->at, "expected %s, found a character that is not ASCII",
-                             wanted);
-  return yoke_formula_fail(p->formula, p->at, "expected %s, found '%c'", wanted, *p->at);
+static void explain_expecting(const parser *p, const char *wanted) {
+  if (!*p->at)
+    yoke_formula_set_error(p->formula, p->at, "expected %s, but it ends", wanted);
+  else if (!isascii(*p->at))
+    yoke_formula_set_error(p->formula, p->at, "expected %s, found a character that is not ASCII",
+                           wanted);
+  else
+    yoke_formula_set_error(p->formula, p->at, "expected %s, found '%c'", wanted, *p->at);
 }
+
+#define fail_expecting(p, wanted) (explain_expecting(p, wanted), YOKE_BAD_INPUT)
 
 static yoke_node *add_node(parser *p, yoke_node_kind kind, const char *at) {
   yoke_node *node = &p->formula->nodes[p->formula->node_count++];

@@ -69,12 +69,12 @@ static void *queue_native(yoke_device *device, yoke_queue *queue) {
 }
 
 // Without `restrict`, the compiler moves no access to a buffer across a barrier.
-#define OPTIONS(lanes)                                                                             \
-  { "-O1", "-fno-math-errno", "-Drestrict=", "-DYOKE_BACKEND_CHECK", "-DYOKE_LANES=" #lanes, NULL }
+#define OPTIONS(width)                                                                             \
+  { "-O1", "-fno-math-errno", "-Drestrict=", "-DYOKE_BACKEND_CHECK", width, NULL }
 
 static const struct {
   const char *name, *options[6];
-} targets[] = {{"lanes32", OPTIONS(32)}, {"lanes64", OPTIONS(64)}};
+} targets[] = {{"lanes32", OPTIONS("-DYOKE_LANES=32")}, {"lanes64", OPTIONS("-DYOKE_LANES=64")}};
 
 static const char *target(yoke_device *device) { return targets[device->lanes == 64].name; }
 
