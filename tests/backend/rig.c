@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 
-extern const yoke_source rig_specimens[], rig_dialect[];
+extern const yoke_source rig_specimens[], yoke_dialect[];
 
 void rig_assert_ok(const rig *r, yoke_status status) {
   if (status != YOKE_OK) fail_msg("%s", r->error.message);
@@ -24,7 +24,7 @@ static int start_group(void **state, int lanes) {
   rig_assert_ok(r, yoke_backend_load(&r->error, directory, "check", &r->backend));
 
   yoke_source sources[32] = {rig_specimens[0]};
-  for (int i = 0; rig_dialect[i].name; i++) sources[i + 1] = rig_dialect[i];
+  for (int i = 0; yoke_dialect[i].name; i++) sources[i + 1] = yoke_dialect[i];
   rig_assert_ok(r, r->backend->open(&r->error, NULL, 1, &r->device));
   rig_assert_ok(r,
                 r->backend->compile(&r->error, r->backend->target(r->device), sources, &r->binary));
