@@ -1,0 +1,26 @@
+yoke_add_core_part(backend SOURCES load.c)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+
+# What several back ends use. Each takes only the files that it calls.
+add_library(yoke_backend_common STATIC signature.c host/blas.c host/compile.c host/library.c
+                                       host/process.c)
+target_include_directories(yoke_backend_common PUBLIC "${YOKE_KERNEL_DIR}")
+target_link_libraries(yoke_backend_common PUBLIC yoke_core_headers ${CMAKE_DL_LIBS}
+                      PRIVATE PkgConfig::XXHASH)
+
+# yoke_add_backend(NAME SOURCES ... [USES ...]): builds NAME.so as the target yoke_backend_NAME.
+add_custom_target(yoke_backends)
+function(yoke_add_backend name)
+  cmake_parse_arguments(PARSE_ARGV 1 backend "" "" "SOURCES;USES")
+  add_library(yoke_backend_${name} MODULE ${backend_SOURCES})
+  target_link_libraries(yoke_backend_${name} PRIVATE yoke_backend_common ${backend_USES})
+  set_target_properties(yoke_backend_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY "${YOKE_BACKEND_DIR}")
+  add_dependencies(yoke_backends yoke_backend_${name})
+endfunction()
+
+add_subdirectory(cpu)
+add_subdirectory(cuda)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/check/CMakeLists.txt")
+  add_subdirectory(check)
+endif()

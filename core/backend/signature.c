@@ -35,3 +35,11 @@ yoke_status yoke_signature_bind(yoke_error *error, const char *kernel,
   }
   return YOKE_OK;
 }
+
+yoke_status yoke_table_check(yoke_error *error, const char *name, size_t room, size_t bytes) {
+  if (!room) return yoke_fail(error, YOKE_FAILED, "there is no YOKE_TABLE '%s'", name);
+  if (bytes > room)
+    return yoke_fail(error, YOKE_FAILED, "table '%s' holds %zu bytes, but was given %zu", name,
+                     room, bytes);
+  return YOKE_OK;
+}

@@ -1,0 +1,11 @@
+# 12.8 brought cudaLibraryLoadData to the runtime API.
+find_package(CUDAToolkit 12.8 QUIET)
+if(NOT CUDAToolkit_FOUND OR NOT CUDA_nvrtc_LIBRARY)
+  message(STATUS "No CUDA toolkit 12.8 or newer with NVRTC: building without the cuda back end")
+  return()
+endif()
+message(STATUS "Building the cuda back end with toolkit ${CUDAToolkit_VERSION}")
+
+# Not CUDA::nvrtc, which some CMake releases link to libcuda: the module must load without a driver.
+yoke_add_backend(cuda SOURCES blas.c compile.c device.c entry.c program.c
+                 USES CUDA::cudart "${CUDA_nvrtc_LIBRARY}")

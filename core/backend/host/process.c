@@ -1,0 +1,101 @@
+#include "backend/host/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_WORDS = 64 };
+
+yoke_status yoke_host_read(yoke_error *error, int file, yoke_binary *contents) {
+  struct stat facts;
+  if (fstat(file, &facts))
+    return yoke_fail(error, YOKE_FAILED, "cannot read the C compiler's output: %s",
+                     strerror(errno));
+  char *bytes = yoke_allocate(error, facts.st_size + 1, 1);
+  if (!bytes) return YOKE_FAILED;
+  if (pread(file, bytes, facts.st_size, 0) != facts.st_size) {
+    free(bytes);
+    return yoke_fail(error, YOKE_FAILED, "cannot read all of the C compiler's output");
+  }
+  *contents = (yoke_binary){bytes, facts.st_size};
+  return YOKE_OK;
+}
+
+// A relative path is resolved, since the compiler runs in another folder.
+static const char *find_compiler(char resolved[PATH_MAX]) {
+  const char *name = getenv("YOKE_CC");
+  if (!name || !*name) return "cc";
+  if (name[0] == '/' || !strchr(name, '/') || !getcwd(resolved, PATH_MAX)) return name;
+  const size_t length = strlen(resolved);
+  snprintf(resolved + length, PATH_MAX - length, "/%s", name);
+  return resolved;
+}
+
+// Returns an errno value.
+static int spawn(const char *folder, const char *const *words, int log, pid_t *child) {
+  posix_spawn_file_actions_t actions;
+  int failure = posix_spawn_file_actions_init(&actions);
+  if (failure) return failure;
+  failure = posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
+  if (!failure) failure = posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
+  if (!failure)
+    failure = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!failure) failure = posix_spawn_file_actions_addchdir_np(&actions, folder);
+  if (!failure)
+    failure = posix_spawnp(child, words[0], &actions, NULL, (char *const *)words, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return failure;
+}
+
+static yoke_status fail_to_start(yoke_error *error, const char *compiler, int failure) {
+  char host[HOST_NAME_MAX + 1] = "";
+  gethostname(host, sizeof host);
+  return yoke_fail(
+      error, YOKE_FAILED,
+      "no C compiler on %s: cannot run '%s' (%s). Kernels for the CPU are compiled on "
+      "the node that runs them: install gcc there, or set YOKE_CC to a compiler's path",
+      host, compiler, strerror(failure));
+}
+
+static yoke_status run(yoke_error *error, const char *folder, const char *const *words, int log,
+                       yoke_binary *output) {
+  pid_t child;
+  const int failure = spawn(folder, words, log, &child);
+  if (failure) return fail_to_start(error, words[0], failure);
+  int ending;
+  while (waitpid(child, &ending, 0) < 0)
+    if (errno != EINTR)
+      return yoke_fail(error, YOKE_FAILED, "cannot wait for the C compiler: %s", strerror(errno));
+  if (WIFSIGNALED(ending))
+    return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' was stopped: %s", words[0],
+                     strsignal(WTERMSIG(ending)));
+  YOKE_TRY(yoke_host_read(error, log, output));
+  if (WEXITSTATUS(ending) == 0) return YOKE_OK;
+  return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' failed with status %d:\n%s", words[0],
+                   WEXITSTATUS(ending), (const char *)output->bytes);
+}
+
+yoke_status yoke_host_run_compiler(yoke_error *error, const char *folder,
+                                   const char *const *const *lists, yoke_binary *output) {
+  char resolved[PATH_MAX];
+  const char *words[MAX_WORDS + 1] = {find_compiler(resolved)};
+  int count = 1;
+  *output = (yoke_binary){0};
+  for (; *lists; lists++)
+    for (const char *const *word = *lists; *word; word++) {
+      if (count == MAX_WORDS) return yoke_fail(error, YOKE_FAILED, "too many compiler options");
+      words[count++] = *word;
+    }
+  const int log = memfd_create("yoke-compiler-log", MFD_CLOEXEC);
+  if (log < 0)
+    return yoke_fail(error, YOKE_FAILED, "cannot start the C compiler: %s", strerror(errno));
+  const yoke_status status = run(error, folder, words, log, output);
+  close(log);
+  return status;
+}

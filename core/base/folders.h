@@ -1,0 +1,18 @@
+// Inline, because back-end modules use it and link against nothing of the core.
+#ifndef YOKE_BASE_FOLDERS_H
+#define YOKE_BASE_FOLDERS_H
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// Makes the private folders that lead to a file. A failure shows when the file is created.
+static inline void yoke_make_parent_folders(char *path) {
+  for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    *slash = '\0';
+    mkdir(path, S_IRWXU);
+    *slash = '/';
+  }
+}
+
+#endif
