@@ -57,7 +57,7 @@ yoke_status yoke_buffer_move_home(yoke_buffer *buffer, size_t bytes) {
 
 static yoke_status copy_mirror(const yoke_buffer *buffer, yoke_block *to) {
   const yoke_replica *mirror = &buffer->contents.mirror;
-  if (!mirror->valid.count) return YOKE_OK;
+  if (!mirror->block || !mirror->valid.count) return YOKE_OK;
   YOKE_TRY(yoke_history_wait(&mirror->block->history, YOKE_READ, buffer->owner->memory));
   YOKE_TRY(yoke_history_wait(&to->history, YOKE_WRITE, buffer->owner->memory));
   const yoke_span span = yoke_spans_hull(&mirror->valid);

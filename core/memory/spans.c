@@ -20,10 +20,11 @@ static yoke_status splice(yoke_spans *set, int from, int to, const yoke_span *sp
                           yoke_error *error) {
   const int total = set->count - (to - from) + count;
   if (total > set->capacity) {
-    yoke_span *items = realloc(set->items, 2 * sizeof *items * total);
+    const int capacity = 2 * total + 2;
+    yoke_span *items = realloc(set->items, sizeof *items * capacity);
     if (!items) return yoke_fail(error, YOKE_FAILED, "out of host memory for %d spans", total);
     set->items = items;
-    set->capacity = 2 * total;
+    set->capacity = capacity;
   }
   if (to < set->count)
     memmove(set->items + from + count, set->items + to, sizeof *spans * (set->count - to));
