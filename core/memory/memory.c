@@ -89,6 +89,12 @@ yoke_usage yoke_memory_usage(const yoke_memory *memory, const yoke_stage *stage)
   return owner ? owner->usage : (yoke_usage){0};
 }
 
+const yoke_stage *yoke_memory_stage_at(const yoke_memory *memory, int index) {
+  const yoke_owner *owner = memory->owners;
+  for (; owner && index > 0; index--) owner = owner->next;
+  return owner ? owner->stage : NULL;
+}
+
 const char *yoke_memory_kind_name(yoke_memory_kind kind) {
   static const char *const names[] = {[YOKE_MEMORY_DEVICE] = "device",
                                       [YOKE_MEMORY_PINNED] = "pinned",

@@ -27,6 +27,8 @@ typedef struct yoke_usage {
 
 // Of a stage until it is released, or, for NULL, of the rank, with the pools' idle blocks.
 yoke_usage yoke_memory_usage(const yoke_memory *memory, const yoke_stage *stage);
+// The stages that own buffers, the latest first; NULL past the last.
+const yoke_stage *yoke_memory_stage_at(const yoke_memory *memory, int index);
 // "device", "pinned", "write-combined" or "mapped".
 const char *yoke_memory_kind_name(yoke_memory_kind kind);
 
