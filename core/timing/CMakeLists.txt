@@ -1,1 +1,1 @@
-yoke_add_core_part(timing SOURCES sampler.c timers.c)
+yoke_add_core_part(timing SOURCES print.c report.c sampler.c sheet.c timers.c)
