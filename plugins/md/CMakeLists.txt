@@ -11,3 +11,7 @@ target_link_libraries(md_parts PUBLIC yoke::headers yoke::md m)
 foreach(part model engine output script styles system)
   add_subdirectory(${part})
 endforeach()
+
+target_compile_definitions(md_parts PUBLIC MD_VERSION="${PROJECT_VERSION}")
+yoke_add_plugin(md SOURCES plugin.c)
+target_link_libraries(md PRIVATE md_parts)

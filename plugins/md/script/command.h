@@ -15,7 +15,7 @@ typedef struct md_words {
 } md_words;
 
 // Each folder lists its commands in a table that ends with a NULL name. The interpreter refuses
-// words that a command leaves untaken, and opens a timing region around all commands but `run`.
+// words that a command leaves untaken, and opens a timing region around each command.
 typedef struct md_command {
   const char *name;
   yoke_status (*execute)(md_simulation *simulation, md_words *words);
@@ -40,6 +40,7 @@ yoke_status md_words_flag(md_words *words, const char *what, bool *value); // ye
 // One of `choices`, which ends with NULL. Any other word is refused with the nearest of them.
 yoke_status md_words_choice(md_words *words, const char *what, const char *const *choices,
                             int *index);
+#define MD_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 // The same for a table of structs that start with their name and end with a NULL name.
 yoke_status md_words_entry(md_words *words, const char *what, const void *table, size_t entry_size,
                            int *index);

@@ -1,0 +1,123 @@
+// The script's working directory, and the files that a rehearsal knows are still to come.
+#include "script/list.h"
+#include "script/state.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+yoke_status md_script_path(const md_simulation *simulation, const md_words *words, const char *name,
+                           char path[PATH_MAX]) {
+  const char *directory = simulation->script->directory;
+  if (!*name) return md_refuse(words, "the file name is empty");
+  const bool as_given = *name == '/' || !strcmp(directory, ".");
+  const int length = as_given ? snprintf(path, PATH_MAX, "%s", name)
+                              : snprintf(path, PATH_MAX, "%s/%s", directory, name);
+  if (length < PATH_MAX) return YOKE_OK;
+  return md_refuse(words, "the path of '%.60s' is longer than %d bytes", name, PATH_MAX - 1);
+}
+
+// One spelling for a path whose folders need not exist: absolute, and without "." or "..".
+static void normalise(const char *path, char plain[2 * PATH_MAX]) {
+  size_t length = *path != '/' && getcwd(plain, PATH_MAX) && plain[1] ? strlen(plain) : 0;
+  while (*(path += strspn(path, "/"))) {
+    const size_t part = strcspn(path, "/");
+    if (part == 2 && !strncmp(path, "..", 2)) {
+      while (length > 0 && plain[--length] != '/') continue;
+    } else if (part != 1 || *path != '.') {
+      plain[length++] = '/';
+      memcpy(plain + length, path, part);
+      length += part;
+    }
+    path += part;
+  }
+  plain[length] = '\0';
+}
+
+// Whether the job will make `path`, or something inside it.
+static bool is_promised(const md_job *job, const char *path) {
+  char plain[2 * PATH_MAX];
+  normalise(path, plain);
+  const size_t length = strlen(plain);
+  for (const md_promises *stage = &job->promises; stage; stage = stage->earlier)
+    for (int k = 0; k < stage->count; k++)
+      if (!strncmp(stage->paths[k], plain, length) && strchr("/", stage->paths[k][length]))
+        return true;
+  return false;
+}
+
+yoke_status md_rehearsal_promise(md_simulation *simulation, const char *path) {
+  if (!simulation->rehearsal) return YOKE_OK;
+  md_promises *promises = &simulation->script->job->promises;
+  char **grown = md_list_grow(simulation->stage, promises->paths, promises->count, sizeof *grown);
+  if (!grown) return YOKE_FAILED;
+  promises->paths = grown;
+  char plain[2 * PATH_MAX];
+  normalise(path, plain);
+  grown[promises->count] = md_text_copy(simulation->stage, plain);
+  return grown[promises->count++] ? YOKE_OK : YOKE_FAILED;
+}
+
+bool md_rehearsal_awaits(md_simulation *simulation, const char *path) {
+  const bool awaited = simulation->rehearsal && is_promised(simulation->script->job, path);
+  simulation->script->in_doubt |= awaited;
+  return awaited;
+}
+
+static bool is_folder(const char *path) {
+  struct stat facts;
+  return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+// With its parents, as LAMMPS does.
+static yoke_status make_folder(const md_words *words, char *path) {
+  for (char *end = path + 1;; end++) {
+    const char following = *end;
+    if (following && following != '/') continue;
+    *end = '\0';
+    const int reason = mkdir(path, 0777) == 0 ? 0 : errno;
+    if (reason && !is_folder(path))
+      return md_refuse(words, "cannot make the folder %s: %s", path, strerror(reason));
+    *end = following;
+    if (!following) return YOKE_OK;
+  }
+}
+
+static yoke_status make_folders(md_simulation *simulation, md_words *words) {
+  const bool acts = !simulation->rehearsal && yoke_comm_rank(simulation->comm) == 0;
+  do {
+    const char *name = NULL;
+    char path[PATH_MAX];
+    YOKE_TRY(md_words_text(words, "the folder", &name));
+    if (!strcmp(name, "-p")) continue;
+    YOKE_TRY(md_script_path(simulation, words, name, path));
+    YOKE_TRY(md_rehearsal_promise(simulation, path));
+    YOKE_TRY(yoke_comm_agree(simulation->comm, acts ? make_folder(words, path) : YOKE_OK));
+  } while (md_words_left(words));
+  return YOKE_OK;
+}
+
+static yoke_status change_folder(md_simulation *simulation, md_words *words) {
+  const char *name = NULL;
+  char path[PATH_MAX], plain[2 * PATH_MAX];
+  YOKE_TRY(md_words_text(words, "the folder", &name));
+  YOKE_TRY(md_script_path(simulation, words, name, path));
+  // A rehearsal makes no folders, so it cannot climb back out of one with "..".
+  normalise(path, plain);
+  if (simulation->rehearsal && !is_folder(path)) snprintf(path, sizeof path, "%s", plain);
+  const bool found = yoke_comm_rank(simulation->comm) != 0 || is_folder(path) ||
+                     (simulation->rehearsal && is_promised(simulation->script->job, path));
+  YOKE_TRY(yoke_comm_agree(simulation->comm,
+                           found ? YOKE_OK : md_refuse(words, "there is no folder %s", path)));
+  memcpy(simulation->script->directory, path, sizeof path);
+  return YOKE_OK;
+}
+
+static yoke_status shell_command(md_simulation *simulation, md_words *words) {
+  if (md_words_accept(words, "mkdir")) return make_folders(simulation, words);
+  if (md_words_accept(words, "cd")) return change_folder(simulation, words);
+  words->unknown_name = true;
+  return md_refuse(words, "only mkdir and cd are supported; run other programs outside the script");
+}
+
+const md_command md_file_commands[] = {{"shell", shell_command}, {0}};

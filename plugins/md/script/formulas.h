@@ -1,0 +1,15 @@
+// The formulas of equal-style variables and $(...): the names that they may use, and their values.
+#ifndef MD_SCRIPT_FORMULAS_H
+#define MD_SCRIPT_FORMULAS_H
+
+#include "script/command.h"
+
+yoke_status md_formula_parse(md_words *words, const char *text, yoke_formula **formula);
+// Collective. `text` is for messages.
+yoke_status md_formula_evaluate(md_simulation *simulation, const md_words *words,
+                                const yoke_formula *formula, const char *text, double *value);
+// Collective. Both at once.
+yoke_status md_formula_compute(md_simulation *simulation, md_words *words, const char *text,
+                               double *value);
+
+#endif

@@ -1,0 +1,180 @@
+// Finds each command and executes it, in a rehearsal or for real.
+#include "output/output.h"
+#include "script/list.h"
+#include "script/state.h"
+#include "script/syntax.h"
+#include "system/system.h"
+
+static const md_command *const TABLES[] = {
+    md_file_commands,   md_fix_commands,    md_log_commands,      md_output_commands,
+    md_pair_commands,   md_run_commands,    md_setting_commands,  md_system_commands,
+    md_thermo_commands, md_tuning_commands, md_variable_commands,
+};
+
+// Only so that the message can tell them from typing errors. Blanks surround each name.
+static const char OTHER_LAMMPS_COMMANDS[] =
+    " angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write box change_box "
+    "clear comm_style compute compute_modify create_bonds delete_atoms delete_bonds dielectric "
+    "dihedral_coeff dihedral_style dihedral_write displace_atoms dynamical_matrix fix_modify "
+    "geturl group2ndx hyper if improper_coeff improper_style include info jump kim kspace_modify "
+    "kspace_style label labelmap mdi min_modify min_style minimize molecule ndx2group neb next "
+    "pair_write partition plugin prd python quit read_dump read_restart rerun reset_atoms restart "
+    "special_bonds tad temper third_order timer uncompute write_coeff write_restart ";
+
+static bool is_other_lammps_command(const char *name) {
+  char padded[64];
+  snprintf(padded, sizeof padded, " %s ", name);
+  return strstr(OTHER_LAMMPS_COMMANDS, padded) != NULL;
+}
+
+static yoke_status find_command(md_words *words, const md_command **found) {
+  const char *name = words->words[0], *nearest = NULL;
+  for (int k = 0; k < YOKE_COUNT(TABLES); k++)
+    for (*found = TABLES[k]; (*found)->name; ++*found)
+      if (!strcmp(name, (*found)->name)) return YOKE_OK;
+  for (int k = 0; k < YOKE_COUNT(TABLES); k++)
+    for (const md_command *command = TABLES[k]; command->name; command++)
+      nearest = yoke_spelling_nearer(name, nearest, command->name);
+  words->unknown_name = true;
+  return md_refuse(words, "%s; the nearest supported name is '%s'",
+                   is_other_lammps_command(name) ? "yoke does not support this LAMMPS command"
+                                                 : "unknown command",
+                   nearest);
+}
+
+// An accelerator's suffix picks another implementation of the same style.
+static void drop_style_suffix(md_words *words) {
+  static const struct {
+    const char *command;
+    int word;
+  } styles[] = {{"atom_style", 1}, {"pair_style", 1}, {"run_style", 1}, {"region", 2}, {"fix", 3}};
+  static const char *const suffixes[] = {"/kk",  "/kk/device", "/kk/host", "/gpu",
+                                         "/omp", "/opt",       "/intel"};
+  for (int k = 0; k < YOKE_COUNT(styles); k++) {
+    if (strcmp(words->words[0], styles[k].command) != 0 || words->count <= styles[k].word) continue;
+    for (int s = 0; s < YOKE_COUNT(suffixes); s++) {
+      char *suffix = strstr(words->words[styles[k].word], suffixes[s]);
+      if (suffix && !strcmp(suffix, suffixes[s])) *suffix = '\0';
+    }
+  }
+}
+
+// These leave the system, the model and the engine as they are.
+static bool only_reports(const md_command *command) {
+  return !strcmp(command->name, "print") || !strcmp(command->name, "variable");
+}
+
+static yoke_status dispatch(md_simulation *simulation, md_words *words) {
+  md_script *script = simulation->script;
+  const md_command *command = NULL;
+  YOKE_TRY(find_command(words, &command));
+  drop_style_suffix(words);
+  words->next = 1;
+
+  const bool was_in_doubt = script->in_doubt;
+  if (!simulation->rehearsal) yoke_region_begin(simulation->stage, command->name);
+  const yoke_status status = command->execute(simulation, words);
+  if (!simulation->rehearsal) yoke_region_end(simulation->stage);
+  YOKE_TRY(status);
+
+  const bool gave_up = script->in_doubt && !was_in_doubt; // at a file that is yet to be written
+  if (md_words_left(words) && !gave_up)
+    return md_refuse(words, "'%s' is not supported here, after '%s'", md_words_peek(words),
+                     words->words[words->next - 1]);
+  if (only_reports(command)) return YOKE_OK;
+  script->in_doubt |= script->used_stand_in;
+  script->totals.has_atoms = false;
+  script->run.resumable = command == md_run_commands;
+  return YOKE_OK;
+}
+
+// `typed` is changed. Free `substituted` and words->words in any case.
+static yoke_status read_words(md_simulation *simulation, md_words *words, char *typed,
+                              char **substituted) {
+  md_log_echo(simulation, typed);
+  md_syntax_strip_comment(typed);
+  YOKE_TRY(md_syntax_substitute(simulation, words, typed, substituted));
+  if (strcmp(typed, *substituted) != 0) md_log_echo(simulation, *substituted);
+  return md_syntax_split(words, *substituted);
+}
+
+yoke_status md_script_execute(md_simulation *simulation, const char *file, int line,
+                              const char *text) {
+  md_script *script = simulation->script;
+  md_words words = {.stage = simulation->stage, .file = file, .line = line};
+  char *typed = md_text_copy(simulation->stage, text), *substituted = NULL;
+  if (!typed) return YOKE_FAILED;
+  script->used_stand_in = false;
+
+  if (!simulation->rehearsal) yoke_region_begin(simulation->stage, "read commands");
+  yoke_status status = read_words(simulation, &words, typed, &substituted);
+  if (!simulation->rehearsal) yoke_region_end(simulation->stage);
+  if (status == YOKE_OK && words.count > 0) status = dispatch(simulation, &words);
+  free(words.words);
+  free(substituted);
+  free(typed);
+
+  const bool doubtful = script->in_doubt || script->used_stand_in;
+  if (status != YOKE_BAD_INPUT || !doubtful || words.unknown_name) return status;
+  script->in_doubt = true;
+  return YOKE_OK;
+}
+
+static yoke_status begin(md_simulation *simulation) {
+  md_script *script = simulation->script;
+  const md_job *job = script->job;
+  snprintf(script->directory, sizeof script->directory, "%s", job->directory);
+  md_settings_reset(&simulation->model);
+  YOKE_TRY(md_log_begin(simulation));
+  YOKE_TRY(md_thermo_create(simulation));
+  YOKE_TRY(md_system_create(simulation));
+  YOKE_TRY(md_output_create(simulation, job->trajectory_every));
+  if (job->source.typographic_line)
+    md_warn(simulation, "%s:%d: typographic quotes, minus signs or spaces are read as plain ones",
+            job->source.path, job->source.typographic_line);
+  return md_variables_preset(simulation);
+}
+
+static yoke_status end(md_simulation *simulation) {
+  YOKE_TRY(md_output_finish(simulation));
+  return md_log_end(simulation);
+}
+
+static yoke_status execute_all(md_simulation *simulation) {
+  const md_source *source = &simulation->script->job->source;
+  if (simulation->rehearsal)
+    YOKE_TRY(begin(simulation));
+  else
+    YOKE_TIMED(simulation->stage, "open files", begin(simulation));
+  for (int k = 0; k < source->count; k++)
+    YOKE_TRY(md_script_execute(simulation, source->path, source->statements[k].line,
+                               source->statements[k].text));
+  if (!simulation->rehearsal) YOKE_TIMED(simulation->stage, "close files", end(simulation));
+  return YOKE_OK;
+}
+
+static yoke_status interpret(md_job *job, bool rehearsal, const md_units **units) {
+  md_script script = {.job = job};
+  md_simulation simulation = {.stage = job->stage,
+                              .comm = yoke_stage_comm(job->stage),
+                              .rehearsal = rehearsal,
+                              .atoms = rehearsal ? NULL : job->atoms,
+                              .engine = rehearsal ? NULL : job->engine,
+                              .script = &script};
+  const yoke_status status = execute_all(&simulation);
+  if (units) *units = simulation.model.units;
+  md_log_close(&simulation, status);
+  md_output_destroy(&simulation);
+  md_system_destroy(simulation.system);
+  md_thermo_free(&script.thermo);
+  md_variables_free(&script.variables);
+  md_pair_free(&script.pair);
+  md_fixes_free(&script.fixes);
+  return status;
+}
+
+yoke_status md_job_rehearse(md_job *job, const md_units **units) {
+  return interpret(job, true, units);
+}
+
+yoke_status md_job_execute(md_job *job) { return interpret(job, false, NULL); }

@@ -1,0 +1,55 @@
+// What a stage was asked to do: all that stays the same from the rehearsal to the real run.
+#ifndef MD_SCRIPT_JOB_H
+#define MD_SCRIPT_JOB_H
+
+#include "engine/engine.h"
+#include "script/source.h"
+
+typedef enum md_echo { MD_ECHO_NONE, MD_ECHO_SCREEN, MD_ECHO_LOG, MD_ECHO_BOTH } md_echo;
+extern const char *const md_echo_names[];
+
+// An index variable from the command line or the job file.
+typedef struct md_preset {
+  const char *name, *value, *origin;
+} md_preset;
+
+// The files and folders that a stage will make, as its rehearsal found. Later md stages are offered
+// the list, so that they do not refuse to read what does not exist yet.
+typedef struct md_promises {
+  char **paths;
+  int count;
+  const struct md_promises *earlier;
+} md_promises;
+
+// Its texts belong to the stage's options.
+typedef struct md_job {
+  yoke_stage *stage;
+  md_source source;
+  const char *directory;
+  const char *log, *screen; // file names or "none"; a NULL screen is stdout
+  md_echo echo;
+  md_preset *presets;
+  int preset_count;
+  int64_t trajectory_every;
+  md_promises promises;
+
+  // NULL until the first rehearsal has found the units.
+  md_atoms *atoms;
+  md_engine *engine;
+  yoke_buffer *time;
+} md_job;
+
+// Collective. Reads the stage's options and its script. Free the job in any case.
+yoke_status md_job_read(md_job *job, yoke_stage *stage);
+void md_job_free(md_job *job);
+
+// Collective. Finds what is wrong with the script, and the units that it ends with. Where the job
+// has an engine, that compiles the kernels of every run.
+yoke_status md_job_rehearse(md_job *job, const md_units **units);
+// Collective.
+yoke_status md_job_execute(md_job *job);
+
+// Whether a file's name or first bytes are those of a LAMMPS script.
+bool md_job_claims(const char *path, const char *head);
+
+#endif

@@ -1,0 +1,264 @@
+#include "script/state.h"
+#include "system/system.h"
+
+#include <math.h>
+
+enum { MAX_FAMILY = 32 };
+
+yoke_status md_stand_in(md_simulation *simulation, double *value) {
+  simulation->script->used_stand_in = true;
+  *value = 1;
+  return YOKE_OK;
+}
+
+static yoke_status stand_ins(md_simulation *simulation, double *values) {
+  for (int k = 0; k < MAX_FAMILY; k++) YOKE_TRY(md_stand_in(simulation, &values[k]));
+  return YOKE_OK;
+}
+
+// Terms that a system of bare atoms under fix nve does not have.
+static yoke_status absent(md_simulation *simulation, const md_words *words, double *values) {
+  (void)simulation, (void)words;
+  values[0] = 0;
+  return YOKE_OK;
+}
+
+enum { STEP, DT, TIME, ELAPSED, ELAPLONG };
+
+static yoke_status progress(md_simulation *simulation, const md_words *words, double *values) {
+  (void)words;
+  const md_model *model = &simulation->model;
+  values[STEP] = (double)model->step;
+  values[DT] = model->timestep;
+  values[TIME] = md_run_time(simulation);
+  values[ELAPSED] = (double)(model->step - simulation->script->run.first);
+  values[ELAPLONG] = (double)(model->step - simulation->script->run.start);
+  return YOKE_OK;
+}
+
+enum { CPU, TPCPU, SPCPU, CPUUSE, CPUREMAIN, CLOCKS };
+
+static yoke_status clocks(md_simulation *simulation, const md_words *words, double *values) {
+  const md_run *run = &simulation->script->run;
+  const int64_t step = simulation->model.step;
+  if (!run->active) return md_refuse(words, "cpu and its relatives have a value only in a run");
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  if (step == run->first) return YOKE_OK;
+  YOKE_TRY(yoke_stream_wait(simulation->stage, NULL));
+  const md_moment now = md_run_moment(simulation), *row = &run->at_last_row;
+  values[CPU] = now.seconds - run->at_first.seconds;
+  values[SPCPU] = (double)(step - row->step) / (now.seconds - row->seconds);
+  values[TPCPU] = values[SPCPU] * simulation->model.timestep;
+  values[CPUUSE] = 100 * (now.cpu_seconds - row->cpu_seconds) / (now.seconds - row->seconds);
+  values[CPUREMAIN] = values[CPU] * (double)(run->last - step) / (double)(step - run->first);
+  // A formula must have the same value on all ranks.
+  return yoke_comm_broadcast(simulation->comm, 0, values, CLOCKS * sizeof *values);
+}
+
+enum { ATOMS, NBUILD, NDANGER };
+
+static yoke_status counts(md_simulation *simulation, const md_words *words, double *values) {
+  (void)words;
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  const md_statistics statistics = md_run_statistics(simulation);
+  values[ATOMS] = (double)simulation->model.atom_count;
+  values[NBUILD] = (double)statistics.builds;
+  values[NDANGER] = (double)statistics.dangerous_builds;
+  return YOKE_OK;
+}
+
+static yoke_status lattice(md_simulation *simulation, const md_words *words, double *values) {
+  (void)words;
+  memcpy(values, md_system_lattice_spacings(simulation->system), 3 * sizeof *values);
+  return YOKE_OK;
+}
+
+enum { VOLUME, LOW, HIGH = LOW + 3, CELL = HIGH + 3, ANGLE = CELL + 3, A = ANGLE + 3 };
+enum { B = A + 3, C = B + 3 };
+
+static double dot(const double a[3], const double b[3]) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static yoke_status geometry(md_simulation *simulation, const md_words *words, double *values) {
+  const md_box *box = &simulation->model.box;
+  YOKE_TRY(md_system_require_box(simulation, words));
+  if (simulation->rehearsal && md_box_shrinks(box)) return stand_ins(simulation, values);
+  double edges[3][3];
+  md_box_edges(box, edges);
+  memcpy(&values[A], edges, sizeof edges);
+  values[VOLUME] = md_box_volume(box);
+  for (int k = 0; k < 3; k++) {
+    const double *u = edges[(k + 1) % 3], *v = edges[(k + 2) % 3];
+    values[LOW + k] = box->low[k];
+    values[HIGH + k] = box->high[k];
+    values[CELL + k] = sqrt(dot(edges[k], edges[k]));
+    values[ANGLE + k] = acos(dot(u, v) / sqrt(dot(u, u) * dot(v, v))) * 180 / M_PI;
+  }
+  return YOKE_OK;
+}
+
+enum { TEMPERATURE, KINETIC, DENSITY, FMAX, FNORM };
+
+static yoke_status motion(md_simulation *simulation, const md_words *words, double *values) {
+  md_script *script = simulation->script;
+  const md_model *model = &simulation->model;
+  YOKE_TRY(md_system_require_box(simulation, words));
+  YOKE_TRY(md_system_require_masses(simulation, words));
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  md_atom_totals *totals = &script->totals.atoms;
+  if (!script->totals.has_atoms) YOKE_TRY(md_engine_atom_totals(simulation->engine, model, totals));
+  script->totals.has_atoms = true;
+
+  // As in LAMMPS, atoms that are lost in a run keep their degrees of freedom until its end.
+  const double freedom = 3.0 * (script->run.active ? script->run.atoms : model->atom_count) - 3;
+  if (freedom > 0) {
+    const double mvv = totals->mvv[0] + totals->mvv[1] + totals->mvv[2];
+    values[KINETIC] = 0.5 * model->units->energy_per_mvv * mvv;
+    values[TEMPERATURE] = 2 * values[KINETIC] / (freedom * model->units->boltzmann);
+  }
+  values[DENSITY] =
+      model->units->density_per_mass_share * totals->mass / md_box_volume(&model->box);
+  values[FMAX] = totals->largest_force_component;
+  values[FNORM] = sqrt(totals->force_squared);
+  return YOKE_OK;
+}
+
+yoke_status md_totals_sum_pairs(md_simulation *simulation) {
+  md_totals *totals = &simulation->script->totals;
+  if (totals->has_pairs) return YOKE_OK;
+  YOKE_TRY(md_engine_pair_totals(simulation->engine, &totals->pairs));
+  const md_tail *tail = &simulation->script->pair.tail;
+  const double volume = md_box_volume(&simulation->model.box);
+  totals->tail_energy = tail->energy / volume;
+  totals->pairs.energy += totals->tail_energy;
+  for (int k = 0; k < 3; k++) totals->pairs.virial[k] += tail->virial / volume;
+  totals->has_pairs = true;
+  return YOKE_OK;
+}
+
+enum { POTENTIAL, TAIL };
+
+static yoke_status pairs(md_simulation *simulation, const md_words *words, double *values) {
+  if (simulation->script->run.count == 0)
+    return md_refuse(words, "energies and pressures have no value before the first run; put "
+                            "'run 0' ahead of this line");
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  YOKE_TRY(md_totals_sum_pairs(simulation));
+  values[POTENTIAL] = simulation->script->totals.pairs.energy;
+  values[TAIL] = simulation->script->totals.tail_energy;
+  return YOKE_OK;
+}
+
+enum { TOTAL, ENTHALPY, PRESSURE, TENSOR };
+
+static yoke_status state(md_simulation *simulation, const md_words *words, double *values) {
+  double potential[MAX_FAMILY] = {0}, moving[MAX_FAMILY] = {0};
+  YOKE_TRY(pairs(simulation, words, potential));
+  YOKE_TRY(motion(simulation, words, moving));
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  const md_totals *totals = &simulation->script->totals;
+  const md_units *units = simulation->model.units;
+  const double *virial = totals->pairs.virial;
+  const double to_pressure = units->pressure_per_density / md_box_volume(&simulation->model.box);
+  const double pv = (2 * moving[KINETIC] + virial[0] + virial[1] + virial[2]) / 3;
+  values[TOTAL] = potential[POTENTIAL] + moving[KINETIC];
+  values[ENTHALPY] = values[TOTAL] + pv;
+  values[PRESSURE] = pv * to_pressure;
+  for (int k = 0; k < 6; k++)
+    values[TENSOR + k] = (units->energy_per_mvv * totals->atoms.mvv[k] + virial[k]) * to_pressure;
+  return YOKE_OK;
+}
+
+const md_quantity md_quantities[] = {
+    {"step", "Step", MD_COUNT, progress, STEP},
+    {"elapsed", "Elapsed", MD_COUNT, progress, ELAPSED},
+    {"elaplong", "Elaplong", MD_COUNT, progress, ELAPLONG},
+    {"dt", "Dt", MD_TIME, progress, DT},
+    {"time", "Time", MD_TIME, progress, TIME},
+    {"cpu", "CPU", MD_SECONDS, clocks, CPU},
+    {"tpcpu", "T/CPU", MD_NUMBER, clocks, TPCPU},
+    {"spcpu", "S/CPU", MD_NUMBER, clocks, SPCPU},
+    {"cpuuse", "%CPU", MD_NUMBER, clocks, CPUUSE},
+    {"cpuremain", "CPULeft", MD_SECONDS, clocks, CPUREMAIN},
+    {"timeremain", "TimeoutLeft", MD_SECONDS, absent, 0},
+    {"part", "Part", MD_COUNT, absent, 0},
+    {"atoms", "Atoms", MD_COUNT, counts, ATOMS},
+    {"nbuild", "Nbuild", MD_COUNT, counts, NBUILD},
+    {"ndanger", "Ndanger", MD_COUNT, counts, NDANGER},
+    {"temp", "Temp", MD_TEMPERATURE, motion, TEMPERATURE},
+    {"ke", "KinEng", MD_ENERGY, motion, KINETIC},
+    {"density", "Density", MD_DENSITY, motion, DENSITY},
+    {"fmax", "Fmax", MD_FORCE, motion, FMAX},
+    {"fnorm", "Fnorm", MD_FORCE, motion, FNORM},
+    {"pe", "PotEng", MD_ENERGY, pairs, POTENTIAL},
+    {"epair", "E_pair", MD_ENERGY, pairs, POTENTIAL},
+    {"evdwl", "E_vdwl", MD_ENERGY, pairs, POTENTIAL},
+    {"etail", "E_tail", MD_ENERGY, pairs, TAIL},
+    {"etotal", "TotEng", MD_ENERGY, state, TOTAL},
+    {"econserve", "Econserve", MD_ENERGY, state, TOTAL},
+    {"enthalpy", "Enthalpy", MD_ENERGY, state, ENTHALPY},
+    {"press", "Press", MD_PRESSURE, state, PRESSURE},
+    {"pxx", "Pxx", MD_PRESSURE, state, TENSOR},
+    {"pyy", "Pyy", MD_PRESSURE, state, TENSOR + 1},
+    {"pzz", "Pzz", MD_PRESSURE, state, TENSOR + 2},
+    {"pxy", "Pxy", MD_PRESSURE, state, TENSOR + 3},
+    {"pxz", "Pxz", MD_PRESSURE, state, TENSOR + 4},
+    {"pyz", "Pyz", MD_PRESSURE, state, TENSOR + 5},
+    {"vol", "Volume", MD_VOLUME, geometry, VOLUME},
+    {"lx", "Lx", MD_LENGTH, geometry, A},
+    {"ly", "Ly", MD_LENGTH, geometry, B + 1},
+    {"lz", "Lz", MD_LENGTH, geometry, C + 2},
+    {"xlo", "Xlo", MD_LENGTH, geometry, LOW},
+    {"xhi", "Xhi", MD_LENGTH, geometry, HIGH},
+    {"ylo", "Ylo", MD_LENGTH, geometry, LOW + 1},
+    {"yhi", "Yhi", MD_LENGTH, geometry, HIGH + 1},
+    {"zlo", "Zlo", MD_LENGTH, geometry, LOW + 2},
+    {"zhi", "Zhi", MD_LENGTH, geometry, HIGH + 2},
+    {"xy", "Xy", MD_LENGTH, geometry, B},
+    {"xz", "Xz", MD_LENGTH, geometry, C},
+    {"yz", "Yz", MD_LENGTH, geometry, C + 1},
+    {"avecx", "Avecx", MD_LENGTH, geometry, A},
+    {"avecy", "Avecy", MD_LENGTH, geometry, A + 1},
+    {"avecz", "Avecz", MD_LENGTH, geometry, A + 2},
+    {"bvecx", "Bvecx", MD_LENGTH, geometry, B},
+    {"bvecy", "Bvecy", MD_LENGTH, geometry, B + 1},
+    {"bvecz", "Bvecz", MD_LENGTH, geometry, B + 2},
+    {"cvecx", "Cvecx", MD_LENGTH, geometry, C},
+    {"cvecy", "Cvecy", MD_LENGTH, geometry, C + 1},
+    {"cvecz", "Cvecz", MD_LENGTH, geometry, C + 2},
+    {"cella", "Cella", MD_LENGTH, geometry, CELL},
+    {"cellb", "Cellb", MD_LENGTH, geometry, CELL + 1},
+    {"cellc", "Cellc", MD_LENGTH, geometry, CELL + 2},
+    {"cellalpha", "CellAlpha", MD_ANGLE, geometry, ANGLE},
+    {"cellbeta", "CellBeta", MD_ANGLE, geometry, ANGLE + 1},
+    {"cellgamma", "CellGamma", MD_ANGLE, geometry, ANGLE + 2},
+    {"xlat", "Xlat", MD_LENGTH, lattice, 0},
+    {"ylat", "Ylat", MD_LENGTH, lattice, 1},
+    {"zlat", "Zlat", MD_LENGTH, lattice, 2},
+    {"ecoul", "E_coul", MD_ENERGY, absent, 0},
+    {"elong", "E_long", MD_ENERGY, absent, 0},
+    {"emol", "E_mol", MD_ENERGY, absent, 0},
+    {"ebond", "E_bond", MD_ENERGY, absent, 0},
+    {"eangle", "E_angle", MD_ENERGY, absent, 0},
+    {"edihed", "E_dihed", MD_ENERGY, absent, 0},
+    {"eimp", "E_impro", MD_ENERGY, absent, 0},
+    {"ecouple", "Ecouple", MD_ENERGY, absent, 0},
+    {"bonds", "Bonds", MD_COUNT, absent, 0},
+    {"angles", "Angles", MD_COUNT, absent, 0},
+    {"dihedrals", "Diheds", MD_COUNT, absent, 0},
+    {"impropers", "Impros", MD_COUNT, absent, 0},
+    {0},
+};
+_Static_assert(YOKE_COUNT(md_quantities) <= MD_MAX_QUANTITIES, "formulas need room for all");
+
+yoke_status md_quantity_value(md_simulation *simulation, const md_words *words,
+                              const md_quantity *quantity, double *value) {
+  double values[MAX_FAMILY] = {0};
+  YOKE_TRY(quantity->measure(simulation, words, values));
+  *value = values[quantity->part];
+  const int64_t atoms = simulation->model.atom_count;
+  if (quantity->dimension == MD_ENERGY && md_thermo_is_per_atom(simulation) && atoms > 0)
+    *value /= (double)atoms;
+  return YOKE_OK;
+}

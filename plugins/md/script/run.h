@@ -1,0 +1,48 @@
+// The run command, and the clocks that go with it. run_report.c prints what surrounds the rows.
+#ifndef MD_SCRIPT_RUN_H
+#define MD_SCRIPT_RUN_H
+
+#include "script/command.h"
+
+// Formulas hold steps as doubles, which are exact up to here.
+#define MD_LAST_STEP (INT64_C(1) << 53)
+
+typedef struct md_moment {
+  int64_t step;
+  double seconds, cpu_seconds;
+} md_moment;
+
+// Of the run in hand, or else the latest.
+typedef struct md_run {
+  int64_t count; // of runs so far, this one included
+  bool active;
+  bool pausing;   // for the commands after `every`
+  bool resumable; // no command since the latest run could have changed its state
+  int64_t first, last;
+  int64_t start, stop; // of the longer stretch that the run is part of
+  int64_t atoms;       // at its first step
+  bool warned_of_loss;
+  md_moment at_first, at_last_row;
+  md_statistics before; // what the engine had counted by the first step
+
+  // The simulated time at the step when it was last set.
+  double base_time;
+  int64_t base_step;
+} md_run;
+
+extern const md_command md_run_commands[];
+
+// The simulated time.
+double md_run_time(const md_simulation *simulation);
+void md_run_set_time(md_simulation *simulation, double time);
+
+md_moment md_run_moment(const md_simulation *simulation);
+// On this rank's clock, since the run's first step.
+double md_run_seconds(const md_simulation *simulation);
+md_statistics md_run_statistics(const md_simulation *simulation);
+
+// Collective. The lines before and after a run's thermo table.
+yoke_status md_run_report_start(md_simulation *simulation);
+yoke_status md_run_report_end(md_simulation *simulation, bool in_full);
+
+#endif

@@ -1,0 +1,42 @@
+// The interpreter's state, for script/ and styles/ alone.
+#ifndef MD_SCRIPT_STATE_H
+#define MD_SCRIPT_STATE_H
+
+#include "script/job.h"
+#include "script/log.h"
+#include "script/quantities.h"
+#include "script/run.h"
+#include "script/script.h"
+#include "script/thermo.h"
+#include "script/variables.h"
+#include "styles/fix.h"
+#include "styles/pair.h"
+
+typedef struct md_script {
+  md_job *job;
+  char directory[PATH_MAX]; // what `shell cd` changes
+  md_logs logs;
+  md_variables variables;
+  md_thermo thermo;
+  md_totals totals;
+  md_run run;
+  md_pair_table pair;
+  md_fixes fixes;
+
+  // A rehearsal has no atoms, so it puts stand-ins in place of what depends on them. Once one has
+  // shaped the state, a refusal may be the stand-in's fault, and only unknown names still count.
+  bool used_stand_in; // by the command in hand
+  bool in_doubt;
+} md_script;
+
+// Collective. Substitutes variables in one command and executes it.
+yoke_status md_script_execute(md_simulation *simulation, const char *file, int line,
+                              const char *text);
+
+// LAMMPS' defaults.
+void md_settings_reset(md_model *model);
+
+// Each is in the file of its name.
+extern const md_command md_file_commands[], md_setting_commands[], md_tuning_commands[];
+
+#endif

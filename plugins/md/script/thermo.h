@@ -1,0 +1,62 @@
+// The thermo table: thermo.c has its commands, thermo_rows.c prints it, thermo_store.c stores it.
+#ifndef MD_SCRIPT_THERMO_H
+#define MD_SCRIPT_THERMO_H
+
+#include "output/number_format.h"
+#include "script/quantities.h"
+
+enum { MD_NAME_BYTES = 128 };
+
+typedef struct md_column {
+  char keyword[MD_NAME_BYTES];
+  char label[MD_NAME_BYTES];   // the user's, or empty
+  const md_quantity *quantity; // NULL for v_name
+  md_number_format own_format, line_format;
+  double value;          // in the row in hand
+  yoke_dataset *dataset; // NULL where another holds these values
+} md_column;
+
+typedef enum md_layout { MD_LAYOUT_ONE, MD_LAYOUT_MULTI, MD_LAYOUT_YAML } md_layout;
+
+// What thermo_style sets, and thermo_modify changes until the next thermo_style.
+typedef struct md_table {
+  md_column *columns;
+  int count;
+  md_layout layout;
+  md_number_format integer_format, real_format;
+  bool modified, norm_given, norm;
+  enum { MD_LOST_ERROR, MD_LOST_WARN, MD_LOST_IGNORE } lost;
+
+  // Of the table's group in the output file, once it has one.
+  yoke_dataset *steps, *runs;
+  bool stored_per_atom;
+} md_table;
+
+typedef struct md_thermo {
+  md_table table;
+  int64_t every;
+  char every_variable[MD_NAME_BYTES]; // if not empty, it gives the next step instead
+  int64_t next_step;
+  int groups;
+  double committed_at;
+} md_thermo;
+
+extern const md_command md_thermo_commands[];
+
+yoke_status md_thermo_create(md_simulation *simulation);
+void md_thermo_free(md_thermo *thermo);
+bool md_thermo_is_per_atom(const md_simulation *simulation);
+
+static inline bool md_column_is_integer(const md_column *column) {
+  return column->quantity && column->quantity->dimension == MD_COUNT;
+}
+
+void md_thermo_print_header(md_simulation *simulation);
+// Collective. Evaluates, prints and stores the row of the step in hand, and finds `next_step`.
+yoke_status md_thermo_write_row(md_simulation *simulation, const md_words *words);
+void md_thermo_print_footer(md_simulation *simulation);
+
+// Collective. Appends the columns' values to the output file.
+yoke_status md_thermo_store_row(md_simulation *simulation);
+
+#endif
