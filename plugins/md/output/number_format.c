@@ -11,8 +11,7 @@ static const struct {
     [MD_TEXT] = {"-", "s", "", "needs one conversion for a text, such as %s or %-4s"},
 };
 
-// The first % that is not half of a %%, or NULL.
-static const char *find_conversion(const char *text) {
+const char *md_number_format_find(const char *text) {
   const char *percent = strchr(text, '%');
   while (percent && percent[1] == '%') percent = strchr(percent + 2, '%');
   return percent;
@@ -20,7 +19,7 @@ static const char *find_conversion(const char *text) {
 
 const char *md_number_format_parse(md_number_format *format, md_value_kind kind, const char *text) {
   if (strlen(text) > sizeof format->text - sizeof "ll") return "is longer than 61 characters";
-  const char *at = find_conversion(text);
+  const char *at = md_number_format_find(text);
   if (!at) return conversions[kind].problem;
   at += 1 + strspn(at + 1, conversions[kind].flags);
   const size_t width_digits = strspn(at, "0123456789");
@@ -31,7 +30,7 @@ const char *md_number_format_parse(md_number_format *format, md_value_kind kind,
 
   // The user's length modifier gives way to that of the type which is really passed.
   const char *letter = at + strspn(at, "l");
-  if (!*letter || !strchr(conversions[kind].letters, *letter) || find_conversion(letter))
+  if (!*letter || !strchr(conversions[kind].letters, *letter) || md_number_format_find(letter))
     return conversions[kind].problem;
   snprintf(format->text, sizeof format->text, "%.*s%s%s", (int)(at - text), text,
            conversions[kind].length, letter);

@@ -18,6 +18,9 @@ typedef struct md_number_format {
 // Returns NULL, or else what is wrong, worded to follow "the format 'TEXT' ".
 const char *md_number_format_parse(md_number_format *format, md_value_kind kind, const char *text);
 
+// Where the first conversion starts, which "%%" is not; or NULL.
+const char *md_number_format_find(const char *text);
+
 // Each takes a format of its kind and returns the length of the result.
 int md_number_format_integer(const md_number_format *format, int64_t value,
                              char result[MD_FORMATTED_BYTES]);

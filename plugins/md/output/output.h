@@ -15,7 +15,8 @@ void md_output_destroy(md_simulation *simulation);
 // dump, dump_modify, undump and write_dump.
 extern const md_command md_output_commands[];
 
-// Before each run's first `write`, also in a rehearsal. `words` are those of the run command.
+// Before each run's first `write`, also in a rehearsal. `words` are those of the run command,
+// and must last until the run ends.
 yoke_status md_output_begin_run(md_simulation *simulation, const md_words *words);
 
 // The first step after model.step at which something is due, or INT64_MAX.
