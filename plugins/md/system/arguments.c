@@ -1,0 +1,64 @@
+#include "system/arguments.h"
+
+#include "script/script.h"
+
+#include <string.h>
+
+yoke_status md_take_vector(md_words *words, const char *what, double vector[3]) {
+  for (int axis = 0; axis < 3; axis++) YOKE_TRY(md_words_real(words, what, &vector[axis]));
+  return YOKE_OK;
+}
+
+yoke_status md_take_positive(md_words *words, const char *what, double *value) {
+  YOKE_TRY(md_words_real(words, what, value));
+  return *value > 0 ? YOKE_OK : md_refuse(words, "%s must be positive, not %g", what, *value);
+}
+
+yoke_status md_take_fraction(md_words *words, double *fraction) {
+  YOKE_TRY(md_words_real(words, "the fraction", fraction));
+  if (*fraction < 0 || *fraction > 1)
+    return md_refuse(words, "the fraction must be from 0 to 1, not %g", *fraction);
+  return YOKE_OK;
+}
+
+yoke_status md_take_axis(md_words *words, int *axis) {
+  static const char *const axes[] = {"x", "y", "z", NULL};
+  return md_words_choice(words, "the axis", axes, axis);
+}
+
+yoke_status md_take_type(const md_simulation *simulation, md_words *words, int32_t *type) {
+  int64_t number;
+  YOKE_TRY(md_words_integer(words, "the atom type", 1, simulation->model.types, &number));
+  *type = (int32_t)number;
+  return YOKE_OK;
+}
+
+bool md_variable_follows(const md_words *words) {
+  const char *word = md_words_peek(words);
+  return word && strncmp(word, "v_", 2) == 0;
+}
+
+yoke_status md_take_number_or_variable(md_simulation *simulation, md_words *words, const char *what,
+                                       double *value) {
+  if (!md_variable_follows(words)) return md_words_real(words, what, value);
+  const char *word;
+  YOKE_TRY(md_words_text(words, what, &word));
+  return md_variable_value(simulation, words, word + 2, value);
+}
+
+bool md_in_lattice_units(const md_words *words) {
+  for (int k = words->count - 2; k > 1; k--)
+    if (strcmp(words->words[k], "units") == 0) return strcmp(words->words[k + 1], "box") != 0;
+  return true;
+}
+
+const double *md_unit_lengths(const md_system *system, const md_words *words) {
+  static const double box_units[3] = {1, 1, 1};
+  return md_in_lattice_units(words) ? md_system_lattice_spacings(system) : box_units;
+}
+
+yoke_status md_take_units(md_words *words) {
+  static const char *const units[] = {"lattice", "box", NULL};
+  int index;
+  return md_words_choice(words, "the units", units, &index);
+}

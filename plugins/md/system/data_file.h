@@ -1,0 +1,59 @@
+// A data file while read_data reads it. Every rank sees every line, so all calls are collective.
+#ifndef MD_SYSTEM_DATA_FILE_H
+#define MD_SYSTEM_DATA_FILE_H
+
+#include "script/lines.h"
+#include "system/population.h"
+
+enum { MD_DATA_MAX_WORDS = 16 };
+
+// The atoms that this rank keeps, and a hash table that finds them by id.
+typedef struct md_arrivals {
+  md_atom *atoms;
+  int64_t count, capacity;
+  struct md_id_slot *slots;
+  int64_t slots_used;
+  int slot_bits;
+} md_arrivals;
+
+typedef struct md_data_file {
+  md_simulation *simulation;
+  md_lines lines;
+
+  // The line in hand. Blank lines and comments are passed over.
+  char *text;          // NULL at the end of the file
+  const char *comment; // what follows '#', or ""
+  const char *section; // names the part of the file in messages
+  md_words words;      // with the file's name and line; holds the words after md_data_split
+  char *split[MD_DATA_MAX_WORDS + 1];
+
+  // From the keywords of read_data.
+  bool adds, skips_coefficients;
+  int64_t id_offset, type_offset, extra_types;
+  double shift[3];
+  uint32_t groups;
+
+  // From the header.
+  int64_t atom_count, types;
+  md_box box;
+
+  md_arrivals arrivals;
+} md_data_file;
+
+yoke_status md_data_next(md_data_file *file);
+// Moves to entry `index` of a section that must have `count`.
+yoke_status md_data_next_entry(md_data_file *file, int64_t index, int64_t count);
+// Cuts the line into file->words, and returns how many it has.
+int md_data_split(md_data_file *file);
+// Whether the line starts with a number, as all do but the names of sections.
+bool md_data_is_entry(const md_data_file *file);
+// Leaves single spaces between the words of a text, and none around them.
+void md_data_tidy(char *text);
+
+// Reads from the start of the file up to the name of its first section.
+yoke_status md_data_read_header(md_data_file *file);
+
+yoke_status md_data_read_atoms(md_data_file *file);
+yoke_status md_data_read_velocities(md_data_file *file);
+
+#endif

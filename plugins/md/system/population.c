@@ -1,0 +1,98 @@
+#include "system/population.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+static const double MAX_ATOMS = 1e11;
+
+md_atom md_atom_get(const md_host_atoms *atoms, int64_t row) {
+  md_atom atom = {.id = atoms->id[row], .type = atoms->type[row], .groups = atoms->groups[row]};
+  memcpy(atom.position, atoms->position[row], sizeof atom.position);
+  memcpy(atom.velocity, atoms->velocity[row], sizeof atom.velocity);
+  memcpy(atom.image, atoms->image[row], sizeof atom.image);
+  return atom;
+}
+
+void md_atom_put(const md_host_atoms *atoms, int64_t row, const md_atom *atom) {
+  memcpy(atoms->position[row], atom->position, sizeof atom->position);
+  memcpy(atoms->velocity[row], atom->velocity, sizeof atom->velocity);
+  memcpy(atoms->image[row], atom->image, sizeof atom->image);
+  atoms->id[row] = atom->id;
+  atoms->type[row] = atom->type;
+  atoms->groups[row] = atom->groups;
+}
+
+md_span md_share_of(const yoke_comm *comm, int64_t count) {
+  const int64_t rank = yoke_comm_rank(comm), ranks = yoke_comm_size(comm);
+  const int64_t each = count / ranks, rest = count % ranks;
+  const int64_t first = rank * each + (rank < rest ? rank : rest);
+  return (md_span){first, first + each + (rank < rest)};
+}
+
+yoke_status md_count_across(md_simulation *simulation, int64_t own, int64_t *before,
+                            int64_t *total) {
+  const int ranks = yoke_comm_size(simulation->comm);
+  int64_t *counts = yoke_stage_allocate(simulation->stage, ranks, sizeof *counts);
+  if (!counts) return YOKE_FAILED;
+  const yoke_status status = yoke_comm_gather(simulation->comm, &own, counts, sizeof own);
+  *before = *total = 0;
+  for (int rank = 0; rank < ranks; rank++) {
+    if (rank < yoke_comm_rank(simulation->comm)) *before += counts[rank];
+    *total += counts[rank];
+  }
+  free(counts);
+  return status;
+}
+
+yoke_status md_population_admit(md_simulation *simulation, const md_words *words, double added) {
+  const double wanted = (double)simulation->model.atom_count + added;
+  if (!(wanted <= MAX_ATOMS))
+    return md_refuse(words, "that makes about %.3g atoms, and the limit is %.0e", wanted,
+                     MAX_ATOMS);
+  // `yoke check` may run on a smaller machine than the job will.
+  if (yoke_stage_only_checks(simulation->stage)) return YOKE_OK;
+  double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MINIMUM, YOKE_DOUBLE, &memory, 1));
+  const double needed = wanted / yoke_comm_size(simulation->comm) * sizeof(md_atom);
+  if (needed > memory)
+    return md_refuse(words,
+                     "that makes about %.3g atoms, which need %.0f GB of host memory for each "
+                     "rank, and a node has %.0f GB; use more nodes",
+                     wanted, ceil(needed / 1e9), floor(memory / 1e9));
+  return YOKE_OK;
+}
+
+yoke_status md_population_largest_id(md_simulation *simulation, int64_t *largest) {
+  *largest = 0;
+  if (simulation->rehearsal || simulation->model.atom_count == 0) return YOKE_OK;
+  const md_atoms *atoms = simulation->atoms;
+  const int64_t *ids = yoke_buffer_host_rows(atoms->id, YOKE_READ, 0, atoms->count);
+  if (!ids) return YOKE_FAILED;
+  for (int64_t row = 0; row < atoms->count; row++)
+    if (ids[row] > *largest) *largest = ids[row];
+  return yoke_comm_reduce(simulation->comm, YOKE_MAXIMUM, YOKE_INT64, largest, 1);
+}
+
+yoke_status md_population_grow(md_simulation *simulation, int64_t own, md_host_atoms *atoms) {
+  yoke_status status = md_atoms_resize(simulation->atoms, simulation->atoms->count + own);
+  if (status == YOKE_OK) status = md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, atoms);
+  const yoke_status agreed = yoke_comm_agree(simulation->comm, status);
+  if (agreed != YOKE_OK || status != YOKE_OK) return agreed != YOKE_OK ? agreed : status;
+  YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_SUM, YOKE_INT64, &own, 1));
+  simulation->model.atom_count += own;
+  return YOKE_OK;
+}
+
+yoke_status md_population_create(md_simulation *simulation, int64_t own, md_host_atoms *atoms) {
+  int64_t id, before, total;
+  YOKE_TRY(md_population_largest_id(simulation, &id));
+  YOKE_TRY(md_count_across(simulation, own, &before, &total));
+  YOKE_TRY(md_population_grow(simulation, own, atoms));
+  id += before;
+  for (int64_t row = atoms->count - own; row < atoms->count; row++) {
+    atoms->id[row] = ++id;
+    atoms->groups[row] = MD_GROUP_ALL;
+  }
+  return YOKE_OK;
+}

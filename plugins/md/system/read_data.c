@@ -1,0 +1,245 @@
+#include "system/arguments.h"
+#include "system/data_file.h"
+#include "system/state.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static yoke_status take_id_offset(md_words *words, md_data_file *file) {
+  file->adds = true;
+  if (md_words_accept(words, "merge")) return YOKE_OK;
+  if (md_words_accept(words, "append"))
+    return md_population_largest_id(file->simulation, &file->id_offset);
+  return md_words_integer(words, "the id offset (or 'append' or 'merge')", 0, MD_MAX_ID - 1,
+                          &file->id_offset);
+}
+
+static yoke_status take_type_offsets(md_words *words, md_data_file *file) {
+  YOKE_TRY(md_words_integer(words, "the atom type offset", 0, MD_MAX_TYPES, &file->type_offset));
+  // Those of bonds, angles, dihedrals and impropers.
+  for (int64_t k = 0, unused; k < 4; k++)
+    YOKE_TRY(md_words_integer(words, "the type offset", 0, INT32_MAX, &unused));
+  return YOKE_OK;
+}
+
+static yoke_status take_keyword(md_words *words, md_data_file *file) {
+  enum { ADD, OFFSET, SHIFT, EXTRA_TYPES, GROUP, NOCOEFF };
+  static const char *const keywords[] = {"add",   "offset",  "shift", "extra/atom/types",
+                                         "group", "nocoeff", NULL};
+  int keyword;
+  const char *name;
+  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  switch (keyword) {
+  case ADD: return take_id_offset(words, file);
+  case OFFSET: return take_type_offsets(words, file);
+  case SHIFT: return md_take_vector(words, "the shift", file->shift);
+  case EXTRA_TYPES:
+    return md_words_integer(words, "the number of types", 0, MD_MAX_TYPES, &file->extra_types);
+  case GROUP:
+    YOKE_TRY(md_words_text(words, "the group", &name));
+    return md_system_define_group(file->simulation->system, words, name, &file->groups);
+  default: file->skips_coefficients = true; return YOKE_OK;
+  }
+}
+
+static yoke_status take_keywords(md_words *words, md_data_file *file) {
+  while (md_words_left(words)) YOKE_TRY(take_keyword(words, file));
+  file->groups |= MD_GROUP_ALL;
+  if (file->adds) {
+    if (file->extra_types) return md_refuse(words, "'extra/atom/types' is for the first data file");
+    return md_system_require_box(file->simulation, words);
+  }
+  if (file->simulation->model.types)
+    return md_refuse(words, "the box exists already; use 'add append' to add atoms to it");
+  if (file->type_offset || md_dot(file->shift, file->shift) > 0)
+    return md_refuse(words, "'offset' and 'shift' need the keyword 'add'");
+  return YOKE_OK;
+}
+
+static yoke_status adopt_box(md_data_file *file, const md_words *words) {
+  md_model *model = &file->simulation->model;
+  if (file->types + file->extra_types > MD_MAX_TYPES)
+    return md_refuse(words, "there can be %d atom types at most", MD_MAX_TYPES);
+  model->types = (int)(file->types + file->extra_types);
+  memcpy(file->box.faces, model->box.faces, sizeof model->box.faces);
+  model->box = file->box;
+  return YOKE_OK;
+}
+
+static yoke_status widen_box(md_data_file *file, const md_words *words) {
+  md_model *model = &file->simulation->model;
+  md_box *box = &model->box;
+  const md_box *added = &file->box;
+  if (file->types + file->type_offset > model->types)
+    return md_refuse(words,
+                     "the file needs %" PRId64 " atom types and the box has %d; make room with "
+                     "'extra/atom/types' or in create_box",
+                     file->types + file->type_offset, model->types);
+  if (added->triclinic != box->triclinic || added->xy != box->xy || added->xz != box->xz ||
+      added->yz != box->yz)
+    return md_refuse(words, "the file's box must have the same tilts as the present one");
+  for (int axis = 0; axis < 3; axis++) {
+    box->low[axis] = fmin(box->low[axis], added->low[axis] + file->shift[axis]);
+    box->high[axis] = fmax(box->high[axis], added->high[axis] + file->shift[axis]);
+  }
+  return YOKE_OK;
+}
+
+static yoke_status read_masses(md_data_file *file) {
+  bool seen[MD_MAX_TYPES] = {false};
+  for (int64_t k = 0; k < file->types; k++) {
+    int64_t type;
+    YOKE_TRY(md_data_next_entry(file, k, file->types));
+    const int columns = md_data_split(file);
+    if (columns != 2)
+      return md_refuse(&file->words, "found %d values instead of 'type mass'", columns);
+    YOKE_TRY(md_words_integer(&file->words, "the atom type", 1, file->types, &type));
+    if (seen[type - 1]) return md_refuse(&file->words, "type %" PRId64 " comes twice", type);
+    seen[type - 1] = true;
+    YOKE_TRY(md_take_positive(&file->words, "the mass",
+                              &file->simulation->model.masses[type - 1 + file->type_offset]));
+  }
+  return YOKE_OK;
+}
+
+// Hands a line to the pair style, with the type offset added to its one or two types.
+static yoke_status apply_coefficients(md_data_file *file, bool ij) {
+  char text[MD_PAIR_LINE_BYTES * 4];
+  size_t length = 0;
+  if (md_data_split(file) > MD_DATA_MAX_WORDS) return md_refuse(&file->words, "too many values");
+  for (int k = 0; k < 1 + ij; k++) {
+    int64_t type;
+    YOKE_TRY(md_words_integer(&file->words, "the atom type", 1, file->types, &type));
+    length +=
+        snprintf(text + length, sizeof text - length, "%" PRId64 " ", type + file->type_offset);
+  }
+  while (md_words_left(&file->words)) {
+    const char *word;
+    YOKE_TRY(md_words_text(&file->words, "the coefficient", &word));
+    length += snprintf(text + length, sizeof text - length, "%s ", word);
+    if (length >= sizeof text) return md_refuse(&file->words, "the line is too long");
+  }
+  return md_pair_read_line(file->simulation, file->words.file, file->words.line, text, ij);
+}
+
+// A section's comment may name the style that it was written for, perhaps with a suffix.
+static void compare_styles(md_data_file *file, const char *ours) {
+  const char *noted = file->comment + strspn(file->comment, " \t");
+  if (*noted && strncmp(noted, ours, strlen(ours)) != 0)
+    md_warn(file->simulation, "%s:%d: the section %s is marked '%.40s', and is read as %s",
+            file->words.file, file->words.line, file->section, noted, ours);
+}
+
+static yoke_status skip_entries(md_data_file *file, int64_t count) {
+  for (int64_t k = 0; k < count; k++) YOKE_TRY(md_data_next_entry(file, k, count));
+  return YOKE_OK;
+}
+
+static yoke_status read_coefficients(md_data_file *file, bool ij) {
+  const int64_t count = ij ? file->types * (file->types + 1) / 2 : file->types;
+  if (file->skips_coefficients) return skip_entries(file, count);
+  const char *style = md_pair_style_name(file->simulation);
+  if (!style) return md_refuse(&file->words, "put pair_style before read_data, or add 'nocoeff'");
+  compare_styles(file, style);
+  for (int64_t k = 0; k < count; k++) {
+    YOKE_TRY(md_data_next_entry(file, k, count));
+    YOKE_TRY(apply_coefficients(file, ij));
+  }
+  return YOKE_OK;
+}
+
+enum { MASSES, PAIR, PAIR_IJ, ATOMS, VELOCITIES, SECTION_COUNT };
+
+static yoke_status take_section_name(md_data_file *file, const bool seen[], int *section) {
+  static const char *const sections[] = {"Masses", "Pair Coeffs", "PairIJ Coeffs",
+                                         "Atoms",  "Velocities",  NULL};
+  if (md_data_is_entry(file))
+    return md_refuse(&file->words, "there are more lines than the header calls for");
+  md_data_tidy(file->text);
+  file->split[0] = "read_data";
+  file->split[file->words.count++] = file->text;
+  YOKE_TRY(md_words_choice(&file->words, "a section", sections, section));
+  file->section = sections[*section];
+  file->split[0] = (char *)file->section;
+  if (seen[*section]) return md_refuse(&file->words, "the section comes twice");
+  if (*section == VELOCITIES && !seen[ATOMS])
+    return md_refuse(&file->words, "the Atoms section must come first");
+  return YOKE_OK;
+}
+
+// The rehearsal before a run leaves the atoms to that run, which reads them before its first step.
+static bool skims(const md_data_file *file) {
+  return file->simulation->rehearsal && !yoke_stage_only_checks(file->simulation->stage);
+}
+
+static yoke_status read_section(md_data_file *file, int section) {
+  if (section == MASSES) return read_masses(file);
+  if (section < ATOMS) return read_coefficients(file, section == PAIR_IJ);
+  if (skims(file)) return skip_entries(file, file->atom_count);
+  if (section == VELOCITIES) return md_data_read_velocities(file);
+  compare_styles(file, "atomic");
+  return md_data_read_atoms(file);
+}
+
+static yoke_status read_sections(md_data_file *file) {
+  const bool takes_coefficients = !file->skips_coefficients && md_pair_style_name(file->simulation);
+  bool seen[SECTION_COUNT] = {false};
+  while (file->text) {
+    int section;
+    YOKE_TRY(take_section_name(file, seen, &section));
+    const bool only_atoms_left =
+        seen[MASSES] && (!takes_coefficients || seen[PAIR] || seen[PAIR_IJ]);
+    if (section == ATOMS && only_atoms_left && skims(file)) return YOKE_OK;
+    seen[section] = true;
+    YOKE_TRY(read_section(file, section));
+    YOKE_TRY(md_data_next(file));
+  }
+  if (file->atom_count == 0 || seen[ATOMS]) return YOKE_OK;
+  return md_refuse(&file->words, "the file ends without an Atoms section; is it cut short?");
+}
+
+static yoke_status admit_arrivals(md_data_file *file) {
+  md_simulation *simulation = file->simulation;
+  const md_arrivals *arrivals = &file->arrivals;
+  md_host_atoms atoms;
+  YOKE_TRY(md_population_grow(simulation, arrivals->count, &atoms));
+  for (int64_t k = 0; k < arrivals->count; k++)
+    md_atom_put(&atoms, atoms.count - arrivals->count + k, &arrivals->atoms[k]);
+  if (!md_box_shrinks(&simulation->model.box)) return YOKE_OK;
+  return md_engine_wrap(simulation->engine, &simulation->model);
+}
+
+static yoke_status read_file(md_data_file *file, const md_words *words, const char *path) {
+  md_simulation *simulation = file->simulation;
+  md_log(simulation, "Reading data file ...\n");
+  if (md_lines_open(&file->lines, simulation->stage, path) != YOKE_OK) {
+    char reason[PATH_MAX + 256];
+    snprintf(reason, sizeof reason, "%s", yoke_stage_error(simulation->stage));
+    return md_refuse(words, "%s", reason);
+  }
+  YOKE_TRY(md_data_read_header(file));
+  YOKE_TRY(file->adds ? widen_box(file, words) : adopt_box(file, words));
+  md_log_box(simulation, "  ");
+  md_box_establish(&simulation->model.box);
+  YOKE_TRY(read_sections(file));
+  return simulation->rehearsal ? YOKE_OK : admit_arrivals(file);
+}
+
+yoke_status md_command_read_data(md_simulation *simulation, md_words *words) {
+  const double start = yoke_stage_seconds(simulation->stage);
+  md_data_file file = {.simulation = simulation};
+  const char *name;
+  char path[PATH_MAX];
+  YOKE_TRY(md_words_text(words, "the file", &name));
+  YOKE_TRY(take_keywords(words, &file));
+  YOKE_TRY(md_script_path(simulation, words, name, path));
+  if (md_rehearsal_awaits(simulation, path)) return YOKE_OK;
+  const yoke_status status = read_file(&file, words, path);
+  md_lines_close(&file.lines);
+  free(file.arrivals.atoms);
+  free(file.arrivals.slots);
+  if (status == YOKE_OK) md_log_duration(simulation, words, start);
+  return status;
+}

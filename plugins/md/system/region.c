@@ -1,0 +1,95 @@
+#include "system/region.h"
+
+#include "system/arguments.h"
+#include "system/state.h"
+
+#include <math.h>
+#include <string.h>
+
+const md_extent md_all_space = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+
+bool md_region_contains(const md_region *region, const double position[3]) {
+  return region->shape->contains(region, position) != region->outside;
+}
+
+const md_extent *md_region_extent(const md_region *region) {
+  return region && !region->outside ? &region->hull : &md_all_space;
+}
+
+void md_regions_destroy(md_region *list) {
+  while (list) {
+    md_region *next = list->next;
+    free(list->name);
+    free((void *)list->members);
+    free(list);
+    list = next;
+  }
+}
+
+static md_region *find(const md_system *system, const char *name) {
+  md_region *region = system->regions;
+  while (region && (region->deleted || strcmp(region->name, name) != 0)) region = region->next;
+  return region;
+}
+
+const md_region *md_system_find_region(const md_system *system, const char *name) {
+  return find(system, name);
+}
+
+yoke_status md_system_take_region(const md_system *system, md_words *words,
+                                  const md_region **region) {
+  const char *name;
+  YOKE_TRY(md_words_text(words, "the region", &name));
+  *region = find(system, name);
+  if (!*region) return md_refuse(words, "there is no region '%s'; define it with 'region'", name);
+  for (int k = 0; k < (*region)->member_count; k++)
+    if ((*region)->members[k]->deleted)
+      return md_refuse(words, "the region '%s' is made from '%s', which has been deleted", name,
+                       (*region)->members[k]->name);
+  return YOKE_OK;
+}
+
+static yoke_status take_keyword(md_words *words, md_region *region) {
+  static const char *const keywords[] = {"side", "units", NULL};
+  static const char *const sides[] = {"in", "out", NULL};
+  int keyword, side;
+  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  if (keyword == 1) return md_take_units(words);
+  YOKE_TRY(md_words_choice(words, "the side", sides, &side));
+  region->outside = side == 1;
+  return YOKE_OK;
+}
+
+static yoke_status describe(md_simulation *simulation, md_words *words, md_region *region) {
+  int shape;
+  YOKE_TRY(md_words_entry(words, "a style", md_shapes, sizeof *md_shapes, &shape));
+  region->shape = &md_shapes[shape];
+  YOKE_TRY(region->shape->take(simulation, words, region));
+  while (md_words_left(words)) YOKE_TRY(take_keyword(words, region));
+  return YOKE_OK;
+}
+
+yoke_status md_command_region(md_simulation *simulation, md_words *words) {
+  md_system *system = simulation->system;
+  const char *name;
+  YOKE_TRY(md_words_text(words, "the name", &name));
+  md_region *region = find(system, name);
+  if (md_words_accept(words, "delete")) {
+    if (!region) return md_refuse(words, "there is no region '%s' to delete", name);
+    region->deleted = true;
+    return YOKE_OK;
+  }
+  if (region)
+    return md_refuse(words, "the region '%s' exists; remove it with 'region %s delete'", name,
+                     name);
+
+  region = yoke_stage_allocate(simulation->stage, 1, sizeof *region);
+  if (!region) return YOKE_FAILED;
+  // It counts as deleted until it is whole.
+  *region = (md_region){.next = system->regions, .name = strdup(name), .deleted = true};
+  system->regions = region;
+  if (!region->name) return yoke_stage_fail(simulation->stage, YOKE_FAILED, "out of host memory");
+  YOKE_TRY(describe(simulation, words, region));
+  region->deleted = false;
+  return YOKE_OK;
+}

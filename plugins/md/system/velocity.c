@@ -1,0 +1,224 @@
+#include "system/arguments.h"
+#include "system/motion.h"
+#include "system/order.h"
+#include "system/random.h"
+#include "system/state.h"
+
+#include <math.h>
+
+enum { LOOP_ALL, LOOP_LOCAL, LOOP_GEOM };
+enum { LOCAL_DISCARDED_NUMBERS = 100 };
+
+typedef struct velocity_request {
+  md_members members;
+  const double *unit; // of length, along each axis
+
+  double temperature;
+  int64_t seed;
+  double components[3]; // for `set`
+  bool given[3];
+  int component, axis; // for `ramp`: this component grows along this axis
+  double speeds[2], places[2];
+  int angular; // for `zero`
+
+  int gaussian, loop;
+  bool sum, stop_drift, stop_rotation;
+} velocity_request;
+
+static yoke_status take_temperature(md_words *words, velocity_request *request) {
+  YOKE_TRY(md_words_real(words, "the temperature", &request->temperature));
+  return request->temperature >= 0 ? YOKE_OK : md_refuse(words, "the temperature is negative");
+}
+
+static yoke_status take_create(md_words *words, velocity_request *request) {
+  YOKE_TRY(take_temperature(words, request));
+  return md_words_integer(words, "the seed", 1, MD_PARK_MAX_SEED, &request->seed);
+}
+
+static void draw(const velocity_request *request, md_park *random, double numbers[3]) {
+  for (int axis = 0; axis < 3; axis++)
+    numbers[axis] = request->gaussian ? md_park_gaussian(random) : md_park_uniform(random) - 0.5;
+}
+
+static void draw_for(const velocity_request *request, md_park *random, int64_t row) {
+  double *velocity = request->members.atoms.velocity[row];
+  const double factor = 1 / sqrt(md_member_mass(&request->members, row));
+  draw(request, random, velocity);
+  for (int axis = 0; axis < 3; axis++) velocity[axis] *= factor;
+}
+
+static void draw_by_position(const velocity_request *request) {
+  const md_host_atoms *atoms = &request->members.atoms;
+  for (int64_t row = 0; row < atoms->count; row++) {
+    if (!md_is_member(&request->members, row)) continue;
+    md_park random = md_park_at(request->seed, atoms->position[row]);
+    draw_for(request, &random, row);
+  }
+}
+
+// One stream serves the atoms in the order of their ids: all of them, or with `loop local` the
+// group's alone.
+static yoke_status draw_by_id(const velocity_request *request) {
+  const md_members *members = &request->members;
+  const bool local = request->loop == LOOP_LOCAL;
+  md_queue queue;
+  YOKE_TRY(md_queue_create(&queue, members->simulation->stage, members->atoms.count));
+  for (int64_t row = 0; row < members->atoms.count; row++)
+    if (!local || md_is_member(members, row)) md_queue_add(&queue, row);
+  const yoke_status status = md_queue_order(&queue, members->simulation, members->atoms.id);
+
+  md_park random = md_park_seeded(request->seed, local ? LOCAL_DISCARDED_NUMBERS : 0);
+  for (int64_t k = 0, place = 0; status == YOKE_OK && k < queue.count; k++) {
+    if (!md_is_member(members, queue.turns[k].row)) continue;
+    for (double unused[3]; place++ < queue.turns[k].place;) draw(request, &random, unused);
+    draw_for(request, &random, queue.turns[k].row);
+  }
+  free(queue.turns);
+  return status;
+}
+
+static yoke_status create_afresh(const md_words *words, const velocity_request *request) {
+  if (request->loop == LOOP_GEOM)
+    draw_by_position(request);
+  else
+    YOKE_TRY(draw_by_id(request));
+  if (request->stop_drift) YOKE_TRY(md_motion_stop_drift(&request->members));
+  if (request->stop_rotation) YOKE_TRY(md_motion_stop_rotation(&request->members));
+  return md_motion_rescale(&request->members, words, request->temperature);
+}
+
+static yoke_status create(const md_words *words, const velocity_request *request) {
+  if (!request->sum) return create_afresh(words, request);
+  const md_host_atoms *atoms = &request->members.atoms;
+  velocity_request aside = *request;
+  double(*added)[3] = yoke_stage_allocate(words->stage, atoms->count, sizeof *added);
+  if (!added) return YOKE_FAILED;
+  aside.members.atoms.velocity = added;
+  const yoke_status status = create_afresh(words, &aside);
+  for (int64_t row = 0; status == YOKE_OK && row < atoms->count; row++)
+    for (int axis = 0; axis < 3; axis++) atoms->velocity[row][axis] += added[row][axis];
+  free(added);
+  return status;
+}
+
+static void assign(const velocity_request *request, int64_t row, int component, double value) {
+  double *target = &request->members.atoms.velocity[row][component];
+  *target = request->sum ? *target + value : value;
+}
+
+static yoke_status take_set(md_words *words, velocity_request *request) {
+  for (int axis = 0; axis < 3; axis++) {
+    request->given[axis] = !md_words_accept(words, "NULL");
+    if (!request->given[axis]) continue;
+    // As in LAMMPS, `units` does not apply to a variable.
+    const double unit = md_variable_follows(words) ? 1 : request->unit[axis];
+    YOKE_TRY(md_take_number_or_variable(request->members.simulation, words, "the velocity",
+                                        &request->components[axis]));
+    request->components[axis] *= unit;
+  }
+  return YOKE_OK;
+}
+
+static yoke_status set(const md_words *words, const velocity_request *request) {
+  (void)words;
+  for (int64_t row = 0; row < request->members.atoms.count; row++) {
+    if (!md_is_member(&request->members, row)) continue;
+    for (int axis = 0; axis < 3; axis++)
+      if (request->given[axis]) assign(request, row, axis, request->components[axis]);
+  }
+  return YOKE_OK;
+}
+
+static yoke_status scale(const md_words *words, const velocity_request *request) {
+  return md_motion_rescale(&request->members, words, request->temperature);
+}
+
+static yoke_status take_ends(md_words *words, const char *what, double unit, double ends[2]) {
+  for (int end = 0; end < 2; end++) {
+    YOKE_TRY(md_words_real(words, what, &ends[end]));
+    ends[end] *= unit;
+  }
+  return YOKE_OK;
+}
+
+static yoke_status take_ramp(md_words *words, velocity_request *request) {
+  static const char *const components[] = {"vx", "vy", "vz", NULL};
+  YOKE_TRY(md_words_choice(words, "the component", components, &request->component));
+  YOKE_TRY(take_ends(words, "the velocity", request->unit[request->component], request->speeds));
+  YOKE_TRY(md_take_axis(words, &request->axis));
+  YOKE_TRY(take_ends(words, "a coordinate", request->unit[request->axis], request->places));
+  if (request->places[0] == request->places[1])
+    return md_refuse(words, "the two coordinates of a ramp must differ");
+  return YOKE_OK;
+}
+
+static yoke_status ramp(const md_words *words, const velocity_request *request) {
+  (void)words;
+  const double *speeds = request->speeds, *places = request->places;
+  for (int64_t row = 0; row < request->members.atoms.count; row++) {
+    if (!md_is_member(&request->members, row)) continue;
+    const double at = request->members.atoms.position[row][request->axis];
+    const double share = fmin(fmax((at - places[0]) / (places[1] - places[0]), 0), 1);
+    assign(request, row, request->component, speeds[0] + share * (speeds[1] - speeds[0]));
+  }
+  return YOKE_OK;
+}
+
+static yoke_status take_zero(md_words *words, velocity_request *request) {
+  static const char *const momenta[] = {"linear", "angular", NULL};
+  return md_words_choice(words, "the momentum", momenta, &request->angular);
+}
+
+static yoke_status zero(const md_words *words, const velocity_request *request) {
+  (void)words;
+  return request->angular ? md_motion_stop_rotation(&request->members)
+                          : md_motion_stop_drift(&request->members);
+}
+
+static yoke_status take_keyword(md_words *words, velocity_request *request) {
+  enum { DIST, SUM, MOM, ROT, LOOP, UNITS, BIAS };
+  static const char *const keywords[] = {"dist", "sum",   "mom",  "rot",
+                                         "loop", "units", "bias", NULL};
+  static const char *const distributions[] = {"uniform", "gaussian", NULL};
+  static const char *const loops[] = {"all", "local", "geom", NULL};
+  int keyword;
+  bool bias;
+  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  switch (keyword) {
+  case DIST: return md_words_choice(words, "the distribution", distributions, &request->gaussian);
+  case SUM: return md_words_flag(words, "sum", &request->sum);
+  case MOM: return md_words_flag(words, "mom", &request->stop_drift);
+  case ROT: return md_words_flag(words, "rot", &request->stop_rotation);
+  case LOOP: return md_words_choice(words, "the loop", loops, &request->loop);
+  case UNITS: return md_take_units(words);
+  default:
+    YOKE_TRY(md_words_flag(words, "bias", &bias));
+    return bias ? md_refuse(words, "'bias yes' is not supported") : YOKE_OK;
+  }
+}
+
+static const struct {
+  const char *name;
+  yoke_status (*take)(md_words *words, velocity_request *request);
+  yoke_status (*apply)(const md_words *words, const velocity_request *request);
+} styles[] = {
+    {"create", take_create, create}, {"set", take_set, set},    {"scale", take_temperature, scale},
+    {"ramp", take_ramp, ramp},       {"zero", take_zero, zero}, {0},
+};
+
+yoke_status md_command_velocity(md_simulation *simulation, md_words *words) {
+  velocity_request request = {.members = {.simulation = simulation},
+                              .unit = md_unit_lengths(simulation->system, words),
+                              .stop_drift = true};
+  int style;
+  YOKE_TRY(md_system_require_box(simulation, words));
+  YOKE_TRY(md_system_take_group(simulation->system, words, &request.members.group));
+  YOKE_TRY(md_words_entry(words, "a style", styles, sizeof *styles, &style));
+  YOKE_TRY(styles[style].take(words, &request));
+  while (md_words_left(words)) YOKE_TRY(take_keyword(words, &request));
+  YOKE_TRY(md_system_require_masses(simulation, words));
+  if (simulation->rehearsal) return YOKE_OK;
+  if (simulation->model.atom_count == 0) return md_refuse(words, "there are no atoms yet");
+  YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, &request.members.atoms));
+  return styles[style].apply(words, &request);
+}

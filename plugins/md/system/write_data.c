@@ -1,0 +1,130 @@
+#include "output/snapshot.h"
+#include "output/text_file.h"
+#include "system/state.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct data_request {
+  char path[PATH_MAX];
+  bool coefficients;
+  int ij;
+} data_request;
+
+typedef struct digits {
+  char text[32];
+} digits;
+
+// With no more digits than it takes to read the same number back.
+static digits exact(double value) {
+  digits result;
+  for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+    snprintf(result.text, sizeof result.text, "%.*g", precision, value);
+    if (precision == DBL_DECIMAL_DIG || strtod(result.text, NULL) == value) break;
+  }
+  return result;
+}
+
+static void print_header(md_text_file *file, const md_model *model) {
+  const md_box *box = &model->box;
+  md_text_file_print_once(file,
+                          "LAMMPS data file via write_data of yoke, timestep = %" PRId64
+                          ", units = %s\n\n%" PRId64 " atoms\n%d atom types\n\n",
+                          model->step, model->units->name, model->atom_count, model->types);
+  for (int axis = 0; axis < 3; axis++)
+    md_text_file_print_once(file, "%s %s %clo %chi\n", exact(box->low[axis]).text,
+                            exact(box->high[axis]).text, "xyz"[axis], "xyz"[axis]);
+  if (box->triclinic)
+    md_text_file_print_once(file, "%s %s %s xy xz yz\n", exact(box->xy).text, exact(box->xz).text,
+                            exact(box->yz).text);
+  md_text_file_print_once(file, "\nMasses\n\n");
+  for (int type = 1; type <= model->types; type++)
+    md_text_file_print_once(file, "%d %s\n", type, exact(model->masses[type - 1]).text);
+}
+
+static void print_coefficients(md_text_file *file, const md_simulation *simulation, bool ij) {
+  md_text_file_print_once(file, "\n%s Coeffs # %s\n\n", ij ? "PairIJ" : "Pair",
+                          md_pair_style_name(simulation));
+  const int types = simulation->model.types;
+  for (int i = 1; i <= types; i++) {
+    for (int j = i; j <= (ij ? types : i); j++) {
+      char line[MD_PAIR_LINE_BYTES];
+      md_pair_write_line(simulation, i, j, ij, line);
+      md_text_file_print_once(file, "%s\n", line);
+    }
+  }
+}
+
+static yoke_status print_atoms(md_text_file *file, const md_snapshot *snapshot) {
+  if (snapshot->total == 0) return YOKE_OK;
+  const md_atom_record *end = snapshot->atoms + snapshot->count;
+  md_text_file_print_once(file, "\nAtoms # atomic\n\n");
+  for (const md_atom_record *atom = snapshot->atoms; atom < end; atom++)
+    md_text_file_print(file, "%" PRId64 " %d %s %s %s %d %d %d\n", atom->id, atom->type,
+                       exact(atom->position[0]).text, exact(atom->position[1]).text,
+                       exact(atom->position[2]).text, atom->image[0], atom->image[1],
+                       atom->image[2]);
+  YOKE_TRY(md_text_file_send(file));
+  md_text_file_print_once(file, "\nVelocities\n\n");
+  for (const md_atom_record *atom = snapshot->atoms; atom < end; atom++)
+    md_text_file_print(file, "%" PRId64 " %s %s %s\n", atom->id, exact(atom->velocity[0]).text,
+                       exact(atom->velocity[1]).text, exact(atom->velocity[2]).text);
+  return YOKE_OK;
+}
+
+static yoke_status write_file(md_simulation *simulation, const data_request *request,
+                              const md_snapshot *snapshot) {
+  md_text_file *file;
+  YOKE_TRY(md_text_file_open(simulation->stage, request->path, false, &file));
+  print_header(file, &simulation->model);
+  if (request->coefficients) print_coefficients(file, simulation, request->ij);
+  const yoke_status status = print_atoms(file, snapshot);
+  if (status == YOKE_OK) return md_text_file_close(file);
+  md_text_file_abandon(file);
+  return status;
+}
+
+// A * in the name stands for the step.
+static yoke_status take_path(md_simulation *simulation, md_words *words, char path[PATH_MAX]) {
+  const char *name;
+  YOKE_TRY(md_words_text(words, "the file", &name));
+  const char *star = strchr(name, '*');
+  if (!star) return md_script_path(simulation, words, name, path);
+  char numbered[PATH_MAX + 1];
+  snprintf(numbered, sizeof numbered, "%.*s%" PRId64 "%s", (int)(star - name), name,
+           simulation->model.step, star + 1);
+  return md_script_path(simulation, words, numbered, path);
+}
+
+// There are no fixes with data of their own and no type labels, so those keywords change nothing.
+static yoke_status take_keyword(md_words *words, data_request *request) {
+  enum { PAIR, NOCOEFF, TYPES };
+  static const char *const keywords[] = {"pair", "nocoeff", "types", "nofix", "nolabelmap", NULL};
+  static const char *const pairs[] = {"ii", "ij", NULL};
+  static const char *const type_forms[] = {"numeric", NULL};
+  int keyword, form;
+  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  if (keyword == PAIR) return md_words_choice(words, "the pair section", pairs, &request->ij);
+  if (keyword == TYPES) return md_words_choice(words, "the form of types", type_forms, &form);
+  if (keyword == NOCOEFF) request->coefficients = false;
+  return YOKE_OK;
+}
+
+yoke_status md_command_write_data(md_simulation *simulation, md_words *words) {
+  data_request request = {.coefficients = md_pair_style_name(simulation) != NULL};
+  YOKE_TRY(take_path(simulation, words, request.path));
+  YOKE_TRY(md_rehearsal_promise(simulation, request.path));
+  while (md_words_left(words)) YOKE_TRY(take_keyword(words, &request));
+  YOKE_TRY(md_system_require_masses(simulation, words));
+  if (request.coefficients) YOKE_TRY(md_pair_settle(simulation, words));
+  if (simulation->rehearsal) return YOKE_OK;
+
+  YOKE_TRY(md_engine_wrap(simulation->engine, &simulation->model));
+  md_snapshot snapshot = {0};
+  yoke_status status = md_snapshot_take(simulation, &snapshot);
+  if (status == YOKE_OK) status = write_file(simulation, &request, &snapshot);
+  md_snapshot_free(&snapshot);
+  return status;
+}
