@@ -21,6 +21,4 @@ endfunction()
 
 add_subdirectory(cpu)
 add_subdirectory(cuda)
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/check/CMakeLists.txt")
-  add_subdirectory(check)
-endif()
+add_subdirectory(check)
