@@ -12,9 +12,11 @@ enum { MAX_ARCHITECTURES = 64 };
 #define CUBIN_PREFIX "sm_"
 #define PTX_PREFIX "compute_"
 
-// Division and square roots are exact by default; kernels ask for fast ones by name.
+// Division and square roots are exact by default; kernels ask for fast ones by name. Without the
+// last option, NVRTC also reads headers from the working folder, which no key covers.
 static const char *const options[] = {"--std=c++17", "--generate-line-info",
-                                      "--define-macro=YOKE_BACKEND_CUDA", "--disable-warnings"};
+                                      "--define-macro=YOKE_BACKEND_CUDA", "--disable-warnings",
+                                      "--no-source-include"};
 
 // In ascending order, as 10 * major + minor.
 static int list_architectures(int architectures[MAX_ARCHITECTURES]) {

@@ -1,0 +1,109 @@
+// Compilation for GPUs, which needs neither a card nor a driver.
+#include "counting.h"
+#include "jit/cache.h"
+
+#include <elf.h>
+#include <glob.h>
+#include <string.h>
+
+static const yoke_backend *load_cuda(void) {
+  char folder[PATH_MAX];
+  yoke_error error;
+  const yoke_backend *cuda = NULL;
+  snprintf(folder, sizeof folder, "%s/lib/yoke/backends", getenv("YOKE_BUILD"));
+  if (yoke_backend_load(&error, folder, "cuda", &cuda) != YOKE_OK)
+    printf("skipped: %s\n", error.message);
+  return cuda;
+}
+
+// Takes the cache's only entry out of it.
+static yoke_binary take_entry(yoke_stage *stage) {
+  char path[PATH_MAX];
+  glob_t found;
+  assert_int_equal(glob(counting_path("cache/*", path), 0, NULL, &found), 0);
+  assert_int_equal(found.gl_pathc, 1);
+  char *digits = strrchr(found.gl_pathv[0], '/') + 1, high[17];
+  snprintf(high, sizeof high, "%s", digits);
+  const yoke_key key = {strtoull(high, NULL, 16), strtoull(digits + 16, NULL, 16)};
+  yoke_cache cache;
+  yoke_binary binary = {0};
+  ASSERT_OK(stage, yoke_cache_configure(&stage->session->error, &cache));
+  assert_true(yoke_cache_read(&cache, key, &binary));
+  remove(found.gl_pathv[0]);
+  globfree(&found);
+  return binary;
+}
+
+static bool contains(yoke_binary binary, const char *text) {
+  return memmem(binary.bytes, binary.size, text, strlen(text));
+}
+
+static void test_the_dialect_becomes_cubins(void **state) {
+  const char *const targets[] = {"sm_80", "sm_90"};
+  const char *const files[][2] = {{"kernels/flat.c", "yoke_signature_axpy"},
+                                  {"kernels/teams.c", "yoke_kernel_scan"},
+                                  {"kernels/constants.c", "yoke_kernel_show_value"}};
+  for (int t = 0; t < YOKE_COUNT(targets); t++) {
+    ASSERT_OK(*state, counting_restart(*state, load_cuda(), targets[t]));
+    for (int f = 0; f < YOKE_COUNT(files); f++) {
+      build_file(*state, files[f][0]);
+      const yoke_binary cubin = take_entry(*state);
+      assert_memory_equal(cubin.bytes, ELFMAG, SELFMAG);
+      assert_true(contains(cubin, targets[t]) && contains(cubin, files[f][1]));
+      free(cubin.bytes);
+    }
+  }
+}
+
+static void test_const_pointers_use_the_read_only_cache(void **state) {
+  const char *const kernels[] = {"YOKE_FLAT(k, (const float *, x), (float *, y)) { y[0] = 1; y[1] "
+                                 "= yoke_fast_reciprocal(x[yoke_item(0)]); }",
+                                 "YOKE_TEAM(k, (const float *, x), (float *, y)) { y[0] = 1; y[1] "
+                                 "= yoke_fast_reciprocal(x[yoke_team(0)]); }"};
+  ASSERT_OK(*state, counting_restart(*state, load_cuda(), "compute_90"));
+  for (int i = 0; i < YOKE_COUNT(kernels); i++) {
+    yoke_program *program;
+    ASSERT_OK(*state, build_texts(*state, kernels[i], "", &program));
+    const yoke_binary ptx = take_entry(*state);
+    assert_true(contains(ptx, "ld.global.nc.f32") && contains(ptx, "rcp.approx.ftz.f32"));
+    free(ptx.bytes);
+  }
+}
+
+static void test_errors_give_line_target_and_versions(void **state) {
+  yoke_stage *stage = *state;
+  yoke_program *program;
+  ASSERT_OK(stage, counting_restart(stage, load_cuda(), "sm_80"));
+  ASSERT_FAILS(stage, build_texts(stage, ANSWER_KERNEL, "\n\nnonsense here;", &program),
+               "part/inner.h(3)");
+  assert_non_null(strstr(stage->session->error.message, "for sm_80 (NVRTC 1"));
+  assert_non_null(strstr(stage->session->error.message, "driver"));
+}
+
+static void test_unknown_targets_are_refused(void **state) {
+  const char *const targets[] = {"sm_30", "sm_999", "sm_90 -G", "gfx90a", ""};
+  for (int i = 0; i < YOKE_COUNT(targets); i++)
+    ASSERT_FAILS(*state, counting_restart(*state, load_cuda(), targets[i]), "sm_80 sm_86");
+}
+
+static void test_programs_for_another_target_do_not_run(void **state) {
+  yoke_stage *stage = *state;
+  ASSERT_OK(stage, counting_restart(stage, load_cuda(), "sm_90"));
+  yoke_program *program;
+  ASSERT_OK(stage, build_texts(stage, ANSWER_KERNEL, "#define ANSWER 1", &program));
+  yoke_buffer *out = make_buffer(stage, YOKE_INT32, 1, NULL);
+  ASSERT_FAILS(stage, YOKE_LAUNCH(program, "answer", YOKE_GRID(1), YOKE_OUT(out)),
+               "only compiled, for sm_90");
+}
+
+int main(void) {
+  if (!load_cuda()) return 77;
+  const struct CMUnitTest tests[] = {
+      COUNTING_TEST(test_the_dialect_becomes_cubins),
+      COUNTING_TEST(test_const_pointers_use_the_read_only_cache),
+      COUNTING_TEST(test_errors_give_line_target_and_versions),
+      COUNTING_TEST(test_unknown_targets_are_refused),
+      COUNTING_TEST(test_programs_for_another_target_do_not_run),
+  };
+  return RUN_STAGE_TESTS(tests);
+}
