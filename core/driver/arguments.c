@@ -87,11 +87,19 @@ static yoke_status set_precision(word_parser *parser, const char *value) {
   return YOKE_OK;
 }
 
+static yoke_status set_device(word_parser *parser, const char *value) {
+  static const char *const devices[] = {"auto", "cuda", "cpu", "check"};
+  parser->arguments->device = value;
+  for (int i = 0; i < YOKE_COUNT(devices); i++)
+    if (strcmp(value, devices[i]) == 0) return YOKE_OK;
+  return REFUSE(parser, "--device must be auto, cuda, cpu or check, not '%s'", value);
+}
+
 static yoke_status apply(word_parser *parser, option_code option, const char *value) {
   yoke_arguments *arguments = parser->arguments;
   switch (option) {
   case OUTPUT: arguments->output = value; break;
-  case DEVICE: arguments->device = value; break;
+  case DEVICE: return set_device(parser, value);
   case GPUS: arguments->gpus = value; break;
   case PRECISION: return set_precision(parser, value);
   case SET: push(&arguments->assignments, value); break;
@@ -202,12 +210,13 @@ static yoke_status check_command(word_parser *parser) {
 }
 
 yoke_status yoke_arguments_read(yoke_arguments *arguments, yoke_arena *arena, yoke_words typed) {
-  *arguments = (yoke_arguments){.typed = typed};
-  yoke_words *lists[] = {&arguments->assignments, &arguments->plugin_path, &arguments->foreign};
-  for (int i = 0; i < YOKE_COUNT(lists); i++) {
-    lists[i]->items = yoke_arena_allocate(arena, typed.count, sizeof *lists[i]->items);
-    if (!lists[i]->items) return YOKE_FAILED;
-  }
+  const int most = typed.count;
+  const char **room = yoke_arena_allocate(arena, 3 * (size_t)most, sizeof *room);
+  if (!room) return YOKE_FAILED;
+  *arguments = (yoke_arguments){.typed = typed,
+                                .assignments.items = room,
+                                .plugin_path.items = room + most,
+                                .foreign.items = room + 2 * most};
 
   word_parser parser = {.arguments = arguments, .error = arena->error, .next = 1};
   while (parser.next < typed.count && !parser.question)

@@ -47,11 +47,22 @@ static size_t line_of_byte(const document_reader *reader, size_t offset) {
   return line;
 }
 
-static bool is_indented_by_tab(const document_reader *reader, size_t line) {
+static const char *start_of_line(const document_reader *reader, size_t line) {
   const char *at = reader->text, *end = at + reader->size;
   for (; at < end && line > 0; at++) line -= *at == '\n';
+  return at;
+}
+
+static bool is_indented_by_tab(const document_reader *reader, size_t line) {
+  const char *at = start_of_line(reader, line), *end = reader->text + reader->size;
   while (at < end && *at == ' ') at++;
   return at < end && *at == '\t';
+}
+
+// Text pasted from a web page has these. They look like spaces, and derail the parser a line later.
+static const char *no_break_space_near(const document_reader *reader, size_t line) {
+  const char *start = start_of_line(reader, line > 0 ? line - 1 : 0);
+  return memmem(start, start_of_line(reader, line + 1) - start, "\xc2\xa0", 2);
 }
 
 static yoke_status refuse_syntax(document_reader *reader) {
@@ -61,6 +72,11 @@ static yoke_status refuse_syntax(document_reader *reader) {
   if (parser->error == YAML_READER_ERROR) {
     YOKE_TRY(move_to_line(reader, line_of_byte(reader, parser->problem_offset)));
     return REFUSE(reader, "%s; YAML must be text in UTF-8", parser->problem);
+  }
+  const char *space = no_break_space_near(reader, parser->problem_mark.line);
+  if (space) {
+    YOKE_TRY(move_to_line(reader, line_of_byte(reader, space - reader->text)));
+    return REFUSE(reader, "not valid YAML; replace this line's no-break spaces by plain ones");
   }
   YOKE_TRY(move_to_line(reader, parser->problem_mark.line));
   if (is_indented_by_tab(reader, parser->problem_mark.line))
