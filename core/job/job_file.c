@@ -59,6 +59,7 @@ yoke_status yoke_job_read(yoke_job *job, const char *path, const char *text, siz
       job, arena->error,
       yoke_arena_print(arena, "%.*s", slash ? (int)(slash + 1 - path) : 0, path)};
   if (!file.folder) return YOKE_FAILED;
+  job->folder = file.folder;
 
   const yoke_value *root;
   YOKE_TRY(yoke_document_read_file(arena, path, text, size, &root));
