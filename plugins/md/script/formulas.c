@@ -112,7 +112,7 @@ static yoke_status group_measure(const call *use, double kind, double *value) {
     YOKE_TRY(md_system_require_masses(simulation, &words));
   YOKE_TRY(md_system_take_group(simulation->system, &words, &group));
   if (kind >= XCM)
-    YOKE_TRY(md_words_choice(&words, "the direction", kind == BOUND ? faces : axes, &part));
+    YOKE_TRY(md_words_choice(&words, "direction", kind == BOUND ? faces : axes, &part));
   if (md_words_left(&words)) YOKE_TRY(md_system_take_region(simulation->system, &words, &region));
   if (simulation->rehearsal) return md_stand_in(simulation, value);
   md_group_measures measures;

@@ -133,7 +133,7 @@ static yoke_status log_command(md_simulation *simulation, md_words *words) {
 
 static yoke_status echo_command(md_simulation *simulation, md_words *words) {
   int choice = 0;
-  YOKE_TRY(md_words_choice(words, "the style", md_echo_names, &choice));
+  YOKE_TRY(md_words_choice(words, "style", md_echo_names, &choice));
   simulation->script->logs.echo = choice;
   return YOKE_OK;
 }
@@ -145,7 +145,7 @@ static yoke_status print_text(md_simulation *simulation, md_words *words, const 
   bool append = false, screen = true, universe = false;
   while (md_words_left(words)) {
     int keyword = 0;
-    YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+    YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
     if (keyword == SCREEN || keyword == UNIVERSE) {
       YOKE_TRY(md_words_flag(words, keywords[keyword], keyword == SCREEN ? &screen : &universe));
       continue;

@@ -29,7 +29,7 @@ static yoke_status take_keyword(md_words *words, run_request *request, bool *upt
   enum { UPTO, START, STOP, PRE, POST, EVERY };
   static const char *const keywords[] = {"upto", "start", "stop", "pre", "post", "every", NULL};
   int keyword = 0;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
   case UPTO: *upto = true; return YOKE_OK;
   case START: return md_words_integer(words, "start", 0, MD_LAST_STEP, &request->start);

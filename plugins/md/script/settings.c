@@ -16,7 +16,7 @@ void md_settings_reset(md_model *model) {
 
 static yoke_status units_command(md_simulation *simulation, md_words *words) {
   int index = 0;
-  YOKE_TRY(md_words_entry(words, "the style", md_unit_systems, sizeof *md_unit_systems, &index));
+  YOKE_TRY(md_words_entry(words, "style", md_unit_systems, sizeof *md_unit_systems, &index));
   if (simulation->model.types) return md_refuse(words, "must come before the box is made");
   set_units(&simulation->model, &md_unit_systems[index]);
   return YOKE_OK;
@@ -47,7 +47,7 @@ static yoke_status neighbor_command(md_simulation *simulation, md_words *words) 
   double skin = 0;
   int style = 0;
   YOKE_TRY(md_words_real(words, "the skin", &skin));
-  YOKE_TRY(md_words_choice(words, "the style", styles, &style));
+  YOKE_TRY(md_words_choice(words, "style", styles, &style));
   if (skin < 0) return md_refuse(words, "the skin must not be negative");
   simulation->model.lists.skin = skin;
   return YOKE_OK;
@@ -56,7 +56,7 @@ static yoke_status neighbor_command(md_simulation *simulation, md_words *words) 
 static yoke_status exclude(md_simulation *simulation, md_words *words) {
   static const char *const kinds[] = {"none", "type", NULL};
   int by_type = 0;
-  YOKE_TRY(md_words_choice(words, "an exclusion", kinds, &by_type));
+  YOKE_TRY(md_words_choice(words, "exclusion", kinds, &by_type));
   if (!by_type) {
     md_pair_exclude_none(simulation);
     return YOKE_OK;
@@ -74,7 +74,7 @@ static yoke_status modify_lists(md_simulation *simulation, md_words *words) {
                                          "cluster", "one",   "page",  "binsize", NULL};
   md_list_rule *rule = &simulation->model.lists;
   int keyword = 0;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   const char *name = keywords[keyword];
   switch (keyword) {
   case EVERY: return md_words_integer(words, name, 1, INT32_MAX, &rule->every);
@@ -96,7 +96,7 @@ static yoke_status neigh_modify_command(md_simulation *simulation, md_words *wor
 
 static yoke_status run_style_command(md_simulation *simulation, md_words *words) {
   (void)simulation;
-  return md_words_choice(words, "the style", MD_CHOICES("verlet"), &(int){0});
+  return md_words_choice(words, "style", MD_CHOICES("verlet"), &(int){0});
 }
 
 const md_command md_setting_commands[] = {{"neigh_modify", neigh_modify_command},

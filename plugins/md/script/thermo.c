@@ -30,7 +30,7 @@ static yoke_status add_column(md_table *table, md_words *words) {
     words->next++;
   } else {
     int index = 0;
-    YOKE_TRY(md_words_entry(words, "a keyword", md_quantities, sizeof *md_quantities, &index));
+    YOKE_TRY(md_words_entry(words, "keyword", md_quantities, sizeof *md_quantities, &index));
     column.quantity = &md_quantities[index];
   }
   md_column *grown = md_list_grow(words->stage, table->columns, table->count, sizeof *grown);
@@ -75,7 +75,7 @@ bool md_thermo_is_per_atom(const md_simulation *simulation) {
 
 static yoke_status thermo_style_command(md_simulation *simulation, md_words *words) {
   int style = 0;
-  YOKE_TRY(md_words_choice(words, "the style", STYLES, &style));
+  YOKE_TRY(md_words_choice(words, "style", STYLES, &style));
   return style < YOKE_COUNT(STYLE_COLUMNS) ? set_style(simulation, *words, style)
                                            : set_columns(simulation, words, MD_LAYOUT_ONE);
 }
@@ -161,26 +161,26 @@ static yoke_status modify(md_simulation *simulation, md_words *words) {
   static const char *const reactions[] = {"error", "warn", "ignore", NULL};
   md_table *table = &simulation->script->thermo.table;
   int keyword = 0, choice = 0;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   table->modified = true;
   switch (keyword) {
   case NORM: table->norm_given = true; return md_words_flag(words, "norm", &table->norm);
   case FORMAT: return modify_format(table, words);
   case COLNAME: return modify_label(table, words);
   case LINE:
-    YOKE_TRY(md_words_choice(words, "line", MD_CHOICES("one", "multi", "yaml"), &choice));
+    YOKE_TRY(md_words_choice(words, "layout", MD_CHOICES("one", "multi", "yaml"), &choice));
     table->layout = choice;
     return YOKE_OK;
   case LOST:
-    YOKE_TRY(md_words_choice(words, "lost", reactions, &choice));
+    YOKE_TRY(md_words_choice(words, "reaction", reactions, &choice));
     table->lost = choice;
     return YOKE_OK;
   case EVERY: return thermo_command(simulation, words);
   // The rest change nothing: rows are always flushed, and there are neither computes nor bonds.
   case FLUSH: return md_words_flag(words, "flush", &(bool){false});
-  case TEMP: return md_words_choice(words, "a compute", MD_CHOICES("thermo_temp"), &choice);
-  case PRESS: return md_words_choice(words, "a compute", MD_CHOICES("thermo_press"), &choice);
-  case LOST_BOND: return md_words_choice(words, "lost/bond", reactions, &choice);
+  case TEMP: return md_words_choice(words, "compute", MD_CHOICES("thermo_temp"), &choice);
+  case PRESS: return md_words_choice(words, "compute", MD_CHOICES("thermo_press"), &choice);
+  case LOST_BOND: return md_words_choice(words, "reaction", reactions, &choice);
   default: return md_words_text(words, "the limit on warnings", &(const char *){NULL});
   }
 }

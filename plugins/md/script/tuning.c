@@ -14,7 +14,7 @@ static yoke_status newton_command(md_simulation *simulation, md_words *words) {
 
 static yoke_status package_command(md_simulation *simulation, md_words *words) {
   (void)simulation;
-  YOKE_TRY(drop_choice(words, "the package", MD_CHOICES("gpu", "intel", "kokkos", "omp")));
+  YOKE_TRY(drop_choice(words, "package", MD_CHOICES("gpu", "intel", "kokkos", "omp")));
   words->next = words->count;
   return YOKE_OK;
 }
@@ -22,8 +22,8 @@ static yoke_status package_command(md_simulation *simulation, md_words *words) {
 static yoke_status suffix_command(md_simulation *simulation, md_words *words) {
   (void)simulation;
   const char *const *suffixes = MD_CHOICES("on", "off", "gpu", "intel", "kk", "omp", "opt");
-  if (md_words_accept(words, "hybrid")) YOKE_TRY(drop_choice(words, "the suffix", suffixes));
-  return drop_choice(words, "the suffix", suffixes);
+  if (md_words_accept(words, "hybrid")) YOKE_TRY(drop_choice(words, "suffix", suffixes));
+  return drop_choice(words, "suffix", suffixes);
 }
 
 static yoke_status modify_communication(md_simulation *simulation, md_words *words) {
@@ -32,11 +32,11 @@ static yoke_status modify_communication(md_simulation *simulation, md_words *wor
       MD_CHOICES("mode", "group", "vel", "reduce/multi", "cutoff", "cutoff/multi");
   (void)simulation;
   int keyword = 0;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
-  case MODE: return drop_choice(words, "the mode", MD_CHOICES("single", "multi", "multi/old"));
+  case MODE: return drop_choice(words, "mode", MD_CHOICES("single", "multi", "multi/old"));
   // Any other group would hide atoms from their neighbours.
-  case GROUP: return drop_choice(words, "the group", MD_CHOICES("all"));
+  case GROUP: return drop_choice(words, "group", MD_CHOICES("all"));
   case VELOCITIES: return md_words_flag(words, "vel", &(bool){false});
   case REDUCE: return YOKE_OK;
   case MULTI_CUTOFF: YOKE_TRY(md_words_text(words, "the collection", &(const char *){NULL})); break;
@@ -54,12 +54,12 @@ static yoke_status comm_modify_command(md_simulation *simulation, md_words *word
 static yoke_status drop_mapping(md_words *words) {
   enum { GRID, MAP, NUMA_NODES };
   int keyword = 0;
-  YOKE_TRY(md_words_choice(words, "a keyword", MD_CHOICES("grid", "map", "numa_nodes"), &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", MD_CHOICES("grid", "map", "numa_nodes"), &keyword));
   if (keyword == MAP) return md_words_text(words, "the map", &(const char *){NULL});
   if (keyword == NUMA_NODES)
     return md_words_integer(words, "numa_nodes", 1, INT32_MAX, &(int64_t){0});
   if (!md_words_accept(words, "twolevel"))
-    return drop_choice(words, "the grid", MD_CHOICES("onelevel", "twolevel", "numa"));
+    return drop_choice(words, "grid", MD_CHOICES("onelevel", "twolevel", "numa"));
   for (int k = 0; k < 4; k++)
     YOKE_TRY(md_words_text(words, "a count of cores", &(const char *){NULL}));
   return YOKE_OK;

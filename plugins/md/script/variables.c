@@ -119,7 +119,7 @@ static yoke_status variable_command(md_simulation *simulation, md_words *words) 
   const char *name = NULL, *text = NULL;
   int style = 0;
   YOKE_TRY(md_words_text(words, "the name", &name));
-  YOKE_TRY(md_words_choice(words, "the style", STYLES, &style));
+  YOKE_TRY(md_words_choice(words, "style", STYLES, &style));
   if (!is_valid_name(name))
     return md_refuse(words, "the name '%s' may hold only letters, digits and _", name);
   if (style == EQUAL) return define_formula(simulation, words, name);

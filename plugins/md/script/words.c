@@ -102,12 +102,12 @@ static yoke_status refuse_choice(md_words *words, const char *what, const char *
     snprintf(all + used, sizeof all - used, "%s%s", count ? ", " : "", name);
   }
   words->unknown_name = true;
-  if (count == 0) return md_refuse(words, "'%s' is not supported as %s", text, what);
+  if (count == 0) return md_refuse(words, "unsupported %s '%s'", what, text);
   if (count == 1 || count > MAX_LISTED_CHOICES)
-    return md_refuse(words, "'%s' is not supported as %s; the nearest supported name is '%s'", text,
-                     what, nearest);
-  return md_refuse(words, "'%s' is not supported as %s; the nearest supported name is '%s' (of %s)",
-                   text, what, nearest, all);
+    return md_refuse(words, "unsupported %s '%s'; the nearest supported name is '%s'", what, text,
+                     nearest);
+  return md_refuse(words, "unsupported %s '%s'; the nearest supported name is '%s' (of %s)", what,
+                   text, nearest, all);
 }
 
 yoke_status md_words_entry(md_words *words, const char *what, const void *table, size_t entry_size,

@@ -34,7 +34,7 @@ static yoke_status fix_command(md_simulation *simulation, md_words *words) {
   YOKE_TRY(md_words_text(words, "the ID", &id));
   md_words at_group = *words; // the style is judged first, since that needs no state
   YOKE_TRY(md_words_text(words, "the group", &group));
-  YOKE_TRY(md_words_choice(words, "a fix style", MD_CHOICES("nve"), &(int){0}));
+  YOKE_TRY(md_words_choice(words, "fix style", MD_CHOICES("nve"), &(int){0}));
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_system_take_group(simulation->system, &at_group, &(uint32_t){0}));
 

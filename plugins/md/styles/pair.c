@@ -51,7 +51,7 @@ static yoke_status take_cutoff(md_words *words, double *cutoff) {
 static yoke_status pair_style_command(md_simulation *simulation, md_words *words) {
   md_pair_table *table = &simulation->script->pair;
   int index = 0;
-  YOKE_TRY(md_words_entry(words, "a pair style", STYLES, sizeof *STYLES, &index));
+  YOKE_TRY(md_words_entry(words, "pair style", STYLES, sizeof *STYLES, &index));
   const md_pair_style *style = STYLES[index].style;
   const bool same = style == table->style;
   table->style = style;
@@ -115,12 +115,12 @@ static yoke_status modify_pair(md_pair_table *table, md_words *words) {
   static const char *const keywords[] = {"mix", "shift", "tail", "table", "tabinner", NULL};
   static const char *const rules[] = {"geometric", "arithmetic", "sixthpower", NULL};
   int keyword = 0, rule = 0;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword == SHIFT) return md_words_flag(words, "shift", &table->shift);
   if (keyword == TAIL) return md_words_flag(words, "tail", &table->with_tail);
   // These two shape only the tables of long-range Coulomb styles.
   if (keyword != MIX) return md_words_real(words, keywords[keyword], &(double){0});
-  YOKE_TRY(md_words_choice(words, "a mixing rule", rules, &rule));
+  YOKE_TRY(md_words_choice(words, "mixing rule", rules, &rule));
   table->mixing = rule;
   return YOKE_OK;
 }

@@ -1,0 +1,5 @@
+yoke_add_python_test(md_script_language test_language.py)
+yoke_add_python_test(md_script_refusals test_refusals.py)
+yoke_add_python_test(md_script_thermo test_thermo.py)
+yoke_add_python_test(md_script_pairs test_pairs.py DEVICES cpu cuda)
+yoke_add_python_test(md_reference test_reference.py DEVICES cpu check cuda)
