@@ -26,6 +26,8 @@ static const struct launcher *launcher_of_several(void) {
 static void spare_lone_process(void) {
   if (getenv("PMIX_RANK") || getenv("PMI_RANK") || getenv("SLURM_PROCID")) return;
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // All lone processes would get the same session folder, and remove it under each other.
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
 }
