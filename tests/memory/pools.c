@@ -68,6 +68,26 @@ static void test_a_block_outlasts_the_work_on_it(void **state) {
   }
 }
 
+static void test_a_mirror_moves_between_copies(void **state) {
+  yoke_stage *stage = *state;
+  yoke_buffer *x = make(stage, "x", 10), *y = make(stage, "y", 1000), *z = make(stage, "z", 1000);
+  count_on_device(x, 0, 10, 7);
+  ASSERT_OK(stage, yoke_buffer_prefetch(x, YOKE_HOST, 0, 10, NULL));
+  count_on_host(y, 0, 1000, 500);
+  ASSERT_OK(stage, yoke_buffer_copy(z, 0, y, 0, 1000));
+  yoke_buffer_destroy(y);
+  // A download into the old mirror is under way, and an upload from the new one, which was y's.
+  ASSERT_OK(stage, yoke_buffer_resize(x, 1000));
+  assert_counts(x, 0, 10, 7);
+  assert_counts(z, 0, 1000, 500);
+
+  // And only the first of the two.
+  count_on_device(x, 0, 10, 90);
+  ASSERT_OK(stage, yoke_buffer_prefetch(x, YOKE_HOST, 0, 10, NULL));
+  ASSERT_OK(stage, yoke_buffer_resize(x, 10000));
+  assert_counts(x, 0, 10, 90);
+}
+
 static void test_accounts_follow_a_swap_between_stages(void **state) {
   yoke_stage *stage = *state, *guest = fixture_open_stage(stage->session, "guest");
   yoke_buffer *own = make(stage, "own", 256), *other = make(guest, "other", 1024);
@@ -102,6 +122,7 @@ int main(void) {
       SPIED_TEST(test_a_steady_loop_allocates_nothing),
       SPIED_TEST(test_large_buffers_have_little_slack_and_do_not_linger),
       SPIED_TEST(test_a_block_outlasts_the_work_on_it),
+      SPIED_TEST(test_a_mirror_moves_between_copies),
       SPIED_TEST(test_accounts_follow_a_swap_between_stages),
       SPIED_TEST(test_a_full_card_is_trimmed_and_then_explained),
   };
