@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define FLAT "kernels/flat.c"
+#define FLAT "flat.c"
 
 static void test_axpy(void **state) {
   yoke_stage *stage = *state;
@@ -96,7 +96,7 @@ static void test_tables_change_in_order_with_launches(void **state) {
     out[i] = make_buffer(stage, YOKE_DOUBLE, TABLE_LENGTH, NULL);
     values[TABLE_LENGTH - 1] = i + 1;
     ASSERT_OK(stage, yoke_program_set_table(program, "coefficients", values,
-                                            sizeof(double[TABLE_LENGTH])));
+                                            TABLE_LENGTH * sizeof *values));
     values[TABLE_LENGTH - 1] = -1;
     ASSERT_OK(stage, YOKE_LAUNCH(program, "read_table", YOKE_GRID(TABLE_LENGTH), YOKE_OUT(out[i])));
   }

@@ -5,6 +5,7 @@
 #include <elf.h>
 #include <glob.h>
 #include <string.h>
+#include <unistd.h>
 
 static const yoke_backend *load_cuda(void) {
   char folder[PATH_MAX];
@@ -40,9 +41,9 @@ static bool contains(yoke_binary binary, const char *text) {
 
 static void test_the_dialect_becomes_cubins(void **state) {
   const char *const targets[] = {"sm_80", "sm_90"};
-  const char *const files[][2] = {{"kernels/flat.c", "yoke_signature_axpy"},
-                                  {"kernels/teams.c", "yoke_kernel_scan"},
-                                  {"kernels/constants.c", "yoke_kernel_show_value"}};
+  const char *const files[][2] = {{"flat.c", "yoke_signature_axpy"},
+                                  {"teams.c", "yoke_kernel_scan"},
+                                  {"constants.c", "yoke_kernel_show_value"}};
   for (int t = 0; t < YOKE_COUNT(targets); t++) {
     ASSERT_OK(*state, counting_restart(*state, load_cuda(), targets[t]));
     for (int f = 0; f < YOKE_COUNT(files); f++) {
@@ -80,6 +81,18 @@ static void test_errors_give_line_target_and_versions(void **state) {
   assert_non_null(strstr(stage->session->error.message, "driver"));
 }
 
+static void test_files_in_the_working_folder_are_not_read(void **state) {
+  char path[PATH_MAX], start[PATH_MAX];
+  ASSERT_OK(*state, counting_restart(*state, load_cuda(), "sm_80"));
+  FILE *stray = fopen(counting_path("stray.h", path), "w");
+  assert_true(stray && fclose(stray) == 0 && getcwd(start, sizeof start) &&
+              chdir(counting_path(".", path)) == 0);
+  yoke_program *program;
+  const yoke_status status = build_texts(*state, "#include \"stray.h\"", "", &program);
+  assert_int_equal(chdir(start), 0);
+  ASSERT_FAILS(*state, status, "stray.h");
+}
+
 static void test_unknown_targets_are_refused(void **state) {
   const char *const targets[] = {"sm_30", "sm_999", "sm_90 -G", "gfx90a", ""};
   for (int i = 0; i < YOKE_COUNT(targets); i++)
@@ -102,6 +115,7 @@ int main(void) {
       COUNTING_TEST(test_the_dialect_becomes_cubins),
       COUNTING_TEST(test_const_pointers_use_the_read_only_cache),
       COUNTING_TEST(test_errors_give_line_target_and_versions),
+      COUNTING_TEST(test_files_in_the_working_folder_are_not_read),
       COUNTING_TEST(test_unknown_targets_are_refused),
       COUNTING_TEST(test_programs_for_another_target_do_not_run),
   };

@@ -8,7 +8,7 @@
 static yoke_status build_with(yoke_stage *stage, const yoke_constant *constants, int count,
                               yoke_program **program) {
   return yoke_program_build(stage,
-                            YOKE_SPEC(yoke_program_spec, .file = "kernels/constants.c",
+                            YOKE_SPEC(yoke_program_spec, .file = "constants.c",
                                       .sources = jit_test_kernels, .constants = constants,
                                       .constant_count = count),
                             program);

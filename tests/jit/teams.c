@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define TEAMS "kernels/teams.c"
+#define TEAMS "teams.c"
 #define TEAM_GRID(teams, wish, ...)                                                                \
   YOKE_SPEC(yoke_grid, .size = {teams}, .team_size = (wish), __VA_ARGS__)
 
