@@ -30,7 +30,9 @@ static void test_bad_specs_are_refused(void **state) {
   ASSERT_FAILS(stage, try_spec(stage, BYTES(.rows = INT64_MAX)), "cannot have");
   ASSERT_FAILS(stage, try_spec(stage, BYTES(.row_shape = {0, 3})), "shape {0, 3}");
   ASSERT_FAILS(stage, try_spec(stage, BYTES(.row_shape = {INT32_MAX, INT32_MAX})), "shape");
+#ifndef __SANITIZE_ADDRESS__ // whose allocator aborts at such a request
   ASSERT_FAILS(stage, try_spec(stage, BYTES(.rows = INT64_C(1) << 55)), "memory for the buffer");
+#endif
 #undef BYTES
   assert_null(yoke_memory_find(stage, "x"));
 }
