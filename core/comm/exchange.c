@@ -83,11 +83,12 @@ static yoke_status check_arrivals(yoke_comm *comm, size_t done) {
   return YOKE_OK;
 }
 
-static int first_error(const MPI_Status *outcomes, int count) {
-  for (int i = 0; i < count; i++)
-    if (outcomes[i].MPI_ERROR != MPI_SUCCESS && outcomes[i].MPI_ERROR != MPI_ERR_PENDING)
-      return outcomes[i].MPI_ERROR;
-  return MPI_ERR_IN_STATUS;
+// One by one, because MPI_Waitall of Open MPI 4.1 can hang on a request that has failed.
+static int wait_for_pieces(yoke_comm *comm, int posted) {
+  int code = MPI_SUCCESS;
+  for (int i = 0; i < posted && code == MPI_SUCCESS; i++)
+    code = MPI_Wait(&comm->requests[i], &comm->outcomes[i]);
+  return code;
 }
 
 static yoke_status travel(yoke_comm *comm) {
@@ -98,8 +99,7 @@ static yoke_status travel(yoke_comm *comm) {
     int posted = 0;
     YOKE_TRY(yoke_comm_check(comm, post_pieces(comm, done, &posted)));
     if (!posted) return YOKE_OK;
-    int code = MPI_Waitall(posted, comm->requests, comm->outcomes);
-    if (code == MPI_ERR_IN_STATUS) code = first_error(comm->outcomes, posted);
+    const int code = wait_for_pieces(comm, posted);
     YOKE_TRY(yoke_comm_waited(comm, start, done ? 0 : bytes, code));
     YOKE_TRY(check_arrivals(comm, done));
   }

@@ -1,0 +1,14 @@
+# Rank counts: the lone process, and a power of two with ranks to spare.
+yoke_add_c_test(collectives SOURCES test_collectives.c LINKS yoke_test_support MPI::MPI_C)
+foreach(ranks 2 7)
+  yoke_register_test(collectives.${ranks} "" "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+                     $<TARGET_FILE:test_collectives>)
+endforeach()
+
+yoke_add_c_test(exchange SOURCES test_exchange.c LINKS yoke_test_support RANKS 3
+                DEVICES cpu check cuda)
+yoke_register_test(exchange.1 "check;cuda" $<TARGET_FILE:test_exchange>)
+
+add_executable(fail_ranks fail_ranks.c)
+target_link_libraries(fail_ranks PRIVATE yoke_core)
+yoke_add_python_test(failures test_failures.py)

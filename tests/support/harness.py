@@ -27,11 +27,11 @@ class Case(unittest.TestCase):
         path.write_text(textwrap.dedent(text).lstrip("\n"))
         return path
 
-    def yoke(self, *words, ranks=1, status=0, env=None):
+    def yoke(self, *words, ranks=1, status=0, env=None, program=YOKE):
         """Run `yoke WORDS` and require the exit status."""
         launcher = [os.environ["YOKE_MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []
         done = subprocess.run(
-            [*launcher, YOKE, *map(str, words)],
+            [*launcher, program, *map(str, words)],
             cwd=self.folder,
             env={**os.environ, **(env or {})},
             stdin=subprocess.DEVNULL,
@@ -69,7 +69,9 @@ def skip(reason):
 
 def main():
     if DEVICE == "cuda":
-        survey = subprocess.run([YOKE, "devices", "--device", "cuda"], capture_output=True, check=False)
+        survey = subprocess.run(
+            [YOKE, "devices", "--device", "cuda"], capture_output=True, check=False
+        )
         if survey.returncode:
             skip("no CUDA device")
     unittest.main(verbosity=2)

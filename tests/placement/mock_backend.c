@@ -1,0 +1,61 @@
+// A back end that can only be surveyed and opened.
+//
+// MOCK_CARDS lists the visible cards as "GPU-a:shared GPU-b:exclusive". A process holds an
+// exclusive card by creating UUID.held in the working folder, unless MOCK_MPS is set. Every try at
+// a context is a line of contexts.log.
+#include "backend/backend.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct yoke_device {
+  char held[64];
+};
+
+static yoke_status survey(yoke_error *error, yoke_card cards[YOKE_MAX_CARDS], int *count) {
+  const char *list = getenv("MOCK_CARDS");
+  if (!list) return yoke_fail(error, YOKE_FAILED, "no driver");
+  char mode[16];
+  int length = 0;
+  for (*count = 0;; ++*count, list += length) {
+    yoke_card *card = &cards[*count];
+    *card = (yoke_card){.ordinal = *count, .name = "Mock", .pci = "0000:3b:00.0", .major = 9};
+    if (sscanf(list, " %47[^:]:%15s%n", card->uuid, mode, &length) != 2) return YOKE_OK;
+    if (!strcmp(mode, "exclusive")) card->mode = YOKE_MODE_EXCLUSIVE;
+    if (!strcmp(mode, "prohibited")) card->mode = YOKE_MODE_PROHIBITED;
+  }
+}
+
+static bool add_line(const char *path, const char *mode, const char *line) {
+  FILE *file = fopen(path, mode);
+  if (!file) return false;
+  fprintf(file, "%s\n", line);
+  return !fclose(file);
+}
+
+static yoke_status open_device(yoke_error *error, const yoke_card *card, int threads,
+                               yoke_device **device) {
+  (void)threads;
+  yoke_device opened = {""};
+  if (card) add_line("contexts.log", "a", card->uuid);
+  if (card && card->mode == YOKE_MODE_EXCLUSIVE && !getenv("MOCK_MPS")) {
+    snprintf(opened.held, sizeof opened.held, "%s.held", card->uuid);
+    if (!add_line(opened.held, "wx", "")) return yoke_fail(error, YOKE_FAILED, "device is busy");
+  }
+  *device = yoke_allocate(error, 1, sizeof opened);
+  if (!*device) return YOKE_FAILED;
+  **device = opened;
+  return YOKE_OK;
+}
+
+static void close_device(yoke_device *device) {
+  if (*device->held) unlink(device->held);
+  free(device);
+}
+
+__attribute__((visibility("default")))
+const yoke_backend yoke_backend_entry = {.abi = YOKE_BACKEND_ABI,
+                                         .name = MOCK_HAS_CARDS ? "cuda" : "cpu",
+                                         .survey = MOCK_HAS_CARDS ? survey : NULL,
+                                         .open = open_device,
+                                         .close = close_device};
