@@ -208,9 +208,10 @@ static int64_t integer_or_zero(const yoke_job_node *node, const yoke_option *opt
 
 static yoke_status complete_node(yoke_job_node *node) {
   const char *plugin = node->library->plugin.name;
+  const char *folder = node->job->folder ? node->job->folder : "";
   for (int i = 0; i < node->setting_count; i++) {
     yoke_setting *setting = &node->settings[i];
-    YOKE_TRY(yoke_setting_default(setting, arena_of(node->job), plugin));
+    YOKE_TRY(yoke_setting_default(setting, arena_of(node->job), plugin, folder));
     if (!setting->value && setting->option->required)
       return REFUSE(node->job, "%s: %s needs the option '%s'; see `yoke plugins %s`", node->origin,
                     plugin, setting->option->name, plugin);

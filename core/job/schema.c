@@ -90,7 +90,8 @@ yoke_status yoke_setting_assign(yoke_setting *setting, yoke_arena *arena, const 
   return YOKE_OK;
 }
 
-yoke_status yoke_setting_default(yoke_setting *setting, yoke_arena *arena, const char *plugin) {
+yoke_status yoke_setting_default(yoke_setting *setting, yoke_arena *arena, const char *plugin,
+                                 const char *folder) {
   const yoke_option *option = setting->option;
   if (setting->value || !option->fallback) return YOKE_OK;
   const char *origin = yoke_arena_print(arena, "the default of %s.%s", plugin, option->name);
@@ -101,5 +102,5 @@ yoke_status yoke_setting_default(yoke_setting *setting, yoke_arena *arena, const
     YOKE_TRY(yoke_document_read_word(arena, origin, option->fallback, &value));
   else
     value = yoke_value_create_scalar(arena, "", origin);
-  return value ? yoke_setting_assign(setting, arena, value, "") : YOKE_FAILED;
+  return value ? yoke_setting_assign(setting, arena, value, folder) : YOKE_FAILED;
 }

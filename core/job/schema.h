@@ -15,7 +15,8 @@ yoke_status yoke_setting_assign(yoke_setting *setting, yoke_arena *arena, const 
                                 const char *folder);
 
 // Gives an unset option its default. `plugin` names it in messages.
-yoke_status yoke_setting_default(yoke_setting *setting, yoke_arena *arena, const char *plugin);
+yoke_status yoke_setting_default(yoke_setting *setting, yoke_arena *arena, const char *plugin,
+                                 const char *folder);
 
 // What the option accepts, in words: "an integer from 1 to 1024", "one of fast, exact".
 enum { YOKE_OPTION_PHRASE_BYTES = 512 };
