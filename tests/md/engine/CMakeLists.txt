@@ -1,0 +1,5 @@
+yoke_add_plugin(md_guest SOURCES guest.c KERNELS guest_kernels.c)
+target_link_libraries(md_guest PRIVATE yoke::md)
+
+yoke_add_python_test(md_engine test_engine.py DEVICES cpu check cuda)
+yoke_add_python_test(md_interface test_interface.py DEVICES cpu check cuda)

@@ -1,0 +1,52 @@
+"""Runs bench/in.lj and reads its results."""
+
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[1]
+SCRIPT = ROOT / "bench/in.lj"
+YOKE = os.environ.get("YOKE", str(ROOT / "build/bin/yoke"))
+CHECKED = {"every": 1, "check": "yes"}
+
+
+@dataclass
+class Result:
+    atoms: int
+    rate: float  # million atom-steps per second
+    thermo: np.ndarray  # the rows of the last run
+
+
+def execute(command: list[str], folder: Path) -> str:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-1000:]}{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def yoke(device: str, precision: str, *more: str) -> list[str]:
+    """The command without its input. It writes out.h5."""
+    options = ["--device", device, "--precision", precision, "-o", "out.h5", "--force"]
+    return [YOKE, "run", *options, *more]
+
+
+def melt(program: list[str], folder: Path, script: Path = SCRIPT, **variables: object) -> Result:
+    """`program` is LAMMPS or yoke: they take the same flags."""
+    flags = [word for name, value in variables.items() for word in ("-var", name, str(value))]
+    log = execute([*program, "-in", str(script), "-log", "none", *flags], folder)
+    pattern = r"Step.*\n((?:[-+.e\d\s]*\n))Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+)"
+    rows, seconds, steps, atoms = re.findall(pattern, log)[-1]
+    rate = 1e-6 * int(atoms) * int(steps) / float(seconds)
+    return Result(int(atoms), rate, np.loadtxt(rows.splitlines(), ndmin=2))
+
+
+def print_table(rows: list[tuple[str, ...]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    for name, *cells in rows:
+        padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:]))
+        print(name.ljust(widths[0]), *padded, sep="  ")
