@@ -48,7 +48,7 @@ YOKE_TEAM(peek_shared, (int32_t, at), (int32_t *, to)) {
   YOKE_SHARED int32_t fixed[1];
   int32_t *sized = (int32_t *)yoke_shared_memory();
   if (yoke_member() != 0) return;
-  to[2 * yoke_team(0)] = fixed[0];
+  to[2 * yoke_team(0)] = fixed[0]; // NOLINT(clang-analyzer-core.uninitialized.Assign): on purpose
   to[2 * yoke_team(0) + 1] = sized[at];
   fixed[0] = sized[at] = 0;
 }
@@ -75,4 +75,10 @@ YOKE_TEAM(vote, (int32_t, voters), (int32_t *, to)) {
 
 YOKE_FLAT(wait_alone, (int32_t, waits)) {
   if (waits) yoke_barrier();
+}
+
+YOKE_TEAM(hoard, (int32_t, at), (int32_t *, to)) {
+  volatile int32_t megabyte[1 << 18];
+  megabyte[at] = at;
+  to[0] = megabyte[at];
 }

@@ -75,6 +75,13 @@ static void shared_memory_is_poisoned_and_bounded(void **state) {
   rig_assert_caught(r, "kernel 'peek_shared'*beyond the launch's shared_bytes");
 }
 
+static void overflowing_the_stack(void **state) {
+  rig *r = *state;
+  int32_t *x = rig_counting(r, 1);
+  LAUNCH(r, "hoard", 1, VALUE(int32_t, 0), RANGE(WRITE, x, 1));
+  rig_assert_caught(r, "kernel 'hoard'*");
+}
+
 // Checks that each of `count` sites runs once, and gives their order.
 static const int32_t *list_order(rig *r, const char *kernel, const int64_t size[3], int count) {
   int32_t *counter = rig_counting(r, 1), *list = rig_allocate(r, YOKE_MEMORY_DEVICE, count);
@@ -132,10 +139,15 @@ static void bad_settings_are_refused(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      RIG_TEST(leaving_out_any_barrier),          RIG_TEST(returning_before_a_barrier),
-      RIG_TEST(waiting_at_different_barriers),    RIG_TEST(leaving_lanes_out_of_a_lane_operation),
-      RIG_TEST(waiting_in_a_flat_kernel),         RIG_TEST(shared_memory_is_poisoned_and_bounded),
-      RIG_TEST(every_item_of_any_grid_runs_once), RIG_TEST(the_seed_alone_decides_the_order),
+      RIG_TEST(leaving_out_any_barrier),
+      RIG_TEST(returning_before_a_barrier),
+      RIG_TEST(waiting_at_different_barriers),
+      RIG_TEST(leaving_lanes_out_of_a_lane_operation),
+      RIG_TEST(waiting_in_a_flat_kernel),
+      RIG_TEST(shared_memory_is_poisoned_and_bounded),
+      RIG_TEST(overflowing_the_stack),
+      RIG_TEST(every_item_of_any_grid_runs_once),
+      RIG_TEST(the_seed_alone_decides_the_order),
       RIG_TEST(bad_settings_are_refused)}; // last: it unsets the lanes
   return RUN_RIG_TESTS(tests);
 }

@@ -68,12 +68,16 @@ static void *queue_native(yoke_device *device, yoke_queue *queue) {
   return NULL;
 }
 
-// Without `restrict`, the compiler moves no access to a buffer across a barrier.
+// Without `restrict`, the compiler moves no access to a buffer across a barrier. Stack probes
+// keep a large local array from leaping over a fiber's guard page.
 #define OPTIONS(width)                                                                             \
-  { "-O1", "-fno-math-errno", "-Drestrict=", "-DYOKE_BACKEND_CHECK", width, NULL }
+  {                                                                                                \
+    "-O1", "-fno-math-errno", "-fstack-clash-protection", "-Drestrict=", "-DYOKE_BACKEND_CHECK",   \
+        width, NULL                                                                                \
+  }
 
 static const struct {
-  const char *name, *options[6];
+  const char *name, *options[7];
 } targets[] = {{"lanes32", OPTIONS("-DYOKE_LANES=32")}, {"lanes64", OPTIONS("-DYOKE_LANES=64")}};
 
 static const char *target(yoke_device *device) { return targets[device->lanes == 64].name; }
