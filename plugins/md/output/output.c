@@ -44,6 +44,12 @@ void md_output_destroy(md_simulation *simulation) {
   simulation->output = NULL;
 }
 
+const char *md_output_dump_of_group(const md_simulation *simulation, uint32_t group) {
+  for (const md_dump *dump = simulation->output->dumps; dump; dump = dump->next)
+    if (dump->group == group) return dump->id;
+  return NULL;
+}
+
 // The link that points to the dump, or else the one at the end of the list.
 static md_dump **find_dump(md_output *output, const char *id) {
   md_dump **link = &output->dumps;

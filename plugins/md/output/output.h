@@ -15,6 +15,9 @@ void md_output_destroy(md_simulation *simulation);
 // dump, dump_modify, undump and write_dump.
 extern const md_command md_output_commands[];
 
+// Local. The ID of a dump of the group with this bit, or NULL.
+const char *md_output_dump_of_group(const md_simulation *simulation, uint32_t group);
+
 // Before each run's first `write`, also in a rehearsal. `words` are those of the run command,
 // and must last until the run ends.
 yoke_status md_output_begin_run(md_simulation *simulation, const md_words *words);

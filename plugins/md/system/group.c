@@ -1,3 +1,4 @@
+#include "output/output.h"
 #include "system/order.h"
 #include "system/population.h"
 #include "system/state.h"
@@ -173,8 +174,8 @@ static yoke_status clear(md_simulation *simulation, const md_words *words, const
   if (!group) return md_refuse(words, "there is no group '%s'", name);
   if (group == MD_GROUP_ALL) return md_refuse(words, "the group 'all' always holds every atom");
   if (forget) {
-    if (group & simulation->model.moving_groups)
-      return md_refuse(words, "a fix uses the group '%s'; unfix it first", name);
+    const char *dump = md_output_dump_of_group(simulation, group);
+    if (dump) return md_refuse(words, "the dump '%s' uses '%s'; undump it first", dump, name);
     char **slot = &simulation->system->group_names[__builtin_ctz(group)];
     free(*slot);
     *slot = NULL;
