@@ -1,5 +1,6 @@
 #include "output/snapshot.h"
 #include "output/text_file.h"
+#include "system/frame.h"
 #include "system/state.h"
 
 #include <float.h>
@@ -74,8 +75,17 @@ static yoke_status print_atoms(md_text_file *file, const md_snapshot *snapshot) 
   return YOKE_OK;
 }
 
+// Wrapping an atom from just below a low face can round it onto the high one, from where read_data
+// would move it.
+static void leave_high_faces(md_snapshot *snapshot, const md_box *box) {
+  const md_frame frame = md_frame_of(box);
+  for (int64_t k = 0; k < snapshot->count && !box->triclinic; k++)
+    md_frame_wrap(&frame, snapshot->atoms[k].position, snapshot->atoms[k].image);
+}
+
 static yoke_status write_file(md_simulation *simulation, const data_request *request,
-                              const md_snapshot *snapshot) {
+                              md_snapshot *snapshot) {
+  leave_high_faces(snapshot, &simulation->model.box);
   md_text_file *file;
   YOKE_TRY(md_text_file_open(simulation->stage, request->path, false, &file));
   print_header(file, &simulation->model);
