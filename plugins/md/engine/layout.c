@@ -78,13 +78,14 @@ static md_map subdivide(const md_walls *walls, const double parts[3], double edg
 }
 
 static md_walls plan_walls(const md_box *box, const double halo[3]) {
+  static const double ROUNDING = 1e-14; // an atom on a tilted face is not lost to it
   md_walls walls = {.to_fractions = md_layout_to_fractions(box),
                     .edges = {[MD_XY] = box->xy, [MD_XZ] = box->xz, [MD_YZ] = box->yz}};
   for (int axis = 0; axis < 3; axis++) {
     walls.edges[axis] = box->high[axis] - box->low[axis];
     walls.most_turns[axis] = md_box_is_periodic(box, axis) ? 1 + floor(halo[axis]) : 0;
-    walls.allowed.low[axis] = box->faces[axis][0] == MD_FIXED ? 0 : -DBL_MAX;
-    walls.allowed.high[axis] = box->faces[axis][1] == MD_FIXED ? 1 : DBL_MAX;
+    walls.allowed.low[axis] = box->faces[axis][0] == MD_FIXED ? -ROUNDING : -DBL_MAX;
+    walls.allowed.high[axis] = box->faces[axis][1] == MD_FIXED ? 1 + ROUNDING : DBL_MAX;
   }
   return walls;
 }
