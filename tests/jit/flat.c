@@ -91,8 +91,9 @@ static void test_tables_change_in_order_with_launches(void **state) {
   yoke_stage *stage = *state;
   yoke_program *program = build_file(stage, FLAT);
   double values[TABLE_LENGTH + 1] = {0};
-  yoke_buffer *out[3];
-  for (int i = 0; i < YOKE_COUNT(out); i++) {
+  enum { ROUNDS = 3 };
+  yoke_buffer *out[ROUNDS];
+  for (int i = 0; i < ROUNDS; i++) {
     out[i] = make_buffer(stage, YOKE_DOUBLE, TABLE_LENGTH, NULL);
     values[TABLE_LENGTH - 1] = i + 1;
     ASSERT_OK(stage, yoke_program_set_table(program, "coefficients", values,
@@ -100,7 +101,7 @@ static void test_tables_change_in_order_with_launches(void **state) {
     values[TABLE_LENGTH - 1] = -1;
     ASSERT_OK(stage, YOKE_LAUNCH(program, "read_table", YOKE_GRID(TABLE_LENGTH), YOKE_OUT(out[i])));
   }
-  for (int i = 0; i < YOKE_COUNT(out); i++)
+  for (int i = 0; i < ROUNDS; i++)
     assert_true(((const double *)read_buffer(out[i]))[TABLE_LENGTH - 1] == i + 1);
   ASSERT_FAILS(stage, yoke_program_set_table(program, "coefficients", values, sizeof values),
                "holds 64 bytes, but was given 72");
