@@ -1,5 +1,6 @@
 // Starts and ends MPI.
 #include "comm/comm.h"
+#include "comm/leaks.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -49,9 +50,9 @@ static yoke_status open_world(yoke_session *session) {
 
 yoke_status yoke_world_start(yoke_session *session) {
   spare_lone_process();
-  int provided = 0;
-  if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
-    return yoke_fail(&session->error, YOKE_FAILED, "MPI did not start");
+  int provided = 0, code = MPI_SUCCESS;
+  YOKE_EXCUSE_LEAKS(code = MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided));
+  if (code != MPI_SUCCESS) return yoke_fail(&session->error, YOKE_FAILED, "MPI did not start");
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   YOKE_TRY(open_world(session));
 
@@ -106,6 +107,6 @@ int yoke_world_end(yoke_session *session, yoke_status status) {
   yoke_comm_release(&world->comm);
   free(world);
   session->world = NULL;
-  MPI_Finalize();
+  YOKE_EXCUSE_LEAKS(MPI_Finalize());
   return status;
 }

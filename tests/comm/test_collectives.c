@@ -4,6 +4,7 @@
 #include <math.h>
 #include <mpi.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { MOST_RANKS = 8 };
@@ -167,7 +168,10 @@ static void test_more_than_two_gibibytes(void **state) {
   if (yoke_comm_size(stage->comm) != 2) return;
   if ((size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) < 3 * bytes) skip();
   const int rank = yoke_comm_rank(stage->comm);
-  unsigned char *data = allocate(bytes);
+  unsigned char *data =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  assert_true(data != MAP_FAILED);
+  madvise(data, bytes, MADV_HUGEPAGE); // page faults would take most of the time
   const int64_t sent[2] = {0, rank ? 0 : bytes}, received[2] = {rank ? bytes : 0, 0};
   for (int pass = 1; pass <= 2; pass++) {
     for (size_t at = 0; !rank && at < bytes; at += stride) data[at] = pass + at / stride;
@@ -176,7 +180,7 @@ static void test_more_than_two_gibibytes(void **state) {
                          : yoke_comm_exchange_host(stage->comm, 1, data, sent, data, received));
     for (size_t at = 0; at < bytes; at += stride) assert_int_equal(data[at], pass + at / stride);
   }
-  free(data);
+  munmap(data, bytes);
 }
 
 int main(void) {
