@@ -41,7 +41,7 @@ def melt(program: list[str], folder: Path, script: Path = SCRIPT, **variables: o
     log = execute([*program, "-in", str(script), "-log", "none", *flags], folder)
     pattern = r"Step.*\n((?:[-+.e\d\s]*\n))Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+)"
     rows, seconds, steps, atoms = re.findall(pattern, log)[-1]
-    rate = 1e-6 * int(atoms) * int(steps) / float(seconds)
+    rate = 1e-6 * int(atoms) * int(steps) / float(seconds) if int(steps) else 0.0
     return Result(int(atoms), rate, np.loadtxt(rows.splitlines(), ndmin=2))
 
 
