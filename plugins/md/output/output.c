@@ -154,16 +154,17 @@ static int64_t multiple_after(int64_t step, int64_t every) {
   return before > INT64_MAX - every ? INT64_MAX : before + every;
 }
 
+static int64_t step_after(const md_dump *dump, int64_t step) {
+  return dump->every_variable[0] ? dump->next_step : multiple_after(step, dump->every);
+}
+
 int64_t md_output_next_step(const md_simulation *simulation) {
   const md_output *output = simulation->output;
   const int64_t step = simulation->model.step;
   int64_t next =
       output->trajectory_every ? multiple_after(step, output->trajectory_every) : INT64_MAX;
-  for (const md_dump *dump = output->dumps; dump; dump = dump->next) {
-    const int64_t own =
-        dump->every_variable[0] ? dump->next_step : multiple_after(step, dump->every);
-    if (own > step && own < next) next = own;
-  }
+  for (const md_dump *dump = output->dumps; dump; dump = dump->next)
+    if (step_after(dump, step) < next) next = step_after(dump, step);
   return next;
 }
 
@@ -173,6 +174,12 @@ static bool is_due(const md_dump *dump, int64_t step) {
   return dump->every_variable[0] ? step == dump->next_step : step % dump->every == 0;
 }
 
+void md_output_rehearse_run(md_simulation *simulation, int64_t last) {
+  const int64_t step = simulation->model.step;
+  for (md_dump *dump = simulation->output->dumps; dump; dump = dump->next)
+    if (is_due(dump, step) || step_after(dump, step) <= last) dump->last_step = step;
+}
+
 yoke_status md_output_write(md_simulation *simulation, double time) {
   md_output *output = simulation->output;
   const int64_t step = output->step = simulation->model.step;
@@ -180,15 +187,13 @@ yoke_status md_output_write(md_simulation *simulation, double time) {
   for (md_dump *dump = output->dumps; dump; dump = dump->next) {
     if (!is_due(dump, step)) continue;
     dump->last_step = step;
-    if (simulation->rehearsal) continue;
     if (step >= dump->delay)
       YOKE_TIMED(simulation->stage, "dump", md_dump_write_frame(dump, simulation, time));
     if (dump->every_variable[0] && step == dump->next_step)
       YOKE_TRY(ask_variable(dump, simulation));
   }
   const int64_t frame = step + output->trajectory.step_offset;
-  if (simulation->rehearsal || !output->trajectory_every || step % output->trajectory_every ||
-      frame == output->last_frame)
+  if (!output->trajectory_every || step % output->trajectory_every || frame == output->last_frame)
     return YOKE_OK;
   output->last_frame = frame;
   YOKE_TIMED(simulation->stage, "trajectory",

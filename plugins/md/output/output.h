@@ -1,5 +1,5 @@
-// Dump files and the H5MD trajectory: what the run loop calls. All but `destroy` and `next_step`
-// are collective. In a rehearsal they check what they can and write nothing.
+// Dump files and the H5MD trajectory: what the run loop calls. All that return a status are
+// collective. In a rehearsal they check what they can and write nothing.
 #ifndef MD_OUTPUT_OUTPUT_H
 #define MD_OUTPUT_OUTPUT_H
 
@@ -21,6 +21,9 @@ const char *md_output_dump_of_group(const md_simulation *simulation, uint32_t gr
 // Before each run's first `write`, also in a rehearsal. `words` are those of the run command,
 // and must last until the run ends.
 yoke_status md_output_begin_run(md_simulation *simulation, const md_words *words);
+
+// In a rehearsal, in place of `write`: notes which dumps get a frame in a run up to step `last`.
+void md_output_rehearse_run(md_simulation *simulation, int64_t last);
 
 // The first step after model.step at which something is due, or INT64_MAX.
 int64_t md_output_next_step(const md_simulation *simulation);

@@ -50,6 +50,26 @@ static int compare_places(const void *first, const void *second) {
   return (a->id > b->id) - (a->id < b->id);
 }
 
+// Mostly the order is by id and the ids have no gaps, so that each says where it belongs.
+static void sort_places(place *places, int64_t count) {
+  int64_t least = INT64_MAX, most = 0;
+  bool only_ids = count > 1;
+  for (int64_t k = 0; k < count; k++) {
+    only_ids &= places[k].key == 0;
+    if (places[k].id < least) least = places[k].id;
+    if (places[k].id > most) most = places[k].id;
+  }
+  place *sorted = only_ids && most - least == count - 1 ? calloc(count, sizeof *sorted) : NULL;
+  int64_t placed = 0;
+  for (; sorted && placed < count && !sorted[places[placed].id - least].id; placed++)
+    sorted[places[placed].id - least] = places[placed];
+  if (sorted && placed == count)
+    memcpy(places, sorted, count * sizeof *places);
+  else
+    qsort(places, count, sizeof *places, compare_places);
+  free(sorted);
+}
+
 // Replaces the atoms by those of `inbox`, or by themselves, in sorted order.
 static yoke_status rearrange(sorter *work, md_snapshot *snapshot, int64_t count) {
   md_atom_record *atoms = yoke_stage_allocate(work->stage, count, sizeof *atoms);
@@ -110,7 +130,7 @@ static yoke_status sort(sorter *work, md_snapshot *snapshot, const double *keys)
   if (!work->order) return YOKE_FAILED;
   for (int64_t k = 0; k < snapshot->count; k++)
     work->order[k] = (place){keys ? keys[k] : 0, snapshot->atoms[k].id, k};
-  qsort(work->order, snapshot->count, sizeof(place), compare_places);
+  sort_places(work->order, snapshot->count);
   if (yoke_comm_size(work->comm) == 1) return rearrange(work, snapshot, snapshot->count);
 
   int64_t arrivals = 0;
@@ -120,7 +140,7 @@ static yoke_status sort(sorter *work, md_snapshot *snapshot, const double *keys)
   if (!work->order) return YOKE_FAILED;
   for (int64_t k = 0; k < arrivals; k++)
     work->order[k] = (place){work->inbox[k].key, work->inbox[k].atom.id, k};
-  qsort(work->order, arrivals, sizeof(place), compare_places);
+  sort_places(work->order, arrivals);
   return rearrange(work, snapshot, arrivals);
 }
 

@@ -82,11 +82,11 @@ static yoke_status rehearse(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   YOKE_TRY(prepare(simulation, words));
   if (script->job->engine) YOKE_TRY(md_engine_compile(script->job->engine, &simulation->model));
-  // What a row or a dump makes of stand-ins shapes nothing.
+  // What a row makes of stand-ins shapes nothing.
   const bool used_stand_in = script->used_stand_in;
   YOKE_TRY(md_thermo_write_row(simulation, words));
-  YOKE_TRY(md_output_write(simulation, md_run_time(simulation)));
   script->used_stand_in = used_stand_in;
+  md_output_rehearse_run(simulation, script->run.last);
   simulation->model.step = script->run.last;
   return YOKE_OK;
 }
