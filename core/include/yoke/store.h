@@ -1,7 +1,7 @@
 // The run's HDF5 file, open during `run` and `finish`. All calls are collective.
 //
 // Paths are relative to the stage's group; missing groups are made. Data is copied and written
-// while the caller goes on, so a failed write may be reported by a later call.
+// while the caller goes on, so a failed write is reported by a later commit, or when the job ends.
 #ifndef YOKE_STORE_H
 #define YOKE_STORE_H
 
@@ -46,7 +46,9 @@ YOKE_API yoke_status yoke_store_link(yoke_stage *stage, const char *path, const 
 YOKE_API yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const char *signal,
                                      const char *axis);
 
-// Ends a frame: all that came before reaches the file, and is flushed, before anything later.
+// Ends a frame, and reports a failure to write an earlier one. All that came before is flushed a
+// moment later; frames in quick succession share a flush. If the disk fills, datasets are cut back
+// to the last flush, so that the file holds whole frames.
 YOKE_API yoke_status yoke_store_commit(yoke_stage *stage);
 
 #endif
