@@ -60,24 +60,32 @@ static bool limit_seats(const attempt *a) {
   return refused;
 }
 
-// Collective over the node. Ends because each round takes a seat away. `own` is this rank's luck.
+// A rank with a context stays on its card: the context would go on holding it.
+static void keep_opened_cards(const attempt *a) {
+  for (int rank = 0; rank < a->site->node.rank_count; rank++) {
+    if (!a->opened[rank]) continue;
+    yoke_view *view = &a->site->node.views[rank];
+    const ptrdiff_t kept = a->site->choices[rank].card - view->cards;
+    view->cards[0] = view->cards[kept];
+    view->seats[0] = view->seats[kept];
+    view->card_count = 1;
+  }
+}
+
+// Collective over the node. Ends because each round takes a seat away. `own` is this rank's result.
 static yoke_status open_until_all_fit(attempt *a, yoke_status *own) {
   yoke_site *site = a->site;
-  yoke_session *session = site->session;
-  for (;;) {
+  for (bool opened = false;;) {
     bind_rank(a);
-    *own = open_device(site);
+    if (!opened) *own = open_device(site);
     if (!site->node.uses_cards || site->node.gpus) return YOKE_OK;
 
-    const bool opened = *own == YOKE_OK;
+    opened = *own == YOKE_OK;
     YOKE_TRY(yoke_comm_gather(site->comm, &opened, a->opened, sizeof opened));
+    if (!limit_seats(a)) return YOKE_OK;
+    keep_opened_cards(a);
     yoke_error no_plan; // says less than the refusal that led to it
-    if (!limit_seats(a) || yoke_node_plan(&site->node, &no_plan, site->choices) != YOKE_OK)
-      return YOKE_OK;
-
-    if (opened) site->backend->close(session->device);
-    session->device = NULL;
-    YOKE_TRY(yoke_comm_agree(site->comm, YOKE_OK)); // all contexts are gone before the next try
+    if (yoke_node_plan(&site->node, &no_plan, site->choices) != YOKE_OK) return YOKE_OK;
   }
 }
 

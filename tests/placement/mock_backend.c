@@ -2,14 +2,14 @@
 //
 // MOCK_CARDS lists the visible cards as "GPU-a:shared GPU-b:exclusive". A process holds an
 // exclusive card by creating UUID.held in the working folder, unless MOCK_MPS is set. Every try at
-// a context is a line of contexts.log.
+// a context is a line of contexts.log. As with CUDA, closing the device does not give the card
+// back.
 #include "backend/backend.h"
 
 #include <string.h>
-#include <unistd.h>
 
 struct yoke_device {
-  char held[64];
+  int threads;
 };
 
 static yoke_status survey(yoke_error *error, yoke_card cards[YOKE_MAX_CARDS], int *count) {
@@ -35,23 +35,19 @@ static bool add_line(const char *path, const char *mode, const char *line) {
 
 static yoke_status open_device(yoke_error *error, const yoke_card *card, int threads,
                                yoke_device **device) {
-  (void)threads;
-  yoke_device opened = {""};
   if (card) add_line("contexts.log", "a", card->uuid);
   if (card && card->mode == YOKE_MODE_EXCLUSIVE && !getenv("MOCK_MPS")) {
-    snprintf(opened.held, sizeof opened.held, "%s.held", card->uuid);
-    if (!add_line(opened.held, "wx", "")) return yoke_fail(error, YOKE_FAILED, "device is busy");
+    char held[64];
+    snprintf(held, sizeof held, "%s.held", card->uuid);
+    if (!add_line(held, "wx", "")) return yoke_fail(error, YOKE_FAILED, "device is busy");
   }
-  *device = yoke_allocate(error, 1, sizeof opened);
+  *device = yoke_allocate(error, 1, sizeof **device);
   if (!*device) return YOKE_FAILED;
-  **device = opened;
+  (*device)->threads = threads;
   return YOKE_OK;
 }
 
-static void close_device(yoke_device *device) {
-  if (*device->held) unlink(device->held);
-  free(device);
-}
+static void close_device(yoke_device *device) { free(device); }
 
 __attribute__((visibility("default")))
 const yoke_backend yoke_backend_entry = {.abi = YOKE_BACKEND_ABI,

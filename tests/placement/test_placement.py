@@ -80,7 +80,8 @@ class Placement(harness.Case):
     def test_a_card_of_another_job_is_passed_over(self):
         self.write("GPU-a.held", "")
         cards = "GPU-a:exclusive GPU-b:exclusive GPU-c:exclusive"
-        self.assertEqual(self.uuids("cuda", ranks=2, MOCK_CARDS=cards), ["GPU-b", "GPU-c"])
+        self.assertEqual(self.uuids("cuda", ranks=2, MOCK_CARDS=cards), ["GPU-c", "GPU-b"])
+        self.assertEqual(self.contexts(), ["GPU-a", "GPU-b", "GPU-c"])
 
     def test_a_named_card_is_not_passed_over(self):
         self.write("GPU-a.held", "")
@@ -89,7 +90,7 @@ class Placement(harness.Case):
 
     def test_extra_ranks_move_to_a_card_that_shares(self):
         uuids = self.uuids("cuda", ranks=4, MOCK_CARDS="GPU-a:exclusive GPU-b:shared")
-        self.assertEqual(uuids, ["GPU-a", "GPU-b", "GPU-b", "GPU-b"])
+        self.assertEqual(sorted(uuids), ["GPU-a", "GPU-b", "GPU-b", "GPU-b"])
 
     def test_an_exclusive_card_refuses_a_second_rank(self):
         self.place("auto", ranks=2, status=1, MOCK_CARDS="GPU-a:exclusive")
