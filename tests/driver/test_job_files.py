@@ -47,6 +47,7 @@ class Values(driving.Case):
         self.write("sub/job.yaml", f"stages: [{stages}]")
         done = self.run_input("sub/job.yaml", "--set", "echo.input=x")
         self.assertEqual([echo["input"] for echo in self.echoed(done)], ["sub/x", "/x", "x"])
+        self.assert_has(self.echoed(done)[0], folder="sub/.")
 
     def test_aliases_and_merges(self):
         done = self.run_job("""

@@ -8,6 +8,7 @@ static const char *const modes[] = {"fast", "exact", NULL};
 
 static const yoke_option options[] = {
     {.name = "input", .type = YOKE_OPTION_PATH},
+    {.name = "folder", .type = YOKE_OPTION_PATH, .fallback = "."},
     {.name = "words", .type = YOKE_OPTION_LIST, .fallback = "[]"},
     {.name = "loud", .type = YOKE_OPTION_FLAG, .fallback = "false"},
     {.name = "count", .type = YOKE_OPTION_INTEGER, .fallback = "3", .maximum = INFINITY},
