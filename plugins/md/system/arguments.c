@@ -23,7 +23,7 @@ yoke_status md_take_fraction(md_words *words, double *fraction) {
 
 yoke_status md_take_axis(md_words *words, int *axis) {
   static const char *const axes[] = {"x", "y", "z", NULL};
-  return md_words_choice(words, "the axis", axes, axis);
+  return md_words_choice(words, "axis", axes, axis);
 }
 
 yoke_status md_take_type(const md_simulation *simulation, md_words *words, int32_t *type) {
@@ -60,5 +60,5 @@ const double *md_unit_lengths(const md_system *system, const md_words *words) {
 yoke_status md_take_units(md_words *words) {
   static const char *const units[] = {"lattice", "box", NULL};
   int index;
-  return md_words_choice(words, "the units", units, &index);
+  return md_words_choice(words, "units", units, &index);
 }

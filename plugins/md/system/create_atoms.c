@@ -14,7 +14,7 @@ enum { DEFAULT_TRIES = 1000 };
 static yoke_status take_style(md_simulation *simulation, md_words *words, md_creation *creation,
                               int *style) {
   static const char *const styles[] = {"box", "region", "single", "random", NULL};
-  YOKE_TRY(md_words_choice(words, "a style", styles, style));
+  YOKE_TRY(md_words_choice(words, "style", styles, style));
   if (*style == BOX) return YOKE_OK;
   if (*style == SINGLE) return md_take_vector(words, "a coordinate", creation->position);
   if (*style == RANDOM) {
@@ -39,7 +39,7 @@ static yoke_status take_keyword(md_simulation *simulation, md_words *words, int 
   static const char *const keywords[] = {"units",  "remap",   "basis",  "ratio",
                                          "subset", "overlap", "maxtry", NULL};
   int keyword;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword >= OVERLAP && style != RANDOM)
     return md_refuse(words, "'%s' needs the style 'random'", keywords[keyword]);
   if (keyword >= BASIS && keyword <= SUBSET && style > REGION)

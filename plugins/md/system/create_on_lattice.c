@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double MAX_CELL_INDEX = 1e9, MAX_ROWS = 1e9, MAX_SITES_SEARCHED = 1e12;
+static const double MAX_CELL_INDEX = 1e9, MAX_ROWS = 1e9, MAX_SITES_PER_RANK = 1e10;
 
 typedef struct site_search {
   const md_lattice *lattice;
@@ -92,7 +92,9 @@ static yoke_status check_size(md_simulation *simulation, const md_words *words,
   for (int k = 0; k < 3; k++)
     near = near && search->cells.low[k] > -MAX_CELL_INDEX && search->cells.high[k] < MAX_CELL_INDEX;
   if (!near) return md_refuse(words, "the box reaches beyond %.0e lattice cells", MAX_CELL_INDEX);
-  if (sites > MAX_SITES_SEARCHED || cells_along(search, 1) * cells_along(search, 2) > MAX_ROWS)
+  const bool too_many_sites = !yoke_stage_only_checks(simulation->stage) &&
+                              sites > MAX_SITES_PER_RANK * yoke_comm_size(simulation->comm);
+  if (too_many_sites || cells_along(search, 1) * cells_along(search, 2) > MAX_ROWS)
     return md_refuse(words, "too many lattice sites to search; use a smaller region");
   return YOKE_OK;
 }

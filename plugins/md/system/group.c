@@ -74,7 +74,7 @@ static yoke_status take_comparison(md_words *words, number_set *set) {
   static const char *const operators[] = {"<", "<=", ">", ">=", "==", "!=", "<>", NULL};
   int index;
   int64_t value, last;
-  YOKE_TRY(md_words_choice(words, "the comparison", operators, &index));
+  YOKE_TRY(md_words_choice(words, "comparison", operators, &index));
   YOKE_TRY(md_words_integer(words, "the value", -MD_MAX_ID, MD_MAX_ID, &value));
   const char *symbol = operators[index];
   if (strcmp(symbol, "<>") == 0) {
@@ -195,7 +195,7 @@ yoke_status md_command_group(md_simulation *simulation, md_words *words) {
   group_rule rule = {0};
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_words_text(words, "the name", &name));
-  YOKE_TRY(md_words_choice(words, "a style", styles, &rule.style));
+  YOKE_TRY(md_words_choice(words, "style", styles, &rule.style));
   if (rule.style >= CLEAR) return clear(simulation, words, name, rule.style == DELETE);
   const yoke_status status = fill(simulation, words, name, &rule);
   free(rule.numbers.singles);

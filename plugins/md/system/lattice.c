@@ -65,7 +65,7 @@ static yoke_status take_keyword(md_words *words, lattice_request *request, md_la
   static const char *const keywords[] = {"origin", "orient", "spacing", "a1",
                                          "a2",     "a3",     "basis",   NULL};
   int keyword;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword >= A1 && request->style != CUSTOM)
     return md_refuse(words, "'%s' needs the style 'custom'", keywords[keyword]);
   switch (keyword) {
@@ -156,7 +156,7 @@ static yoke_status define_cell(md_simulation *simulation, md_words *words, int s
 yoke_status md_command_lattice(md_simulation *simulation, md_words *words) {
   md_lattice *lattice = &simulation->system->lattice;
   int style;
-  YOKE_TRY(md_words_entry(words, "a style", styles, sizeof *styles, &style));
+  YOKE_TRY(md_words_entry(words, "style", styles, sizeof *styles, &style));
   YOKE_TRY(md_take_positive(words, "the scale", &lattice->scale));
   lattice->basis_count = styles[style].basis_count;
   memcpy(lattice->basis, styles[style].basis, sizeof styles[style].basis);

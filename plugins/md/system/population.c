@@ -54,7 +54,8 @@ yoke_status md_population_admit(md_simulation *simulation, const md_words *words
   if (yoke_stage_only_checks(simulation->stage)) return YOKE_OK;
   double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
   YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MINIMUM, YOKE_DOUBLE, &memory, 1));
-  const double needed = wanted / yoke_comm_size(simulation->comm) * sizeof(md_atom);
+  // Reading and writing files takes a second copy.
+  const double needed = wanted / yoke_comm_size(simulation->comm) * 2 * sizeof(md_atom);
   if (needed > memory)
     return md_refuse(words,
                      "that makes about %.3g atoms, which need %.0f GB of host memory for each "
@@ -77,8 +78,7 @@ yoke_status md_population_largest_id(md_simulation *simulation, int64_t *largest
 yoke_status md_population_grow(md_simulation *simulation, int64_t own, md_host_atoms *atoms) {
   yoke_status status = md_atoms_resize(simulation->atoms, simulation->atoms->count + own);
   if (status == YOKE_OK) status = md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, atoms);
-  const yoke_status agreed = yoke_comm_agree(simulation->comm, status);
-  if (agreed != YOKE_OK || status != YOKE_OK) return agreed != YOKE_OK ? agreed : status;
+  YOKE_TRY(yoke_comm_agree(simulation->comm, status));
   YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_SUM, YOKE_INT64, &own, 1));
   simulation->model.atom_count += own;
   return YOKE_OK;

@@ -30,7 +30,7 @@ static yoke_status take_keyword(md_words *words, md_data_file *file) {
                                          "group", "nocoeff", NULL};
   int keyword;
   const char *name;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
   case ADD: return take_id_offset(words, file);
   case OFFSET: return take_type_offsets(words, file);
@@ -160,7 +160,7 @@ static yoke_status take_section_name(md_data_file *file, const bool seen[], int 
   md_data_tidy(file->text);
   file->split[0] = "read_data";
   file->split[file->words.count++] = file->text;
-  YOKE_TRY(md_words_choice(&file->words, "a section", sections, section));
+  YOKE_TRY(md_words_choice(&file->words, "section", sections, section));
   file->section = sections[*section];
   file->split[0] = (char *)file->section;
   if (seen[*section]) return md_refuse(&file->words, "the section comes twice");

@@ -53,16 +53,16 @@ static yoke_status take_keyword(md_words *words, md_region *region) {
   static const char *const keywords[] = {"side", "units", NULL};
   static const char *const sides[] = {"in", "out", NULL};
   int keyword, side;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword == 1) return md_take_units(words);
-  YOKE_TRY(md_words_choice(words, "the side", sides, &side));
+  YOKE_TRY(md_words_choice(words, "side", sides, &side));
   region->outside = side == 1;
   return YOKE_OK;
 }
 
 static yoke_status describe(md_simulation *simulation, md_words *words, md_region *region) {
   int shape;
-  YOKE_TRY(md_words_entry(words, "a style", md_shapes, sizeof *md_shapes, &shape));
+  YOKE_TRY(md_words_entry(words, "style", md_shapes, sizeof *md_shapes, &shape));
   region->shape = &md_shapes[shape];
   YOKE_TRY(region->shape->take(simulation, words, region));
   while (md_words_left(words)) YOKE_TRY(take_keyword(words, region));

@@ -88,7 +88,7 @@ static yoke_status take_repeats(md_simulation *simulation, md_words *words, repl
     copies *= (double)work->repeats[axis];
   }
   for (int keyword; md_words_left(words);)
-    YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+    YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
 
   const int64_t atoms = simulation->model.atom_count;
   YOKE_TRY(md_population_admit(simulation, words, (copies - 1) * (double)(atoms ? atoms : 1)));

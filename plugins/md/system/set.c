@@ -28,7 +28,7 @@ typedef struct setting {
 
 static yoke_status take_selection(md_simulation *simulation, md_words *words, selection *which) {
   static const char *const styles[] = {"atom", "type", "group", "region", NULL};
-  YOKE_TRY(md_words_choice(words, "a style", styles, &which->style));
+  YOKE_TRY(md_words_choice(words, "style", styles, &which->style));
   switch (which->style) {
   case BY_ID: return md_words_range(words, "the atom id", MD_MAX_ID, &which->first, &which->last);
   case BY_TYPE:
@@ -165,7 +165,7 @@ static yoke_status apply_keywords(setting *work, md_words *words) {
   md_log(work->simulation, "Setting atom values ...\n");
   do {
     int index;
-    YOKE_TRY(md_words_entry(words, "a keyword", keywords, sizeof *keywords, &index));
+    YOKE_TRY(md_words_entry(words, "keyword", keywords, sizeof *keywords, &index));
     work->changed = work->chosen.count;
     YOKE_TRY(keywords[index].apply(work, words, keywords[index].variant));
     YOKE_TRY(yoke_comm_reduce(work->simulation->comm, YOKE_SUM, YOKE_INT64, &work->changed, 1));

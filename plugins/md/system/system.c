@@ -82,7 +82,7 @@ static yoke_status boundary(md_simulation *simulation, md_words *words) {
 static yoke_status atom_style(md_simulation *simulation, md_words *words) {
   static const char *const styles[] = {"atomic", "atomic/kk", NULL};
   int style;
-  YOKE_TRY(md_words_choice(words, "a style", styles, &style));
+  YOKE_TRY(md_words_choice(words, "style", styles, &style));
   return require_no_box(simulation, words);
 }
 
@@ -96,12 +96,12 @@ static yoke_status take_storage_keyword(md_words *words) {
   const char *group;
   int64_t interval;
   double bin_size;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
   case ID:
     YOKE_TRY(md_words_flag(words, "id", &ids));
     return ids ? YOKE_OK : md_refuse(words, "'id no' is not supported: atoms always have ids");
-  case MAP: return md_words_choice(words, "the map style", maps, &map);
+  case MAP: return md_words_choice(words, "map style", maps, &map);
   case FIRST: return md_words_text(words, "the group", &group);
   default:
     YOKE_TRY(md_words_integer(words, "the sort interval", 0, INT64_MAX, &interval));

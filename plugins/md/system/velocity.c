@@ -143,7 +143,7 @@ static yoke_status take_ends(md_words *words, const char *what, double unit, dou
 
 static yoke_status take_ramp(md_words *words, velocity_request *request) {
   static const char *const components[] = {"vx", "vy", "vz", NULL};
-  YOKE_TRY(md_words_choice(words, "the component", components, &request->component));
+  YOKE_TRY(md_words_choice(words, "component", components, &request->component));
   YOKE_TRY(take_ends(words, "the velocity", request->unit[request->component], request->speeds));
   YOKE_TRY(md_take_axis(words, &request->axis));
   YOKE_TRY(take_ends(words, "a coordinate", request->unit[request->axis], request->places));
@@ -166,7 +166,7 @@ static yoke_status ramp(const md_words *words, const velocity_request *request) 
 
 static yoke_status take_zero(md_words *words, velocity_request *request) {
   static const char *const momenta[] = {"linear", "angular", NULL};
-  return md_words_choice(words, "the momentum", momenta, &request->angular);
+  return md_words_choice(words, "momentum", momenta, &request->angular);
 }
 
 static yoke_status zero(const md_words *words, const velocity_request *request) {
@@ -183,13 +183,13 @@ static yoke_status take_keyword(md_words *words, velocity_request *request) {
   static const char *const loops[] = {"all", "local", "geom", NULL};
   int keyword;
   bool bias;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
-  case DIST: return md_words_choice(words, "the distribution", distributions, &request->gaussian);
+  case DIST: return md_words_choice(words, "distribution", distributions, &request->gaussian);
   case SUM: return md_words_flag(words, "sum", &request->sum);
   case MOM: return md_words_flag(words, "mom", &request->stop_drift);
   case ROT: return md_words_flag(words, "rot", &request->stop_rotation);
-  case LOOP: return md_words_choice(words, "the loop", loops, &request->loop);
+  case LOOP: return md_words_choice(words, "loop", loops, &request->loop);
   case UNITS: return md_take_units(words);
   default:
     YOKE_TRY(md_words_flag(words, "bias", &bias));
@@ -213,7 +213,7 @@ yoke_status md_command_velocity(md_simulation *simulation, md_words *words) {
   int style;
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_system_take_group(simulation->system, words, &request.members.group));
-  YOKE_TRY(md_words_entry(words, "a style", styles, sizeof *styles, &style));
+  YOKE_TRY(md_words_entry(words, "style", styles, sizeof *styles, &style));
   YOKE_TRY(styles[style].take(words, &request));
   while (md_words_left(words)) YOKE_TRY(take_keyword(words, &request));
   YOKE_TRY(md_system_require_masses(simulation, words));

@@ -84,8 +84,7 @@ static void leave_high_faces(md_snapshot *snapshot, const md_box *box) {
 }
 
 static yoke_status write_file(md_simulation *simulation, const data_request *request,
-                              md_snapshot *snapshot) {
-  leave_high_faces(snapshot, &simulation->model.box);
+                              const md_snapshot *snapshot) {
   md_text_file *file;
   YOKE_TRY(md_text_file_open(simulation->stage, request->path, false, &file));
   print_header(file, &simulation->model);
@@ -115,9 +114,9 @@ static yoke_status take_keyword(md_words *words, data_request *request) {
   static const char *const pairs[] = {"ii", "ij", NULL};
   static const char *const type_forms[] = {"numeric", NULL};
   int keyword, form;
-  YOKE_TRY(md_words_choice(words, "a keyword", keywords, &keyword));
-  if (keyword == PAIR) return md_words_choice(words, "the pair section", pairs, &request->ij);
-  if (keyword == TYPES) return md_words_choice(words, "the form of types", type_forms, &form);
+  YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
+  if (keyword == PAIR) return md_words_choice(words, "pair section", pairs, &request->ij);
+  if (keyword == TYPES) return md_words_choice(words, "form of types", type_forms, &form);
   if (keyword == NOCOEFF) request->coefficients = false;
   return YOKE_OK;
 }
@@ -134,7 +133,10 @@ yoke_status md_command_write_data(md_simulation *simulation, md_words *words) {
   YOKE_TRY(md_engine_wrap(simulation->engine, &simulation->model));
   md_snapshot snapshot = {0};
   yoke_status status = md_snapshot_take(simulation, &snapshot);
-  if (status == YOKE_OK) status = write_file(simulation, &request, &snapshot);
+  if (status == YOKE_OK) {
+    leave_high_faces(&snapshot, &simulation->model.box);
+    status = write_file(simulation, &request, &snapshot);
+  }
   md_snapshot_free(&snapshot);
   return status;
 }

@@ -1,0 +1,133 @@
+"""Ids, types, positions and velocities are those of one LAMMPS process, on any number of ranks.
+
+lammps_answers.json comes from LAMMPS 22 Jul 2025 on the scripts below. To record it again, run
+this file with `--record PATH_TO_LMP` in CTest's environment.
+"""
+
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import harness
+from systems import Data, SystemCase
+
+ANSWERS = Path(__file__).with_name("lammps_answers.json")
+
+BLOCK = """
+lattice fcc 0.8442
+region box block 0 4 0 3 0 5
+create_box 3 box
+create_atoms 1 box
+mass * 1
+mass 2 3.5
+"""
+PRISM = BLOCK.replace("block 0 4 0 3 0 5", "prism -1 4 0 3 0.5 5 1.5 -1 0.5")
+# `loop geom` hashes positions, so it also shows a difference in their last bit.
+GEOM = "velocity all create 3.0 87287 loop geom sum yes\n"
+HALF = """
+region half block INF 2 INF INF INF INF
+group half region half
+set group all type/fraction 2 0.3 99
+set atom 3*9 image 1 -1 NULL
+"""
+TILTED_FILE = """made for this test
+
+3 atoms
+1 atom types
+-1.1 4.3 xlo xhi
+0.2 5.9 ylo yhi
+0 6.7 zlo zhi
+1.3 -0.7 2.1 xy xz yz
+
+Masses
+
+1 2
+
+Atoms
+
+2 1 0.123456 1.7 3.3
+3 1 -17.25 9.01 0.4
+1 1 2.9 -0.3 14.77
+"""
+
+SCRIPTS = {
+    "melt": BLOCK + GEOM,
+    "loop all": "units real" + BLOCK + HALF + "velocity half create 300 11",
+    "gaussian": "units metal" + BLOCK + HALF + "velocity all create 9 5 dist gaussian rot yes",
+    "loop local": BLOCK + HALF + "velocity half create 2 11 loop local mom no",
+    "set and ramp": BLOCK + "velocity all set 1 NULL 2\nvelocity all ramp vz -1 3 y 4 1 sum yes",
+    "fixed prism": "boundary f f f" + PRISM + GEOM,
+    "shrink-wrapped": "boundary m fs p" + BLOCK + "replicate 2 1 2\n" + GEOM,
+    "replicated prism": PRISM + HALF + GEOM + "replicate 2 3 2\n" + GEOM,
+    "tilted file": "read_data tilted.data\n" + GEOM,
+    "subsets": BLOCK + HALF + "set group half type/ratio 3 0.4 123\nset type 1 type/subset 2 11 9",
+    "lattices": BLOCK
+    + """
+    lattice hcp 1.2 origin 0.1 0.25 0.5
+    create_atoms 2 box basis 3 3 ratio 0.3 991
+    lattice diamond 0.7 orient x 1 1 0 orient y -1 1 1 orient z 1 -1 2
+    create_atoms 3 box
+    lattice custom 1.3 a1 1 0.1 0 a2 0.5 0.9 0.1 basis 0 0 0 basis 0.3 0.4 0.5 spacing 1 2 3
+    region ball sphere 2 1 1 2
+    create_atoms 1 region ball subset 17 4
+    """
+    + GEOM,
+    "random": PRISM
+    + """
+    region cone cone y 1 2 2 0.5 EDGE 2
+    create_atoms 2 random 50 5 cone
+    create_atoms 3 random 400 77 NULL overlap 0.7 units box maxtry 3
+    create_atoms 3 single 30.1 40.2 -7.3 remap yes
+    """
+    + GEOM,
+}
+
+
+def fingerprint(text):
+    """The count, the box, and sums in which each id has a weight of its own."""
+    data = Data(text)
+    rows = [
+        [math.sin(id) * value for value in (atom.type, *data.unwrapped(atom), *atom.velocity)]
+        for id, atom in data.atoms.items()
+    ]
+    return [len(rows), *data.low, *data.high, *data.tilts, *map(math.fsum, zip(*rows))]
+
+
+def record(lmp):
+    lines = []
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "tilted.data").write_text(TILTED_FILE)
+        for name, script in SCRIPTS.items():
+            (folder / "in.test").write_text(script + "\nwrite_data out.data\n")
+            subprocess.run([lmp, "-in", "in.test", "-screen", "none"], cwd=folder, check=True)
+            numbers = fingerprint((folder / "out.data").read_text())
+            lines.append(f'  "{name}": {json.dumps([round(number, 11) for number in numbers])}')
+    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+class Answers(SystemCase):
+    def compare(self, ranks):
+        self.write("tilted.data", TILTED_FILE)
+        answers = json.loads(ANSWERS.read_text())
+        for name, script in SCRIPTS.items():
+            with self.subTest(name):
+                self.build(script, ranks)
+                found = fingerprint((self.folder / "out.data").read_text())
+                self.assert_close(found, answers[name], delta=1e-9)
+
+    def test_one_rank(self):
+        self.compare(1)
+
+    def test_three_ranks(self):
+        self.compare(3)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--record"]:
+        record(sys.argv[2])
+    else:
+        harness.main()
