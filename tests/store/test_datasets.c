@@ -1,4 +1,4 @@
-// What plugins store comes back, in rank order, on any number of ranks.
+// What plugins store comes back, in rank order. Runs on three ranks.
 #include "store/scratch.h"
 
 static int64_t draw(uint64_t *seed, int64_t limit) {
@@ -80,7 +80,7 @@ static void every_rank_leaves_its_note(void **state) {
   ASSERT_OK(stage,
             yoke_store_note_ranks(stage->session, "a/b", texts[yoke_comm_rank(stage->comm)]));
   ASSERT_OK(stage, scratch_close(stage));
-  for (int rank = 0; rank < yoke_comm_size(stage->comm); rank++)
+  for (int rank = 0; rank < YOKE_COUNT(texts); rank++)
     scratch_assert_text("out.h5", "/run/a/b", rank, texts[rank]);
   scratch_assert_text("out.h5", "/run/status", 0, "complete");
 }
