@@ -92,17 +92,6 @@ yoke_status yoke_cuda_survey(yoke_error *error, yoke_card cards[YOKE_MAX_CARDS],
   return YOKE_OK;
 }
 
-static yoke_status fail_to_open(yoke_error *error, const yoke_card *card, cudaError_t result) {
-  static const char *const notes[] = {
-      [YOKE_MODE_SHARED] = "",
-      [YOKE_MODE_EXCLUSIVE] =
-          "; its compute mode is exclusive, so without MPS only one process can use it",
-      [YOKE_MODE_PROHIBITED] = "; its compute mode is prohibited"};
-  cudaGetLastError();
-  return yoke_fail(error, YOKE_FAILED, "cannot open %s (%s): %s%s", card->name, card->uuid,
-                   cudaGetErrorString(result), notes[card->mode]);
-}
-
 yoke_status yoke_cuda_open(yoke_error *error, const yoke_card *card, int threads,
                            yoke_device **device) {
   (void)threads;
@@ -111,7 +100,10 @@ yoke_status yoke_cuda_open(yoke_error *error, const yoke_card *card, int threads
   if (result == cudaSuccess)
     result = cudaDeviceGetAttribute(&max_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                                     card->ordinal);
-  if (result != cudaSuccess) return fail_to_open(error, card, result);
+  if (result != cudaSuccess) {
+    cudaGetLastError();
+    return yoke_fail(error, YOKE_FAILED, "%s", cudaGetErrorString(result));
+  }
   *device = yoke_allocate(error, 1, sizeof **device);
   if (!*device) return YOKE_FAILED;
   **device = (yoke_device){.error = error, .card = *card, .max_shared_bytes = max_shared_bytes};
