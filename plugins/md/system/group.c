@@ -60,8 +60,8 @@ typedef struct group_rule {
 static bool set_has(const number_set *set, int64_t number) {
   for (int k = 0; k < set->sequence_count; k++) {
     const sequence *run = &set->sequences[k];
-    if (number >= run->first && number <= run->last && (number - run->first) % run->stride == 0)
-      return true;
+    if (number < run->first || number > run->last) continue;
+    if (run->stride <= 1 || (number - run->first) % run->stride == 0) return true;
   }
   return bsearch(&number, set->singles, set->single_count, sizeof number, md_compare_integers);
 }
