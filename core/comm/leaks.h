@@ -7,6 +7,7 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #include <dlfcn.h>
+#include <sanitizer/asan_interface.h>
 #include <sanitizer/lsan_interface.h>
 
 // PMIx leaks in a thread of its own, so it is kept loaded and suppressed by name.
@@ -17,6 +18,8 @@
 #pragma GCC visibility push(default)
 const char *__lsan_default_suppressions(void) { return "leak:libpmix.so\n"; }
 const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+// GCC 12 guesses where a loaded module keeps its thread-local data, and its leak check can crash.
+const char *__asan_default_options(void) { return "intercept_tls_get_addr=0"; }
 #pragma GCC visibility pop
 #else
 #define YOKE_EXCUSE_LEAKS(call) (call)
