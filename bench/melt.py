@@ -12,6 +12,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 SCRIPT = ROOT / "bench/in.lj"
 YOKE = os.environ.get("YOKE", str(ROOT / "build/bin/yoke"))
+RUN = re.compile(r"Step.*\n([-+.e\d\s]*\n)Loop time of (\S+) on .* for (\d+) steps with (\d+)")
 CHECKED = {"every": 1, "check": "yes"}
 
 
@@ -39,8 +40,7 @@ def melt(program: list[str], folder: Path, script: Path = SCRIPT, **variables: o
     """`program` is LAMMPS or yoke: they take the same flags."""
     flags = [word for name, value in variables.items() for word in ("-var", name, str(value))]
     log = execute([*program, "-in", str(script), "-log", "none", *flags], folder)
-    pattern = r"Step.*\n((?:[-+.e\d\s]*\n))Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+)"
-    rows, seconds, steps, atoms = re.findall(pattern, log)[-1]
+    rows, seconds, steps, atoms = RUN.findall(log)[-1]
     rate = 1e-6 * int(atoms) * int(steps) / float(seconds) if int(steps) else 0.0
     return Result(int(atoms), rate, np.loadtxt(rows.splitlines(), ndmin=2))
 

@@ -2,6 +2,7 @@
 """The GPU benchmarks of docs/performance.md, as one table."""
 
 import argparse
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -85,7 +86,8 @@ def force_error(folder: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--probe", type=Path, help="a built lj_probe, to run beside yoke")
+    about = "a built lj_probe, to run beside yoke (default: $LJ_PROBE)"
+    parser.add_argument("--probe", type=Path, default=os.environ.get("LJ_PROBE"), help=about)
     probe = parser.parse_args().probe
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

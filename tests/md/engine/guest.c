@@ -56,12 +56,8 @@ static yoke_status finish(yoke_stage *stage, void *state) {
 static const yoke_port READS[] = {{"id", ""},         {"site_frame", ""},      {"site", ""},
                                   {"neighbours", ""}, {"neighbour_count", ""}, {0}};
 
-YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
-               .name = "md_guest",
-               .version = "1",
-               .summary = "Sums the ids of each atom's neighbours",
-               .reads = READS,
-               .create = create,
-               .run = run,
-               .finish = finish,
+YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "md_guest",
+               .version = "1",   .summary = "Sums the ids of each atom's neighbours",
+               .reads = READS,   .create = create,
+               .run = run,       .finish = finish,
                .destroy = free};
