@@ -6,7 +6,7 @@ typedef struct md_plugin {
   md_atoms atoms;
 } md_plugin;
 
-static yoke_status create_engine(md_plugin *plugin, const md_units *units) {
+static yoke_status create_engine(md_plugin *plugin) {
   md_job *job = &plugin->job;
   yoke_stage *stage = job->stage;
   const md_engine_options options = {
@@ -14,11 +14,11 @@ static yoke_status create_engine(md_plugin *plugin, const md_units *units) {
       .ghost_images = yoke_value_flag(yoke_stage_option(stage, "ghost_images")),
   };
   job->atoms = &plugin->atoms;
-  YOKE_TRY(md_atoms_create(job->atoms, stage, units));
+  YOKE_TRY(md_atoms_create(job->atoms, stage, job->units));
   YOKE_TRY(md_engine_create(job->atoms, options, &job->engine));
   YOKE_TRY(yoke_buffer_create(stage,
                               YOKE_SPEC(yoke_buffer_spec, .name = "time", .type = YOKE_DOUBLE,
-                                        .unit = units->time, .replicated = true, .rows = 1),
+                                        .unit = job->units->time, .replicated = true, .rows = 1),
                               &job->time));
   return yoke_buffer_zero(job->time);
 }
@@ -26,12 +26,11 @@ static yoke_status create_engine(md_plugin *plugin, const md_units *units) {
 static yoke_status create(yoke_stage *stage, void **state) {
   md_plugin *plugin = *state = yoke_stage_allocate(stage, 1, sizeof *plugin);
   if (!plugin) return YOKE_FAILED;
-  const md_units *units = NULL;
   YOKE_TIMED(stage, "read script", md_job_read(&plugin->job, stage));
-  YOKE_TIMED(stage, "rehearse", md_job_rehearse(&plugin->job, &units));
-  YOKE_TIMED(stage, "make engine", create_engine(plugin, units));
+  YOKE_TIMED(stage, "rehearse", md_job_rehearse(&plugin->job));
+  YOKE_TIMED(stage, "make engine", create_engine(plugin));
   // With an engine at hand, a rehearsal also compiles.
-  return yoke_stage_only_checks(stage) ? md_job_rehearse(&plugin->job, &units) : YOKE_OK;
+  return yoke_stage_only_checks(stage) ? md_job_rehearse(&plugin->job) : YOKE_OK;
 }
 
 static yoke_status run(yoke_stage *stage, void *state) {

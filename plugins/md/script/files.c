@@ -6,17 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-yoke_status md_script_path(const md_simulation *simulation, const md_words *words, const char *name,
-                           char path[PATH_MAX]) {
-  const char *directory = simulation->script->directory;
-  if (!*name) return md_refuse(words, "the file name is empty");
-  const bool as_given = *name == '/' || !strcmp(directory, ".");
-  const int length = as_given ? snprintf(path, PATH_MAX, "%s", name)
-                              : snprintf(path, PATH_MAX, "%s/%s", directory, name);
-  if (length < PATH_MAX) return YOKE_OK;
-  return md_refuse(words, "the path of '%.60s' is longer than %d bytes", name, PATH_MAX - 1);
-}
-
 // One spelling for a path whose folders need not exist: absolute, and without "." or "..".
 static void normalise(const char *path, char plain[2 * PATH_MAX]) {
   size_t length = *path != '/' && getcwd(plain, PATH_MAX) && plain[1] ? strlen(plain) : 0;
@@ -32,6 +21,24 @@ static void normalise(const char *path, char plain[2 * PATH_MAX]) {
     path += part;
   }
   plain[length] = '\0';
+}
+
+yoke_status md_script_path(const md_simulation *simulation, const md_words *words, const char *name,
+                           char path[PATH_MAX]) {
+  const char *directory = simulation->script->directory;
+  if (!*name) return md_refuse(words, "the file name is empty");
+  const bool as_given = *name == '/' || !strcmp(directory, ".");
+  const int length = as_given ? snprintf(path, PATH_MAX, "%s", name)
+                              : snprintf(path, PATH_MAX, "%s/%s", directory, name);
+  if (length >= PATH_MAX)
+    return md_refuse(words, "the path of '%.60s' is longer than %d bytes", name, PATH_MAX - 1);
+  // A rehearsal makes no folders, so the system cannot follow ".." back out of one.
+  if (simulation->rehearsal && strstr(path, "/..") && access(path, F_OK) != 0) {
+    char plain[2 * PATH_MAX];
+    normalise(path, plain);
+    snprintf(path, PATH_MAX, "%s", plain);
+  }
+  return YOKE_OK;
 }
 
 // Whether the job will make `path`, or something inside it.
@@ -60,7 +67,7 @@ yoke_status md_rehearsal_promise(md_simulation *simulation, const char *path) {
 
 bool md_rehearsal_awaits(md_simulation *simulation, const char *path) {
   const bool awaited = simulation->rehearsal && is_promised(simulation->script->job, path);
-  simulation->script->in_doubt |= awaited;
+  simulation->script->used_stand_in |= awaited;
   return awaited;
 }
 
@@ -99,12 +106,9 @@ static yoke_status make_folders(md_simulation *simulation, md_words *words) {
 
 static yoke_status change_folder(md_simulation *simulation, md_words *words) {
   const char *name = NULL;
-  char path[PATH_MAX], plain[2 * PATH_MAX];
+  char path[PATH_MAX];
   YOKE_TRY(md_words_text(words, "the folder", &name));
   YOKE_TRY(md_script_path(simulation, words, name, path));
-  // A rehearsal makes no folders, so it cannot climb back out of one with "..".
-  normalise(path, plain);
-  if (simulation->rehearsal && !is_folder(path)) snprintf(path, sizeof path, "%s", plain);
   const bool found = yoke_comm_rank(simulation->comm) != 0 || is_folder(path) ||
                      (simulation->rehearsal && is_promised(simulation->script->job, path));
   YOKE_TRY(yoke_comm_agree(simulation->comm,

@@ -71,16 +71,16 @@ static yoke_status dispatch(md_simulation *simulation, md_words *words) {
   drop_style_suffix(words);
   words->next = 1;
 
-  const bool was_in_doubt = script->in_doubt;
   if (!simulation->rehearsal) yoke_region_begin(simulation->stage, command->name);
   const yoke_status status = command->execute(simulation, words);
   if (!simulation->rehearsal) yoke_region_end(simulation->stage);
   YOKE_TRY(status);
 
-  const bool gave_up = script->in_doubt && !was_in_doubt; // at a file that is yet to be written
-  if (md_words_left(words) && !gave_up)
+  if (md_words_left(words)) {
+    words->unknown_name = !script->used_stand_in; // a command that awaits a file stops early
     return md_refuse(words, "'%s' is not supported here, after '%s'", md_words_peek(words),
                      words->words[words->next - 1]);
+  }
   if (only_reports(command)) return YOKE_OK;
   script->in_doubt |= script->used_stand_in;
   script->totals.has_atoms = false;
@@ -153,7 +153,7 @@ static yoke_status execute_all(md_simulation *simulation) {
   return YOKE_OK;
 }
 
-static yoke_status interpret(md_job *job, bool rehearsal, const md_units **units) {
+static yoke_status interpret(md_job *job, bool rehearsal) {
   md_script script = {.job = job};
   md_simulation simulation = {.stage = job->stage,
                               .comm = yoke_stage_comm(job->stage),
@@ -162,7 +162,7 @@ static yoke_status interpret(md_job *job, bool rehearsal, const md_units **units
                               .engine = rehearsal ? NULL : job->engine,
                               .script = &script};
   const yoke_status status = execute_all(&simulation);
-  if (units) *units = simulation.model.units;
+  if (rehearsal) job->units = simulation.model.units;
   md_log_close(&simulation, status);
   md_output_destroy(&simulation);
   md_system_destroy(simulation.system);
@@ -173,8 +173,16 @@ static yoke_status interpret(md_job *job, bool rehearsal, const md_units **units
   return status;
 }
 
-yoke_status md_job_rehearse(md_job *job, const md_units **units) {
-  return interpret(job, true, units);
+yoke_status md_job_rehearse(md_job *job) {
+  while (job->promises.count > 0) free(job->promises.paths[--job->promises.count]);
+  return interpret(job, true);
 }
 
-yoke_status md_job_execute(md_job *job) { return interpret(job, false, NULL); }
+yoke_status md_job_execute(md_job *job) {
+  // The files of earlier stages exist by now, so what depends on them can be checked too.
+  if (job->promises.earlier) {
+    job->promises.earlier = NULL;
+    YOKE_TIMED(job->stage, "rehearse", md_job_rehearse(job));
+  }
+  return interpret(job, false);
+}

@@ -34,6 +34,7 @@ typedef struct md_job {
   md_promises promises;
 
   // NULL until the first rehearsal has found the units.
+  const md_units *units;
   md_atoms *atoms;
   md_engine *engine;
   yoke_buffer *time;
@@ -43,9 +44,9 @@ typedef struct md_job {
 yoke_status md_job_read(md_job *job, yoke_stage *stage);
 void md_job_free(md_job *job);
 
-// Collective. Finds what is wrong with the script, and the units that it ends with. Where the job
-// has an engine, that compiles the kernels of every run.
-yoke_status md_job_rehearse(md_job *job, const md_units **units);
+// Collective. Finds what is wrong with the script, its units and its promises. Under `yoke check`,
+// a job that has its engine also compiles the kernels of every run.
+yoke_status md_job_rehearse(md_job *job);
 // Collective.
 yoke_status md_job_execute(md_job *job);
 

@@ -81,7 +81,8 @@ static yoke_status prepare(md_simulation *simulation, const md_words *words) {
 static yoke_status rehearse(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   YOKE_TRY(prepare(simulation, words));
-  if (script->job->engine) YOKE_TRY(md_engine_compile(script->job->engine, &simulation->model));
+  if (script->job->engine && yoke_stage_only_checks(simulation->stage))
+    YOKE_TRY(md_engine_compile(script->job->engine, &simulation->model));
   // What a row makes of stand-ins shapes nothing.
   const bool used_stand_in = script->used_stand_in;
   YOKE_TRY(md_thermo_write_row(simulation, words));

@@ -95,8 +95,8 @@ class Variables(ScriptCase):
         done = self.script(
             """
             region box block 0 10 0 10 0 10
-            region left block 0 2 INF INF INF INF
             create_box 2 box
+            region left block 0 2 INF INF INF INF
             create_atoms 1 single 1 1 1
             create_atoms 2 single 5 1 1
             mass 1 1

@@ -75,6 +75,15 @@ class Refusals(ScriptCase):
     def test_printing_unknown_values_hides_nothing(self):
         self.assert_refused('variable e equal $(pe)\nprint "$e"\ntimestep fast', "'fast'")
 
+    def test_a_later_stage_is_rehearsed_again_with_its_data_file(self):
+        self.write("in.first", MELT + "write_data state.data nocoeff\n")
+        self.write("in.second", "read_data state.data\nrun 1\nmass 2 1\n")
+        stages = [f"{{use: md, name: {name}, script: in.{name}}}" for name in ("first", "second")]
+        self.write("job.yaml", f"stages: [{', '.join(stages)}]\n")
+        done = self.run_input("job.yaml", status=2)
+        self.assertIn("in.second:3: mass", done.stderr)
+        self.assertNotIn("Step", done.stdout)
+
     def test_energy_before_a_run(self):
         self.assertIn("'run 0'", self.script(MELT, "print $(pe)", status=2).stderr)
 
@@ -110,6 +119,21 @@ class NoFalseRefusals(ScriptCase):
         self.assertEqual(printed(done), ["1", "1"])
         steps = [[row["Step"] for row in table] for table in thermo_tables(done.stdout)]
         self.assertEqual(steps, [[0], [0, 4, 8], [8, 10]])
+
+    def test_files_in_and_beside_a_folder_that_the_script_makes(self):
+        self.script(MELT, "write_data start.data")
+        (rows,) = self.tables(
+            """
+            shell mkdir results/frames
+            shell cd results
+            pair_style lj/cut 2.5
+            read_data ../start.data
+            dump 1 all atom 1 frames/*.dump
+            run 0
+            """
+        )
+        self.assertEqual(rows[0]["Temp"], 3)
+        self.assertTrue((self.folder / "results/frames/0.dump").exists())
 
     def test_a_data_file_that_the_script_writes(self):
         (rows,) = self.tables(
