@@ -192,7 +192,9 @@ class Files(ScriptCase):
               - {use: md, name: second, script: in.second, arguments: [-log, none]}
             """,
         )
-        first, second = thermo_tables(self.run_input("--precision", "double", "job/job.yaml").stdout)
+        first, second = thermo_tables(
+            self.run_input("--precision", "double", "job/job.yaml").stdout
+        )
         self.assertEqual(first[-1]["Step"], 5)
         self.assertEqual(first[-1]["TotEng"], second[0]["TotEng"])
         self.assertIn("write_data", self.read("job/log.lammps"))

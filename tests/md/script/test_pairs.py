@@ -74,7 +74,9 @@ class Pairs(ScriptCase):
             self.assert_close(table[0][column], value)
 
     def test_mixing_with_shift_and_tail(self):
-        cases = list(itertools.product(("geometric", "arithmetic", "sixthpower"), ("shift", "tail")))
+        cases = list(
+            itertools.product(("geometric", "arithmetic", "sixthpower"), ("shift", "tail"))
+        )
         runs = [f"pair_modify mix {r} shift no tail no {m} yes\nrun 0\n" for r, m in cases]
         for types, ranks in ((3, 1), (40, 2)):
             tables = self.tables(self.make(types), *runs, ranks=ranks)

@@ -116,7 +116,9 @@ class Rows(ScriptCase):
         ):
             self.assertIn(line, lines)
         self.assertTrue(lines[lines.index("---") - 1].startswith("Per MPI rank memory allocation"))
-        self.assertRegex("\n".join(lines), r"Loop time of \S+ on 1 procs for 40 steps with 108 atoms")
+        self.assertRegex(
+            "\n".join(lines), r"Loop time of \S+ on 1 procs for 40 steps with 108 atoms"
+        )
 
     def test_time_and_the_stretch_of_a_run(self):
         tables = self.tables(
@@ -136,7 +138,13 @@ class Rows(ScriptCase):
         )
         self.assertEqual(  # LAMMPS
             [list(table[-1].values()) for table in tables],
-            [[5, 0.025, 5, 5], [10, 0.075, 5, 10], [102, 0.995, 2, 2], [51, 0.01, 1, 1], [2, 7.02, 2, 2]],
+            [
+                [5, 0.025, 5, 5],
+                [10, 0.075, 5, 10],
+                [102, 0.995, 2, 2],
+                [51, 0.01, 1, 1],
+                [2, 7.02, 2, 2],
+            ],
         )
 
     def test_a_run_in_pieces_is_the_same_run(self):
