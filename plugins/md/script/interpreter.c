@@ -8,7 +8,7 @@
 static const md_command *const TABLES[] = {
     md_file_commands,   md_fix_commands,    md_log_commands,      md_output_commands,
     md_pair_commands,   md_run_commands,    md_setting_commands,  md_system_commands,
-    md_thermo_commands, md_tuning_commands, md_variable_commands,
+    md_thermo_commands, md_tuning_commands, md_variable_commands, NULL,
 };
 
 // Only so that the message can tell them from typing errors. Blanks surround each name.
@@ -29,10 +29,10 @@ static bool is_other_lammps_command(const char *name) {
 
 static yoke_status find_command(md_words *words, const md_command **found) {
   const char *name = words->words[0], *nearest = NULL;
-  for (int k = 0; k < YOKE_COUNT(TABLES); k++)
+  for (int k = 0; TABLES[k]; k++)
     for (*found = TABLES[k]; (*found)->name; ++*found)
       if (!strcmp(name, (*found)->name)) return YOKE_OK;
-  for (int k = 0; k < YOKE_COUNT(TABLES); k++)
+  for (int k = 0; TABLES[k]; k++)
     for (const md_command *command = TABLES[k]; command->name; command++)
       nearest = yoke_spelling_nearer(name, nearest, command->name);
   words->unknown_name = true;

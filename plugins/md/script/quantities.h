@@ -23,10 +23,10 @@ typedef enum md_dimension {
 
 typedef struct md_quantity {
   const char *name, *label;
-  md_dimension dimension;
   // Works out a family of related values; this one is number `part` of them.
   yoke_status (*measure)(md_simulation *simulation, const md_words *words, double *values);
   int part;
+  md_dimension dimension;
 } md_quantity;
 
 // What the engine has summed, kept so that a row asks for each sum once.

@@ -67,15 +67,16 @@ static yoke_status drop_mapping(md_words *words) {
 
 static yoke_status processors_command(md_simulation *simulation, md_words *words) {
   const int ranks = yoke_comm_size(simulation->comm);
-  int64_t grid[3] = {0}, product = 1;
+  int64_t grid[3] = {0};
+  int spare = ranks; // for the axes with a *; 0 once the counts do not divide the ranks
   for (int axis = 0; axis < 3; axis++) {
     if (md_words_accept(words, "*")) continue;
     YOKE_TRY(md_words_integer(words, "a count of ranks", 1, 1 << 20, &grid[axis]));
-    product *= grid[axis];
+    spare = grid[axis] > 0 && spare % grid[axis] == 0 ? spare / (int)grid[axis] : 0;
   }
   while (md_words_left(words)) YOKE_TRY(drop_mapping(words));
 
-  const bool fits = grid[0] && grid[1] && grid[2] ? product == ranks : ranks % product == 0;
+  const bool fits = grid[0] && grid[1] && grid[2] ? spare == 1 : spare > 0;
   if (!fits)
     md_warn(simulation, "%s:%d: this grid does not fit %d ranks, so yoke chooses one", words->file,
             words->line, ranks);

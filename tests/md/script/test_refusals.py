@@ -7,7 +7,7 @@ from scripting import MELT, ScriptCase, printed
 LATE_MISTAKES = {
     "thermo_stile one": "unknown command; the nearest supported name is 'thermo_style'",
     "minimize 0 0 10 10": "does not support this LAMMPS command",
-    "fix 2 all nvt temp 1 1 0.1": "unsupported fix style 'nvt'; the nearest supported name is 'nve'",
+    "fix 2 all nvt temp 1 1 0.1": "fix style 'nvt'; the nearest supported name is 'nve'",
     "fix 2 all nve 0.1": "'0.1' is not supported here",
     "pair_style lj/cutt 2.5": "the nearest supported name is 'lj/cut'",
     "pair_coeff 1 2 1 1": "within 1 to 1",

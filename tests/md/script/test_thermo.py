@@ -66,6 +66,19 @@ MIXTURE_AT_STEP_20 = {  # LAMMPS
     "nbuild": 6,
     "ndanger": 0,
 }
+LAYOUT_LINES = (  # LAMMPS
+    "   Step          Temp          E_pair         E_mol          TotEng         Press     ",
+    "         0   3             -6.7733681      0             -2.3150347     -3.7261673    ",
+    "        40   1.6715806     -4.8086688      0             -2.3245143      5.6513933    ",
+    "------------ Step             40 ----- CPU =            0 (sec) -------------",
+    "TotEng   =        -2.3245 KinEng   =         2.4842 Temp     =         1.6716 ",
+    "E_coul   =         0.0000 E_long   =         0.0000 Press    =         5.6514",
+    "   Step        Atoms          T       ",
+    " 40 108 1.67",
+    "keywords: ['Step', 'Atoms', 'Temp', ]",
+    "  - [ 40, 108, 1.67, ]",
+    "...",
+)
 
 
 class Rows(ScriptCase):
@@ -101,19 +114,7 @@ class Rows(ScriptCase):
             run 0
             """,
         ).stdout.splitlines()
-        for line in (  # LAMMPS
-            "   Step          Temp          E_pair         E_mol          TotEng         Press     ",
-            "         0   3             -6.7733681      0             -2.3150347     -3.7261673    ",
-            "        40   1.6715806     -4.8086688      0             -2.3245143      5.6513933    ",
-            "------------ Step             40 ----- CPU =            0 (sec) -------------",
-            "TotEng   =        -2.3245 KinEng   =         2.4842 Temp     =         1.6716 ",
-            "E_coul   =         0.0000 E_long   =         0.0000 Press    =         5.6514",
-            "   Step        Atoms          T       ",
-            " 40 108 1.67",
-            "keywords: ['Step', 'Atoms', 'Temp', ]",
-            "  - [ 40, 108, 1.67, ]",
-            "...",
-        ):
+        for line in LAYOUT_LINES:
             self.assertIn(line, lines)
         self.assertTrue(lines[lines.index("---") - 1].startswith("Per MPI rank memory allocation"))
         self.assertRegex(
