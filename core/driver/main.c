@@ -90,7 +90,12 @@ static int work_together(yoke_driver *driver, yoke_status prepared) {
   return yoke_world_end(session, status);
 }
 
+// OpenMP's idle threads would spin, and starve the working ones wherever cores are shared. Its
+// runtime reads this when it loads, which may be with any plugin. The user's own setting stays.
+static void let_idle_threads_sleep(void) { setenv("OMP_WAIT_POLICY", "passive", 0); }
+
 int main(int count, char **words) {
+  let_idle_threads_sleep();
   yoke_driver driver = {.session.services = &yoke_core_services,
                         .arena.error = &driver.session.error,
                         .catalog.arena = &driver.arena,
