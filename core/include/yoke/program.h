@@ -26,9 +26,9 @@ typedef struct yoke_program_spec {
   size_t struct_size;
   const char *file;           // the one to compile
   const yoke_source *sources; // that file and all it may include; ends with a NULL name
-  const yoke_constant *constants;
-  int constant_count;
   bool collective; // all ranks ask for this program: one per target compiles and shares it
+  int constant_count;
+  const yoke_constant *constants;
 } yoke_program_spec;
 
 // Compiles, or finds in the cache. A stage that asks for the same program again gets the same one.
