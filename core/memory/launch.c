@@ -19,7 +19,12 @@ static yoke_status take_grid(yoke_work *work, const yoke_grid *grid, const yoke_
     return yoke_fail(error, YOKE_FAILED, "%s: a team cannot have %d members", work->name,
                      grid->team_size);
   for (int axis = 0; axis < 3; axis++) {
-    const int64_t size = axis == 0 || axis < grid->dimensions ? grid->size[axis] : 1;
+    const bool is_used = axis == 0 || axis < grid->dimensions;
+    if (!is_used && grid->size[axis] > 1)
+      return yoke_fail(error, YOKE_FAILED,
+                       "%s: a grid with a size along axis %d needs `dimensions` of at least %d",
+                       work->name, axis, axis + 1);
+    const int64_t size = is_used ? grid->size[axis] : 1;
     if (size < 0)
       return yoke_fail(error, YOKE_FAILED, "%s: a grid cannot have the size %" PRId64, work->name,
                        size);

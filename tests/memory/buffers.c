@@ -156,6 +156,7 @@ static void test_grids(void **state) {
   ASSERT_OK(stage, NUMBER(.dimensions = 2, .size = {5, 0}));
   assert_counts(x, 0, 60, 0);
   ASSERT_FAILS(stage, NUMBER(.dimensions = 4), "1 to 3 dimensions");
+  ASSERT_FAILS(stage, NUMBER(.size = {5, 4}), "`dimensions` of at least 2");
   ASSERT_FAILS(stage, NUMBER(.size = {-5}), "size -5");
 #undef NUMBER
   ASSERT_FAILS(stage, YOKE_LAUNCH(program, "number_cells", YOKE_GRID(1), YOKE_OUT(NULL)),
