@@ -91,8 +91,9 @@ yoke_status yoke_program_build(yoke_stage *stage, const yoke_program_spec *spec,
 
 yoke_status yoke_program_set_table(yoke_program *program, const char *name, const void *values,
                                    size_t bytes) {
-  if (!program->module) return YOKE_OK;
   yoke_session *session = program->stage->session;
+  YOKE_TRY(yoke_memory_forbid_recording(session->memory, "fill a table"));
+  if (!program->module) return YOKE_OK;
   return blame(&session->error,
                session->backend->module_table(session->device, yoke_memory_queue(session->memory),
                                               program->module, name, values, bytes),

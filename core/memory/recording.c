@@ -32,6 +32,12 @@ struct yoke_recording {
   yoke_recording *next;
 };
 
+yoke_status yoke_memory_forbid_recording(yoke_memory *memory, const char *action) {
+  if (!memory->open_recording) return YOKE_OK;
+  return yoke_fail(&memory->session->error, YOKE_FAILED,
+                   "cannot %s between yoke_recording_begin and yoke_recording_end", action);
+}
+
 yoke_status yoke_recording_begin(yoke_stage *stage, yoke_recording **recording) {
   yoke_memory *memory = stage->session->memory;
   YOKE_TRY(yoke_memory_forbid_recording(memory, "begin another recording"));

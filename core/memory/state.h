@@ -34,11 +34,4 @@ static inline yoke_stream *yoke_memory_stream(yoke_memory *memory, yoke_stream *
   return stream ? stream : &memory->streams[0];
 }
 
-// For calls that a replay could not repeat.
-static inline yoke_status yoke_memory_forbid_recording(yoke_memory *memory, const char *action) {
-  if (!memory->open_recording) return YOKE_OK;
-  return yoke_fail(&memory->session->error, YOKE_FAILED,
-                   "cannot %s between yoke_recording_begin and yoke_recording_end", action);
-}
-
 #endif

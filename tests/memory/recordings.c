@@ -97,6 +97,8 @@ static void test_misuse_is_refused(void **state) {
   ASSERT_FAILS(stage, yoke_buffer_resize(x, 1), "resize");
   ASSERT_FAILS(stage, yoke_buffer_swap(x, y), "cannot swap");
   ASSERT_FAILS(stage, mix_in(x, y, side), "second stream");
+  ASSERT_FAILS(stage, yoke_program_set_table(test_kernels(stage), "any", "", 0),
+               "cannot fill a table");
   ASSERT_FAILS(stage, yoke_recording_replay(mix), "cannot replay");
   ASSERT_OK(stage, yoke_recording_end(open));
   ASSERT_FAILS(stage, yoke_recording_end(open), "ended already");
