@@ -2,7 +2,7 @@ yoke_add_core_part(backend SOURCES load.c)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 # What several back ends use. Each takes only the files that it calls.
-add_library(yoke_backend_common STATIC signature.c host/blas.c host/compile.c host/library.c
+add_library(yoke_backend_common STATIC signature.c host/blas.c host/compile.c host/module.c
                                        host/process.c)
 target_include_directories(yoke_backend_common PUBLIC "${YOKE_KERNEL_DIR}")
 target_link_libraries(yoke_backend_common PUBLIC yoke_core_headers ${CMAKE_DL_LIBS}

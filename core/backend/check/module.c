@@ -3,13 +3,6 @@
 #include "backend/check/device.h"
 #include "backend/check/queue.h"
 
-#include <dlfcn.h>
-
-struct yoke_module {
-  yoke_host_library library;
-  yoke_kernel *kernels;
-};
-
 typedef struct table_work {
   check_work work;
   void *table;
@@ -19,39 +12,17 @@ typedef struct table_work {
 
 yoke_status check_module_load(yoke_device *device, const yoke_binary *binary,
                               yoke_module **module) {
-  yoke_host_library library;
-  YOKE_TRY(yoke_host_load(device->error, binary, &library));
-  *module = yoke_allocate(device->error, 1, sizeof **module);
-  if (!*module) {
-    yoke_host_unload(&library);
-    return YOKE_FAILED;
-  }
-  (*module)->library = library;
-  return YOKE_OK;
+  return yoke_host_load(device->error, binary, module);
 }
 
 void check_module_unload(yoke_device *device, yoke_module *module) {
   check_queues_finish(device);
-  while (module->kernels) {
-    yoke_kernel *kernel = module->kernels;
-    module->kernels = kernel->next;
-    free(kernel);
-  }
-  yoke_host_unload(&module->library);
-  free(module);
+  yoke_host_unload(module);
 }
 
 yoke_status check_module_kernel(yoke_device *device, yoke_module *module, const char *name,
                                 yoke_kernel **kernel) {
-  const yoke_entry *entry;
-  YOKE_TRY(yoke_host_find_entry(device->error, &module->library, name, &entry));
-  const size_t name_bytes = strlen(name) + 1;
-  yoke_kernel *made = *kernel = yoke_allocate(device->error, 1, sizeof *made + name_bytes);
-  if (!made) return YOKE_FAILED;
-  *made = (yoke_kernel){module->kernels, entry, dlsym(module->library.handle, "yoke_check")};
-  memcpy(made->name, name, name_bytes);
-  module->kernels = made;
-  return YOKE_OK;
+  return yoke_host_find_kernel(device->error, module, name, "yoke_check", kernel);
 }
 
 static yoke_status run_table(yoke_device *device, check_work *work) {
@@ -64,7 +35,7 @@ static yoke_status run_table(yoke_device *device, check_work *work) {
 yoke_status check_module_table(yoke_device *device, yoke_queue *queue, yoke_module *module,
                                const char *name, const void *values, size_t bytes) {
   void *table;
-  YOKE_TRY(yoke_host_find_table(device->error, &module->library, name, bytes, &table));
+  YOKE_TRY(yoke_host_find_table(device->error, module, name, bytes, &table));
   table_work *fill = check_queue_add(device, queue, sizeof *fill + bytes, run_table);
   if (!fill) return YOKE_FAILED;
   fill->table = table;

@@ -4,13 +4,6 @@
 
 #include "backend/host/host.h"
 
-struct yoke_kernel {
-  yoke_kernel *next;
-  const yoke_entry *entry;
-  yoke_check_link *link;
-  char name[];
-};
-
 // Entries of the back end's table.
 yoke_status check_module_load(yoke_device *device, const yoke_binary *binary, yoke_module **module);
 void check_module_unload(yoke_device *device, yoke_module *module);

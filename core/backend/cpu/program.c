@@ -2,24 +2,11 @@
 // inner loops, so unloading one never takes the OpenMP runtime from under its threads.
 #include "backend/cpu/cpu.h"
 
-#include <dlfcn.h>
 #include <omp.h>
 #include <string.h>
 
 // Fewer items than this do not repay the waking of the threads.
 enum { THREADED_ITEMS = 1024 };
-
-struct yoke_kernel {
-  yoke_kernel *next;
-  const yoke_entry *entry;
-  bool *is_threaded;
-  char name[];
-};
-
-struct yoke_module {
-  yoke_host_library library;
-  yoke_kernel *kernels;
-};
 
 // Never -ffast-math, which removes the checks for non-finite values.
 static const char *const options[] = {"-O3",
@@ -46,46 +33,24 @@ yoke_status yoke_cpu_compile(yoke_error *error, const char *target, const yoke_s
 
 yoke_status yoke_cpu_module_load(yoke_device *device, const yoke_binary *binary,
                                  yoke_module **module) {
-  yoke_module *made = yoke_allocate(device->error, 1, sizeof *made);
-  if (!made) return YOKE_FAILED;
-  const yoke_status status = yoke_host_load(device->error, binary, &made->library);
-  if (status == YOKE_OK)
-    *module = made;
-  else
-    free(made);
-  return status;
+  return yoke_host_load(device->error, binary, module);
 }
 
 void yoke_cpu_module_unload(yoke_device *device, yoke_module *module) {
   (void)device;
-  for (yoke_kernel *kernel = module->kernels, *next; kernel; kernel = next) {
-    next = kernel->next;
-    free(kernel);
-  }
-  yoke_host_unload(&module->library);
-  free(module);
+  yoke_host_unload(module);
 }
 
 yoke_status yoke_cpu_module_kernel(yoke_device *device, yoke_module *module, const char *name,
                                    yoke_kernel **kernel) {
-  const yoke_entry *entry;
-  YOKE_TRY(yoke_host_find_entry(device->error, &module->library, name, &entry));
-  const size_t name_bytes = strlen(name) + 1;
-  yoke_kernel *made = yoke_allocate(device->error, 1, sizeof *made + name_bytes);
-  if (!made) return YOKE_FAILED;
-  made->next = module->kernels;
-  made->entry = entry;
-  made->is_threaded = dlsym(module->library.handle, "yoke_is_threaded");
-  memcpy(made->name, name, name_bytes);
-  *kernel = module->kernels = made;
-  return YOKE_OK;
+  return yoke_host_find_kernel(device->error, module, name, "yoke_is_threaded", kernel);
 }
 
 yoke_status yoke_cpu_module_table(yoke_device *device, yoke_queue *queue, yoke_module *module,
                                   const char *name, const void *values, size_t bytes) {
   (void)queue;
   void *table;
-  YOKE_TRY(yoke_host_find_table(device->error, &module->library, name, bytes, &table));
+  YOKE_TRY(yoke_host_find_table(device->error, module, name, bytes, &table));
   if (bytes) memcpy(table, values, bytes);
   return YOKE_OK;
 }
@@ -135,7 +100,7 @@ yoke_status yoke_cpu_launch(yoke_device *device, yoke_queue *queue, const yoke_l
   // All threads or one: OpenMP ends the threads that a smaller region leaves out.
   const bool is_threaded =
       device->threads > 1 && total >= (signature->is_team ? 2 : THREADED_ITEMS);
-  *kernel->is_threaded = is_threaded;
+  *(bool *)kernel->link = is_threaded;
   if (!is_threaded) {
     run_part(device, launch, arguments, 0, 1);
     return YOKE_OK;

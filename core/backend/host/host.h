@@ -14,20 +14,22 @@ yoke_status yoke_host_identify(yoke_error *error, const char *const *options, co
 yoke_status yoke_host_compile(yoke_error *error, const char *const *options,
                               const yoke_source *sources, yoke_binary *binary);
 
-// A loaded binary. Each has variables of its own, even where the bytes are the same.
-typedef struct yoke_host_library {
-  void *handle; // for dlsym
-  int file;
-} yoke_host_library;
+struct yoke_kernel {
+  yoke_kernel *next;
+  const yoke_entry *entry;
+  void *link; // the program's variable through which its dialect and its back end talk
+  char name[];
+};
 
-yoke_status yoke_host_load(yoke_error *error, const yoke_binary *binary,
-                           yoke_host_library *library);
-void yoke_host_unload(yoke_host_library *library);
-yoke_status yoke_host_find_entry(yoke_error *error, const yoke_host_library *library,
-                                 const char *kernel, const yoke_entry **entry);
+// Each module has variables of its own, even where the bytes are the same.
+yoke_status yoke_host_load(yoke_error *error, const yoke_binary *binary, yoke_module **module);
+void yoke_host_unload(yoke_module *module);
+// `link` is the name of that variable.
+yoke_status yoke_host_find_kernel(yoke_error *error, yoke_module *module, const char *name,
+                                  const char *link, yoke_kernel **kernel);
 // Fails unless the table has room for `bytes`.
-yoke_status yoke_host_find_table(yoke_error *error, const yoke_host_library *library,
-                                 const char *name, size_t bytes, void **table);
+yoke_status yoke_host_find_table(yoke_error *error, const yoke_module *module, const char *name,
+                                 size_t bytes, void **table);
 
 // Multiplies at once. `blas` starts as NULL and keeps OpenBLAS, which loads on first use.
 yoke_status yoke_host_gemm(yoke_error *error, void **blas, const yoke_gemm *gemm);
