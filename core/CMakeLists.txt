@@ -9,7 +9,7 @@ target_include_directories(yoke_core_headers INTERFACE .)
 target_compile_definitions(yoke_core_headers INTERFACE YOKE_CORE YOKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(yoke_core_headers INTERFACE yoke::headers)
 
-add_library(yoke_core STATIC base/services.c)
+add_library(yoke_core STATIC base/arena.c base/services.c)
 target_link_libraries(yoke_core PUBLIC yoke_core_headers m ${CMAKE_DL_LIBS} Threads::Threads)
 
 # yoke_add_core_part(NAME SOURCES ... [USES ...]): only this part sees the headers of what it USES.

@@ -2,7 +2,7 @@
 #ifndef YOKE_DRIVER_ARGUMENTS_H
 #define YOKE_DRIVER_ARGUMENTS_H
 
-#include "job/arena.h"
+#include "base/arena.h"
 
 typedef enum yoke_command {
   YOKE_COMMAND_RUN = 1,

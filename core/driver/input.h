@@ -2,7 +2,7 @@
 #ifndef YOKE_DRIVER_INPUT_H
 #define YOKE_DRIVER_INPUT_H
 
-#include "job/arena.h"
+#include "base/arena.h"
 
 typedef struct yoke_input {
   char *text;  // with a NUL added

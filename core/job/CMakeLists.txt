@@ -3,6 +3,6 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 yoke_add_core_part(
   job
-  SOURCES arena.c catalog.c document.c job.c job_file.c links.c loader.c pipeline.c progress.c
-          schema.c stage.c value.c
+  SOURCES catalog.c document.c job.c job_file.c links.c loader.c pipeline.c progress.c schema.c
+          stage.c value.c
   USES PkgConfig::YAML PkgConfig::XXHASH)

@@ -2,7 +2,7 @@
 #ifndef YOKE_JOB_LOADER_H
 #define YOKE_JOB_LOADER_H
 
-#include "job/arena.h"
+#include "base/arena.h"
 
 typedef struct yoke_library {
   const char *path;

@@ -2,7 +2,7 @@
 #ifndef YOKE_JOB_VALUE_H
 #define YOKE_JOB_VALUE_H
 
-#include "job/arena.h"
+#include "base/arena.h"
 
 typedef enum yoke_value_kind { YOKE_SCALAR, YOKE_LIST, YOKE_MAP } yoke_value_kind;
 

@@ -1,33 +1,24 @@
 #include "store/reader.h"
 
+#include "base/arena.h"
 #include "store/archive.h"
 
 #include <errno.h>
 
 enum { MAX_ELEMENTS = 1 << 26 };
 
-typedef struct block {
-  struct block *next;
-  double data[];
-} block;
-
 struct yoke_reader {
   yoke_error *error;
   const char *path;
   yoke_archive archive;
-  block *blocks;
+  yoke_arena results;
 };
 
 static void *allocate(size_t bytes, void *context) {
   yoke_reader *reader = context;
-  block *made = calloc(1, sizeof *made + bytes);
-  if (!made) {
-    yoke_archive_fail(&reader->archive, ENOMEM);
-    return NULL;
-  }
-  made->next = reader->blocks;
-  reader->blocks = made;
-  return made->data;
+  void *memory = yoke_arena_allocate(&reader->results, 1, bytes);
+  if (!memory) yoke_archive_fail(&reader->archive, ENOMEM);
+  return memory;
 }
 
 static yoke_status outcome(const yoke_reader *reader, const char *object) {
@@ -61,7 +52,7 @@ static yoke_status open_and_check(yoke_reader *reader) {
 yoke_status yoke_reader_open(yoke_error *error, const char *path, yoke_reader **reader) {
   yoke_reader *made = yoke_allocate(error, 1, sizeof *made);
   if (!made) return YOKE_FAILED;
-  *made = (yoke_reader){.error = error, .path = path};
+  *made = (yoke_reader){.error = error, .path = path, .results.error = error};
   const yoke_status status = open_and_check(made);
   if (status != YOKE_OK) yoke_reader_close(made);
   *reader = status == YOKE_OK ? made : NULL;
@@ -70,11 +61,7 @@ yoke_status yoke_reader_open(yoke_error *error, const char *path, yoke_reader **
 
 void yoke_reader_close(yoke_reader *reader) {
   yoke_archive_close(&reader->archive);
-  while (reader->blocks) {
-    block *first = reader->blocks;
-    reader->blocks = first->next;
-    free(first);
-  }
+  yoke_arena_clear(&reader->results);
   free(reader);
 }
 

@@ -1,6 +1,6 @@
-// Memory that lives as long as a job and is freed in one go.
-#ifndef YOKE_JOB_ARENA_H
-#define YOKE_JOB_ARENA_H
+// Memory for many small things that are freed in one go.
+#ifndef YOKE_BASE_ARENA_H
+#define YOKE_BASE_ARENA_H
 
 #include "base/error.h"
 

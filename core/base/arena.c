@@ -1,4 +1,4 @@
-#include "job/arena.h"
+#include "base/arena.h"
 
 struct yoke_arena_block {
   struct yoke_arena_block *next;
