@@ -2,6 +2,7 @@
 //
 // MPI_Allreduce may pick its order by node layout and tuning, need not give all ranks the same
 // bits, and may drop a NaN from a minimum or maximum.
+#include "base/spec.h"
 #include "comm/comm.h"
 
 // own[i] = own[i] OPERATION other[i], with the lower rank's value as the first operand, so that
@@ -74,8 +75,7 @@ static int reduce_piece(yoke_comm *comm, yoke_operation operation, yoke_type typ
 
 yoke_status yoke_comm_reduce(yoke_comm *comm, yoke_operation operation, yoke_type type,
                              void *values, int64_t count) {
-  if (operation < YOKE_SUM || operation > YOKE_MAXIMUM || type < YOKE_BYTE || type > YOKE_DOUBLE ||
-      count < 0)
+  if (!yoke_is_operation(operation) || !yoke_is_type(type) || count < 0)
     return yoke_fail(&comm->session->error, YOKE_FAILED,
                      "cannot reduce %lld values of type %d with operation %d", (long long)count,
                      type, operation);

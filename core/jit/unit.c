@@ -1,5 +1,7 @@
 #include "jit/unit.h"
 
+#include "base/spec.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -36,7 +38,7 @@ static yoke_status check_constant(yoke_error *error, const yoke_constant *consta
   if (!is_identifier(constant->name))
     return yoke_fail(error, YOKE_FAILED, "the name of constant %d, '%s', is no C identifier",
                      at + 1, constant->name ? constant->name : "");
-  if (constant->type < YOKE_BYTE || constant->type > YOKE_DOUBLE)
+  if (!yoke_is_type(constant->type))
     return yoke_fail(error, YOKE_FAILED, "constant %s has no valid type", constant->name);
   if (!fits_type(constant))
     return yoke_fail(error, YOKE_FAILED, "constant %s is %" PRId64 ", which its type cannot hold",

@@ -20,8 +20,7 @@ void yoke_buffer_set_error(const yoke_buffer *buffer, const char *format, ...) {
 
 static yoke_status take_shape(yoke_buffer *buffer) {
   const yoke_buffer_spec *spec = &buffer->spec;
-  if (spec->type < YOKE_BYTE || spec->type > YOKE_DOUBLE)
-    return yoke_buffer_fail(buffer, "needs a type from yoke_type");
+  if (!yoke_is_type(spec->type)) return yoke_buffer_fail(buffer, "needs a type from yoke_type");
   if ((unsigned)spec->storage > YOKE_MAPPED)
     return yoke_buffer_fail(buffer, "needs a storage from yoke_storage");
   int64_t bytes = (int64_t)yoke_type_size(spec->type);

@@ -1,6 +1,7 @@
 // The host's side of the scan and the reduction.
 #include "primitives/primitives.h"
 
+#include "base/spec.h"
 #include "memory/buffer.h"
 
 extern const yoke_source yoke_primitive_kernels[];
@@ -90,7 +91,7 @@ static yoke_status reduce_chunks(yoke_buffer *from, int64_t rows, int64_t width,
 
 yoke_status yoke_buffer_reduce(yoke_buffer *values, yoke_operation operation, yoke_buffer *result) {
   YOKE_TRY(check_pair(values, result, YOKE_DOUBLE, "reduce"));
-  if (operation < YOKE_SUM || operation > YOKE_MAXIMUM)
+  if (!yoke_is_operation(operation))
     return yoke_buffer_fail(values, "is reduced without an operation from yoke_operation");
   yoke_owner *owner = result->owner;
   YOKE_TRY(equip(owner));

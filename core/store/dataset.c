@@ -13,8 +13,8 @@ static yoke_status find_shape(yoke_stage *stage, const yoke_dataset_spec *spec, 
                               yoke_table_shape *shape) {
   const int64_t *axes = spec->row_shape;
   const int64_t first = axes[0] ? axes[0] : 1, second = axes[1] ? axes[1] : 1;
-  if (spec->type < YOKE_BYTE || spec->type > YOKE_DOUBLE || first < 0 || second < 0 ||
-      (axes[1] && !axes[0]) || first > MAX_ROW_ELEMENTS / second || spec->frame_rows < 0)
+  if (!yoke_is_type(spec->type) || first < 0 || second < 0 || (axes[1] && !axes[0]) ||
+      first > MAX_ROW_ELEMENTS / second || spec->frame_rows < 0)
     return yoke_stage_fail(stage, YOKE_FAILED, "the dataset '%s' has no valid type or shape",
                            spec->path);
   const int64_t row_bytes = first * second * (int64_t)yoke_type_size(spec->type);

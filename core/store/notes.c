@@ -1,4 +1,5 @@
 // Texts and attributes, from the callers' side of the queue.
+#include "base/spec.h"
 #include "store/arrays.h"
 #include "store/store.h"
 
@@ -43,7 +44,7 @@ yoke_status yoke_store_numbers(yoke_stage *stage, const char *path, const char *
   char located[YOKE_OBJECT_PATH_BYTES];
   YOKE_TRY(yoke_store_locate(stage, path, located));
   YOKE_TRY(check_attribute(stage, name, count));
-  if (type < YOKE_BYTE || type > YOKE_DOUBLE)
+  if (!yoke_is_type(type))
     return yoke_stage_fail(stage, YOKE_FAILED, "the attribute '%s' has no valid type", name);
   const size_t bytes = (count ? count : 1) * yoke_type_size(type);
   yoke_store_submit(stage->session, &(yoke_task){.kind = YOKE_TASK_ATTRIBUTE,
