@@ -12,7 +12,7 @@ static bool is_first_rank(const yoke_session *session) {
 
 static yoke_status fail_to_write(yoke_session *session, const yoke_store *store,
                                  const char *reason) {
-  return yoke_fail(&session->error, YOKE_FAILED, "cannot write %s: %s", store->claim.path, reason);
+  return yoke_fail(&session->error, YOKE_FAILED, "cannot write %s: %s", store->output.path, reason);
 }
 
 static void write_text(yoke_archive *archive, const char *path, const char *text) {
@@ -22,16 +22,16 @@ static void write_text(yoke_archive *archive, const char *path, const char *text
 
 yoke_status yoke_store_check(yoke_session *session, const yoke_destination *destination) {
   return yoke_comm_agree(session->world, is_first_rank(session)
-                                             ? yoke_claim_check(&session->error, destination)
+                                             ? yoke_destination_check(&session->error, destination)
                                              : YOKE_OK);
 }
 
 static yoke_status create_file(yoke_session *session, yoke_store *store,
                                const yoke_destination *destination) {
   yoke_archive *archive = &store->archive;
-  YOKE_TRY(yoke_claim_take(&session->error, destination, &store->claim, &archive->descriptor));
+  YOKE_TRY(yoke_output_take(&session->error, destination, &store->output, &archive->descriptor));
   if (yoke_archive_reserve(archive, 0))
-    yoke_archive_open(archive, store->claim.path, YOKE_ARCHIVE_CREATE);
+    yoke_archive_open(archive, store->output.path, YOKE_ARCHIVE_CREATE);
   if (yoke_archive_reserve(archive, 0)) {
     const int32_t version = YOKE_FORMAT_VERSION;
     yoke_entry_attribute(archive, "/", "format_version",
@@ -43,7 +43,7 @@ static yoke_status create_file(yoke_session *session, yoke_store *store,
   if (store->writer) return YOKE_OK;
   yoke_archive_close(archive);
   close(archive->descriptor);
-  yoke_claim_withdraw(&store->claim);
+  yoke_output_withdraw(&store->output);
   return fail_to_write(session, store, archive->reason);
 }
 
@@ -59,10 +59,10 @@ yoke_status yoke_store_open(yoke_session *session, const yoke_destination *desti
     free(store);
   status = yoke_comm_agree(session->world, status);
   if (status != YOKE_OK) return yoke_store_close(session, status);
-  return yoke_comm_broadcast(session->world, 0, session->store->claim.path, PATH_MAX);
+  return yoke_comm_broadcast(session->world, 0, session->store->output.path, PATH_MAX);
 }
 
-const char *yoke_store_path(const yoke_store *store) { return store->claim.path; }
+const char *yoke_store_path(const yoke_store *store) { return store->output.path; }
 
 void yoke_store_submit(yoke_session *session, const yoke_task *task) {
   if (!session->store->writer) return;
@@ -92,7 +92,7 @@ yoke_status yoke_store_commit(yoke_stage *stage) {
   yoke_session *session = stage->session;
   yoke_store *store = session->store;
   yoke_store_submit(session, &(yoke_task){.kind = YOKE_TASK_COMMIT});
-  yoke_claim_confirm(&store->claim);
+  yoke_output_confirm(&store->output);
   const char *failure = store->writer ? yoke_writer_failure(store->writer) : NULL;
   return yoke_comm_agree(stage->comm, failure ? fail_to_write(session, store, failure) : YOKE_OK);
 }
@@ -100,7 +100,7 @@ yoke_status yoke_store_commit(yoke_stage *stage) {
 // The status goes in after all else is closed and on disk, so it cannot claim too much.
 static void record_outcome(yoke_store *store, const char *failure) {
   yoke_archive *archive = &store->archive;
-  yoke_archive_open(archive, store->claim.path, YOKE_ARCHIVE_UPDATE);
+  yoke_archive_open(archive, store->output.path, YOKE_ARCHIVE_UPDATE);
   if (!archive->failed) {
     write_text(archive, "/run/status", failure ? "failed" : "complete");
     if (failure) write_text(archive, "/run/error", failure);
@@ -124,10 +124,10 @@ static yoke_status close_file(yoke_session *session, yoke_store *store, yoke_sta
   if (close(archive->descriptor)) yoke_archive_fail(archive, errno);
   if (status == YOKE_OK && archive->failed) status = fail_to_write(session, store, archive->reason);
 
-  if (status != YOKE_OK && store->claim.displaced[0])
-    yoke_claim_withdraw(&store->claim);
+  if (status != YOKE_OK && store->output.displaced[0])
+    yoke_output_withdraw(&store->output);
   else
-    yoke_claim_confirm(&store->claim);
+    yoke_output_confirm(&store->output);
   return status;
 }
 

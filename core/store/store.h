@@ -2,7 +2,7 @@
 #ifndef YOKE_STORE_INTERNAL_STORE_H
 #define YOKE_STORE_INTERNAL_STORE_H
 
-#include "store/claim.h"
+#include "store/destination.h"
 #include "store/writer.h"
 
 struct yoke_dataset {
@@ -14,7 +14,7 @@ struct yoke_dataset {
 };
 
 struct yoke_store {
-  yoke_claim claim;
+  yoke_output output;
   yoke_archive archive;
   yoke_writer *writer; // NULL on the other ranks
   yoke_dataset *datasets;

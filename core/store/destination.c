@@ -1,4 +1,4 @@
-#include "store/claim.h"
+#include "store/destination.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +27,7 @@ static yoke_status check_folder(yoke_error *error, const char *path) {
   return access(folder, W_OK) ? refuse(error, path) : YOKE_OK;
 }
 
-yoke_status yoke_claim_check(yoke_error *error, const yoke_destination *destination) {
+yoke_status yoke_destination_check(yoke_error *error, const yoke_destination *destination) {
   const char *path = destination->output;
   if (!path) return check_folder(error, "the output file");
   struct stat output, input;
@@ -65,35 +65,35 @@ static int take_free_name(const char *input, char path[PATH_MAX]) {
   }
 }
 
-static bool displace(yoke_claim *claim) {
-  snprintf(claim->displaced, PATH_MAX, "%s.replaced-%ld", claim->path, (long)getpid());
-  if (rename(claim->path, claim->displaced) == 0) return true;
-  claim->displaced[0] = 0;
+static bool displace(yoke_output *output) {
+  snprintf(output->displaced, PATH_MAX, "%s.replaced-%ld", output->path, (long)getpid());
+  if (rename(output->path, output->displaced) == 0) return true;
+  output->displaced[0] = 0;
   return errno == ENOENT;
 }
 
-yoke_status yoke_claim_take(yoke_error *error, const yoke_destination *destination,
-                            yoke_claim *claim, int *descriptor) {
-  YOKE_TRY(yoke_claim_check(error, destination));
+yoke_status yoke_output_take(yoke_error *error, const yoke_destination *destination,
+                             yoke_output *output, int *descriptor) {
+  YOKE_TRY(yoke_destination_check(error, destination));
   if (destination->output) {
-    snprintf(claim->path, PATH_MAX, "%s", destination->output);
-    if (destination->force && !displace(claim)) return refuse(error, claim->path);
-    *descriptor = create_exclusively(claim->path);
+    snprintf(output->path, PATH_MAX, "%s", destination->output);
+    if (destination->force && !displace(output)) return refuse(error, output->path);
+    *descriptor = create_exclusively(output->path);
   } else {
-    *descriptor = take_free_name(destination->input, claim->path);
+    *descriptor = take_free_name(destination->input, output->path);
   }
   if (*descriptor >= 0) return YOKE_OK;
-  const yoke_status status = refuse(error, claim->path);
-  if (claim->displaced[0]) rename(claim->displaced, claim->path);
+  const yoke_status status = refuse(error, output->path);
+  if (output->displaced[0]) rename(output->displaced, output->path);
   return status;
 }
 
-void yoke_claim_confirm(yoke_claim *claim) {
-  if (claim->displaced[0]) unlink(claim->displaced);
-  claim->displaced[0] = 0;
+void yoke_output_confirm(yoke_output *output) {
+  if (output->displaced[0]) unlink(output->displaced);
+  output->displaced[0] = 0;
 }
 
-void yoke_claim_withdraw(yoke_claim *claim) {
-  unlink(claim->path);
-  if (claim->displaced[0]) rename(claim->displaced, claim->path);
+void yoke_output_withdraw(yoke_output *output) {
+  unlink(output->path);
+  if (output->displaced[0]) rename(output->displaced, output->path);
 }
