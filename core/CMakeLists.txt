@@ -20,6 +20,7 @@ function(yoke_add_core_part name)
   target_link_libraries(yoke_core PRIVATE yoke_${name})
 endfunction()
 
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 foreach(part backend comm driver formula jit job memory placement primitives store timing)
   add_subdirectory(${part})
 endforeach()

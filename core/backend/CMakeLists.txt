@@ -1,5 +1,4 @@
 yoke_add_core_part(backend SOURCES load.c)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 # What several back ends use. Each takes only the files that it calls.
 add_library(yoke_backend_common STATIC signature.c host/blas.c host/compile.c host/module.c

@@ -1,5 +1,4 @@
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 yoke_add_core_part(
   job
