@@ -6,7 +6,9 @@
 // - A function that fails has recorded its message already. Pass its status up with YOKE_TRY.
 // - A stage owns whatever is created on it and frees that after the plugin's `destroy`.
 // - Strings and structs passed in are copied, unless a comment says otherwise.
-// - Call yoke from the thread that called the plugin.
+// - Call yoke from the thread that called the plugin, and leave the working directory as it is.
+// - Later releases may add enum values, and members at the end of structs that carry their size.
+//   The other structs that a plugin fills in never change.
 #ifndef YOKE_BASE_H
 #define YOKE_BASE_H
 

@@ -88,7 +88,7 @@ YOKE_API yoke_status yoke_buffer_copy(yoke_buffer *to, int64_t to_first, yoke_bu
 YOKE_API yoke_status yoke_buffer_swap(yoke_buffer *buffer, yoke_buffer *other);
 
 // For plugins with CUDA code of their own: the back end's stream (a cudaStream_t), and a device
-// pointer for work that the caller queues on that stream before it next calls yoke.
+// pointer for work on that stream. Take all the pointers, and queue the work before any other call.
 YOKE_API void *yoke_stream_native(yoke_stage *stage, yoke_stream *stream);
 YOKE_API void *yoke_buffer_native(yoke_buffer *buffer, yoke_access access, yoke_stream *stream);
 

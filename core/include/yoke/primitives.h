@@ -1,4 +1,5 @@
 // Parallel building blocks on a rank's own rows, queued in the main stream.
+// They take all rows but the halo, whatever a counter says.
 // The same input gives the same bits on the same device.
 #ifndef YOKE_PRIMITIVES_H
 #define YOKE_PRIMITIVES_H

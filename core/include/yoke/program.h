@@ -35,7 +35,8 @@ typedef struct yoke_program_spec {
 YOKE_API yoke_status yoke_program_build(yoke_stage *stage, const yoke_program_spec *spec,
                                         yoke_program **program);
 
-// Fills a YOKE_TABLE of the program, in order with the launches of the main stream.
+// Fills a YOKE_TABLE of the program, in order with the launches of the main stream. For launches in
+// another stream, wait for that stream before the call and for the main stream after it.
 YOKE_API yoke_status yoke_program_set_table(yoke_program *program, const char *name,
                                             const void *values, size_t bytes);
 
