@@ -28,20 +28,26 @@ YOKE_FUNCTION md_pair_row md_pair_row_of(const md_pair_entry *table, const md_si
   return row;
 }
 
+// Takes values: a choice between two members would become one between their addresses, and so
+// force the row out of the registers.
+YOKE_FUNCTION md_real md_choose(md_ticks type, md_real first, md_real last) {
+  return MD_TYPES > 1 && type ? last : first;
+}
+
 YOKE_FUNCTION void md_pair_look_up(const md_pair_row *row, const md_site *other, md_real *cutoff2,
                                    md_real coefficients[MD_PAIR_WIDTH - 1]) {
-#if MD_TYPES > 2 && YOKE_ON_GPU
-  const md_pair_entry entry = row->entries[(int)other->tag];
-#define MD_CHOOSE(member) entry.member
-#elif MD_TYPES > 2
-#define MD_CHOOSE(member) row->entries[(int)other->tag].member
+#if MD_TYPES <= 2
+#define MD_LOOK_UP(member) md_choose(other->tag, row->first.member, row->last.member)
+#elif YOKE_ON_GPU
+  const md_pair_entry entry = row->entries[(int)other->tag]; // one wide load
+#define MD_LOOK_UP(member) entry.member
 #else
-#define MD_CHOOSE(member) (MD_TYPES > 1 && other->tag ? row->last.member : row->first.member)
+#define MD_LOOK_UP(member) row->entries[(int)other->tag].member // gathers, which vectorise
 #endif
-  *cutoff2 = MD_CHOOSE(cutoff2);
+  *cutoff2 = MD_LOOK_UP(cutoff2);
   YOKE_UNROLL
-  for (int c = 0; c < MD_PAIR_WIDTH - 1; c++) coefficients[c] = MD_CHOOSE(coefficients[c]);
-#undef MD_CHOOSE
+  for (int c = 0; c < MD_PAIR_WIDTH - 1; c++) coefficients[c] = MD_LOOK_UP(coefficients[c]);
+#undef MD_LOOK_UP
 }
 
 // Loads a batch's sites before any arithmetic: on a GPU the loads then overlap, and on a CPU the

@@ -11,6 +11,7 @@
        (i) < end; (i) += yoke_team_size())
 
 YOKE_FUNCTION void md_store_sums(const double *own, int columns, double *row) {
+  YOKE_UNROLL
   for (int c = 0; c < columns; c++) {
     const double sum = yoke_team_sum(own[c]);
     if (yoke_member() == 0) row[c] = sum;
@@ -18,6 +19,7 @@ YOKE_FUNCTION void md_store_sums(const double *own, int columns, double *row) {
 }
 
 YOKE_FUNCTION void md_store_maxima(const double *own, int columns, double *row) {
+  YOKE_UNROLL
   for (int c = 0; c < columns; c++) {
     const double maximum = yoke_team_max(own[c]);
     if (yoke_member() == 0) row[c] = maximum;
