@@ -10,7 +10,8 @@ YOKE_FUNCTION md_real md_pair_force(md_real r2, const md_real *coefficients) {
 }
 
 YOKE_FUNCTION md_real md_pair_energy(md_real r2, const md_real *coefficients) {
-  const md_real s2 = 1 / r2, s6 = s2 * s2 * s2;
-  return s6 * (coefficients[LJ_REPULSION] * s6 - 2 * coefficients[LJ_ATTRACTION]) / 12 -
+  const md_real s2 = yoke_fast_reciprocal(r2), s6 = s2 * s2 * s2;
+  const md_real twelfth = (md_real)(1.0 / 12);
+  return twelfth * s6 * (coefficients[LJ_REPULSION] * s6 - 2 * coefficients[LJ_ATTRACTION]) -
          coefficients[LJ_OFFSET];
 }

@@ -35,7 +35,7 @@ typedef unsigned long uint64_t;
 #define YOKE_TABLE __constant__
 #define YOKE_SHARED __shared__
 #define YOKE_ALIGNED(bytes) __align__(bytes)
-#define YOKE_SUM_LOOP(...)
+#define YOKE_SUM_LOOP(...) YOKE_UNROLL // where the count is a constant
 #define YOKE_UNROLL _Pragma("unroll")
 
 // Restricted pointers to const load through the read-only cache. Those that a team writes stay
