@@ -1,3 +1,5 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${YOKE_PLUGIN_DIR}")
+add_subdirectory(fit)
+add_subdirectory(histogram)
 add_subdirectory(md)
 add_subdirectory(msd)

@@ -61,6 +61,7 @@ function(yoke_add_python_test name file)
 endfunction()
 
 foreach(part support backend comm driver formula jit memory placement store timing
-             md/engine md/output md/script md/system msd)
+             md/engine md/output md/script md/system msd
+             table histogram fit/batch fit/job fit/minimiser fit/pass)
   add_subdirectory(${part})
 endforeach()

@@ -12,7 +12,9 @@
 #include <yoke/spelling.h>
 #include <yoke/stage.h>
 #include <yoke/store.h>
+#include <yoke/table.h>
 #include <yoke/timing.h>
+#include <yoke/translation.h>
 
 // Last: it defines what the others declare.
 #include <yoke/services.h>

@@ -1,0 +1,66 @@
+// Turns a user's formula, and its symbolic derivatives, into kernel source.
+// The source is written from the parsed tree: nothing that the user typed is copied into it.
+#ifndef YOKE_TRANSLATION_H
+#define YOKE_TRANSLATION_H
+
+#include <yoke/base.h>
+
+// A named sub-formula. `origin` starts messages about it: "job.yaml:7".
+typedef struct yoke_definition {
+  const char *name, *text, *origin;
+} yoke_definition;
+
+// A function that a plugin adds to formulas. Its `source`, in the kernel dialect, defines
+//
+//   YOKE_FUNCTION double NAME(const double *arguments, const double *table, double *slopes)
+//
+// which returns the value and, unless `slopes` is NULL, writes the derivative by each argument.
+// With a `table_size` it also defines
+//
+//   YOKE_FUNCTION void NAME_table(const double *arguments, double *table)
+//
+// which all members of a team call once for each set of parameters. That may read only the
+// `table_arguments`, and a formula may not pass anything that depends on a variable for those.
+typedef struct yoke_function {
+  size_t struct_size;
+  const char *name, *help;
+  int argument_count;
+  const char *source;
+  int table_size;           // in doubles
+  uint32_t table_arguments; // a bit for each
+} yoke_function;
+
+// Lists end with NULL, or with a NULL name, and may themselves be NULL.
+typedef struct yoke_translation_spec {
+  size_t struct_size;
+  const char *prefix; // of the names in the source; the plugin's choice, never the user's
+  yoke_type type;     // `real` below: YOKE_FLOAT or YOKE_DOUBLE
+  const char *text, *origin;
+  const char *const *variables;  // differ from point to point
+  const char *const *parameters; // derivatives are by these
+  const yoke_definition *definitions;
+  const yoke_function *const *functions;
+} yoke_translation_spec;
+
+// The source defines these, where `variables` and `parameters` hold only those that the formula
+// uses, in the order of the lists below. Sources with different prefixes can share a program.
+//
+//   PREFIX_VARIABLES, PREFIX_PARAMETERS, PREFIX_TABLE_SIZE     macros with the counts below
+//   PREFIX_PREPARED                                            a macro; at least 1
+//   void PREFIX_prepare(const real *parameters, real *prepared)      all that needs no variable
+//   void PREFIX_tabulate(const real *prepared, double *tables)       by all members of a team
+//   real PREFIX_value(const real *variables, const real *prepared, const double *tables)
+//   real PREFIX_slopes(const real *variables, const real *prepared, const double *tables,
+//                      real *slopes)                                 also returns the value
+typedef struct yoke_translation {
+  const char *source;
+  int variable_count, parameter_count;
+  const int *variables, *parameters; // rising indices into the spec's lists
+  int prepared_count, table_size;
+} yoke_translation;
+
+// The stage owns the result. Errors are YOKE_BAD_INPUT and start with the origin and the column.
+YOKE_API yoke_status yoke_formula_translate(yoke_stage *stage, const yoke_translation_spec *spec,
+                                            const yoke_translation **translation);
+
+#endif

@@ -1,0 +1,16 @@
+# What plugins that add to fit include.
+add_library(yoke_fit_headers INTERFACE)
+add_library(yoke::fit ALIAS yoke_fit_headers)
+target_include_directories(yoke_fit_headers INTERFACE include)
+
+# A library first, so that tests and benchmarks can link its parts.
+add_library(fit_parts STATIC)
+target_include_directories(fit_parts PUBLIC . "${YOKE_KERNEL_DIR}")
+target_link_libraries(fit_parts PUBLIC yoke::headers yoke::fit m)
+
+file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${YOKE_KERNEL_DIR}" "${YOKE_KERNEL_DIR}/fit/*.[ch]")
+yoke_embed_kernels(fit_parts fit_kernels "${YOKE_KERNEL_DIR}" ${kernel_files})
+
+foreach(part batch job minimiser pass)
+  add_subdirectory(${part})
+endforeach()
