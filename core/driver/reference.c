@@ -35,6 +35,9 @@ static void print_page(const yoke_library *library) {
   for (const yoke_option *option = plugin->options; option->name; option++) print_option(option);
   print_ports("Reads, of its parent", plugin->reads);
   print_ports("Writes", plugin->writes);
+  if (plugin->offers->name) printf("\nOffers\n");
+  for (const yoke_offer *offer = plugin->offers; offer->name; offer++)
+    printf("  %s, version %d\n", offer->name, offer->version);
 }
 
 static void print_list(yoke_catalog *catalog) {

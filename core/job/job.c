@@ -90,6 +90,9 @@ yoke_status yoke_job_add(yoke_job *job, yoke_job_node *parent, const yoke_librar
                          const char *name, const char *origin, yoke_job_node **added) {
   if (job->count == YOKE_MAX_STAGES)
     return REFUSE(job, "%s: over the limit of %d stages", origin, YOKE_MAX_STAGES);
+  if (!library->plugin.run)
+    return REFUSE(job, "%s: %s is no stage; it serves other plugins from the plugin path", origin,
+                  library->plugin.name);
   if (!name) name = library->plugin.name;
   YOKE_TRY(check_name(job, name, origin));
 

@@ -23,7 +23,7 @@ typedef struct yoke_job_node {
   int setting_count;
 
   void *state;
-  struct yoke_offer *offers;
+  struct yoke_stage_offer *offers;
   int64_t every, step;
   bool has_run;
 } yoke_job_node;

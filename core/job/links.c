@@ -2,11 +2,11 @@
 #include "job/job.h"
 #include "memory/memory.h"
 
-struct yoke_offer {
+struct yoke_stage_offer {
   const char *name;
   int version;
   const void *table;
-  struct yoke_offer *earlier;
+  struct yoke_stage_offer *earlier;
 };
 
 // The stage that "STAGE/NAME" or "NAME" points to, if the descriptors allow it.
@@ -45,16 +45,16 @@ yoke_status yoke_buffer_find(yoke_stage *stage, const char *name, yoke_buffer **
 yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int version, const void *table) {
   if (!stage->node) return YOKE_OK;
   yoke_arena *arena = stage->node->job->catalog->arena;
-  struct yoke_offer *offer = yoke_arena_allocate(arena, 1, sizeof *offer);
+  struct yoke_stage_offer *offer = yoke_arena_allocate(arena, 1, sizeof *offer);
   const char *copy = yoke_arena_print(arena, "%s", name);
   if (!offer || !copy) return YOKE_FAILED;
-  *offer = (struct yoke_offer){copy, version, table, stage->node->offers};
+  *offer = (struct yoke_stage_offer){copy, version, table, stage->node->offers};
   stage->node->offers = offer;
   return YOKE_OK;
 }
 
 static const void *offered(const yoke_job_node *node, const char *name, int version) {
-  for (const struct yoke_offer *offer = node->offers; offer; offer = offer->earlier)
+  for (const struct yoke_stage_offer *offer = node->offers; offer; offer = offer->earlier)
     if (offer->version >= version && strcmp(offer->name, name) == 0) return offer->table;
   return NULL;
 }

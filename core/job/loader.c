@@ -61,12 +61,15 @@ static yoke_status check_head(yoke_error *error, const char *path, const yoke_pl
                   "was built for version %u of the plugin interface, but yoke " YOKE_VERSION
                   " has version %d; build it again against this yoke",
                   entry->abi, YOKE_ABI);
+  const bool has_offers = entry->struct_size > offsetof(yoke_plugin, offers) && entry->offers;
   if (entry->struct_size < offsetof(yoke_plugin, finish) ||
+      (has_offers && entry->offer_size < offsetof(yoke_offer, table)) ||
       entry->option_size < offsetof(yoke_option, fallback) ||
       entry->port_size < offsetof(yoke_port, help))
     return REFUSE(error, path, "its descriptor is too small; start it with YOKE_PLUGIN_HEAD");
   if (entry->struct_size > sizeof(yoke_plugin) || entry->services_size > sizeof(yoke_services) ||
-      entry->option_size > sizeof(yoke_option) || entry->port_size > sizeof(yoke_port))
+      entry->option_size > sizeof(yoke_option) || entry->port_size > sizeof(yoke_port) ||
+      (has_offers && entry->offer_size > sizeof(yoke_offer)))
     return REFUSE(error, path,
                   "was built against a newer yoke than this " YOKE_VERSION
                   "; update yoke, or build the plugin again against this one");
@@ -100,7 +103,10 @@ static yoke_status check_contents(yoke_error *error, const char *path, const yok
   static const char *const reserved[] = {"use", "name", "each", "every", "team_size"};
   if (!plugin->name || !yoke_is_name(plugin->name))
     return REFUSE(error, path, "its descriptor needs a name of letters, digits, - and _");
-  if (!plugin->run) return REFUSE(error, path, "its descriptor has no `run`");
+  if (!plugin->run && !plugin->offers->name)
+    return REFUSE(error, path, "its descriptor has no `run`");
+  for (const yoke_offer *offer = plugin->offers; offer->name; offer++)
+    if (!offer->table) return REFUSE(error, path, "its offer '%s' has no table", offer->name);
   for (const yoke_option *option = plugin->options; option->name; option++)
     if (option->type < YOKE_OPTION_FLAG || option->type > YOKE_OPTION_MAP)
       return REFUSE(error, path, "its option '%s' has no type that this yoke knows", option->name);
@@ -126,7 +132,8 @@ static yoke_status read_descriptor(yoke_arena *arena, void *handle, yoke_library
   plugin->options = widen(arena, plugin->options, plugin->option_size, sizeof(yoke_option));
   plugin->reads = widen(arena, plugin->reads, plugin->port_size, sizeof(yoke_port));
   plugin->writes = widen(arena, plugin->writes, plugin->port_size, sizeof(yoke_port));
-  if (!plugin->options || !plugin->reads || !plugin->writes) return YOKE_FAILED;
+  plugin->offers = widen(arena, plugin->offers, plugin->offer_size, sizeof(yoke_offer));
+  if (!plugin->options || !plugin->reads || !plugin->writes || !plugin->offers) return YOKE_FAILED;
   if (!plugin->version) plugin->version = "";
   if (!plugin->summary) plugin->summary = "";
   return check_contents(arena->error, library->path, plugin);

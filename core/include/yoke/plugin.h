@@ -34,9 +34,17 @@ typedef struct yoke_port {
   const char *help;
 } yoke_port;
 
-// Arrays end with an entry whose name is NULL. Every callback but `run` may be NULL.
+// A table that a plugin offers to all others just by being on the plugin path.
+typedef struct yoke_offer {
+  const char *name;
+  int version;
+  const void *table;
+} yoke_offer;
+
+// Arrays end with an entry whose name is NULL. Every callback but `run` may be NULL, and that too
+// in a plugin that only has `offers`.
 typedef struct yoke_plugin {
-  uint32_t abi, struct_size, services_size, option_size, port_size; // YOKE_PLUGIN_HEAD
+  uint32_t abi, struct_size, services_size, option_size, port_size, offer_size; // YOKE_PLUGIN_HEAD
 
   const char *name, *version, *summary;
   const yoke_option *options;
@@ -58,11 +66,14 @@ typedef struct yoke_plugin {
   yoke_status (*finish)(yoke_stage *stage, void *state);
   // Local. Called whenever `create` left a state, also if it or anything later failed.
   void (*destroy)(void *state);
+
+  const yoke_offer *offers; // see yoke_stage_collect_offers
 } yoke_plugin;
 
 #define YOKE_PLUGIN_HEAD                                                                           \
   .abi = YOKE_ABI, .struct_size = sizeof(yoke_plugin), .services_size = sizeof(yoke_services),     \
-  .option_size = sizeof(yoke_option), .port_size = sizeof(yoke_port)
+  .option_size = sizeof(yoke_option), .port_size = sizeof(yoke_port),                              \
+  .offer_size = sizeof(yoke_offer)
 
 #ifdef __cplusplus
 #define YOKE_LINKAGE extern "C"

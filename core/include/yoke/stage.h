@@ -57,6 +57,12 @@ YOKE_API yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int v
 // The table that the nearest ancestor, or else the latest earlier stage, offers with at least this
 // version. NULL, with a message about bad input recorded, where there is none.
 YOKE_API const void *yoke_stage_interface(yoke_stage *stage, const char *name, int version);
+// Collective. The tables that the descriptors of the job's plugins, and of all others on the plugin
+// path, list under `offers` with this name and at least this version. The list ends with NULL and
+// lasts as long as the stage. Files that do not load are passed over; ranks that differ are
+// refused.
+YOKE_API yoke_status yoke_stage_collect_offers(yoke_stage *stage, const char *name, int version,
+                                               const void *const **tables);
 
 static inline YOKE_PRINTF(3, 4) void yoke_stage_set_error(yoke_stage *stage, yoke_status status,
                                                           const char *format, ...) {
