@@ -1,0 +1,160 @@
+#include "job/columns.h"
+
+#include <strings.h>
+
+static yoke_status find_in_table(const fit_columns *columns, const char *name, fit_column *found) {
+  const yoke_column *column;
+  YOKE_TRY(yoke_table_find(columns->table, name, &column));
+  *found = (fit_column){.source = fit_arena_print(columns->arena, "%s: %s", columns->path, name),
+                        .unit = column->unit,
+                        .row_shape = {column->row_shape[0], column->row_shape[1]},
+                        .table = columns->table,
+                        .column = column};
+  return found->source ? YOKE_OK : YOKE_FAILED;
+}
+
+static yoke_status find_buffer(yoke_stage *stage, const char *name, fit_column *found) {
+  yoke_buffer *buffer;
+  YOKE_TRY(yoke_buffer_find(stage, name, &buffer));
+  const yoke_buffer_spec *spec = yoke_buffer_describe(buffer);
+  *found = (fit_column){.source = name,
+                        .unit = spec->unit,
+                        .row_shape = {spec->row_shape[0], spec->row_shape[1]},
+                        .buffer = buffer};
+  return YOKE_OK;
+}
+
+// "a/b" may be a dataset's path or a stage's buffer; the file comes first.
+static yoke_status find_source(const fit_columns *columns, fit_text source, fit_column *found) {
+  yoke_stage *stage = columns->arena->stage;
+  if (!columns->table) return find_buffer(stage, source.text, found);
+  if (find_in_table(columns, source.text, found) == YOKE_OK) return YOKE_OK;
+  const char *missing = fit_arena_print(columns->arena, "%s", yoke_stage_error(stage));
+  if (!missing) return YOKE_FAILED;
+  if (!strchr(source.text, '/')) return FIT_REFUSE(stage, source.origin, "%s", missing);
+  if (find_buffer(stage, source.text, found) == YOKE_OK) return YOKE_OK;
+  return FIT_REFUSE(stage, source.origin, "%s; nor is it a buffer (%s)", missing,
+                    yoke_stage_error(stage));
+}
+
+static const fit_column *find_alias(const fit_columns *columns, const char *name) {
+  for (int i = 0; i < columns->alias_count; i++)
+    if (strcmp(columns->aliases[i].name, name) == 0) return &columns->aliases[i];
+  return NULL;
+}
+
+static yoke_status add_aliases(fit_columns *columns, const yoke_value *map) {
+  yoke_stage *stage = columns->arena->stage;
+  YOKE_TRY(fit_value_check_map(stage, map, "'columns'", NULL));
+  for (int i = 0; i < fit_value_count(map); i++) {
+    const char *name = yoke_value_key(map, i);
+    if (find_alias(columns, name)) continue;
+    fit_text source = {0};
+    YOKE_TRY(fit_value_text(stage, yoke_value_item(map, i), name, &source));
+    if (!fit_is_name(name))
+      return FIT_REFUSE(stage, source.origin,
+                        "formulas cannot use '%.80s' as a name; write `NAME: COLUMN`, with only "
+                        "letters, digits and _ in NAME",
+                        name);
+    fit_column *alias = &columns->aliases[columns->alias_count];
+    YOKE_TRY(find_source(columns, source, alias));
+    alias->name = name;
+    columns->alias_count++;
+  }
+  return YOKE_OK;
+}
+
+yoke_status fit_columns_name(fit_columns *columns, const yoke_value *own,
+                             const yoke_value *common) {
+  columns->alias_count = 0;
+  FIT_ALLOCATE(columns->arena, columns->aliases, fit_value_count(own) + fit_value_count(common));
+  YOKE_TRY(add_aliases(columns, own));
+  return add_aliases(columns, common);
+}
+
+yoke_status fit_columns_read(fit_arena *arena, fit_columns *columns) {
+  const yoke_value *data = yoke_stage_option(arena->stage, "data");
+  *columns = (fit_columns){.arena = arena, .path = data ? yoke_value_text(data) : NULL};
+  if (data) YOKE_TRY(yoke_table_open(arena->stage, columns->path, &columns->table));
+  return fit_columns_name(columns, yoke_stage_option(arena->stage, "columns"), NULL);
+}
+
+yoke_status fit_columns_find(const fit_columns *columns, fit_text name, const fit_column **column) {
+  yoke_stage *stage = columns->arena->stage;
+  *column = find_alias(columns, name.text);
+  if (*column) return YOKE_OK;
+  if (!columns->table) {
+    const char *nearest = NULL;
+    for (int i = 0; i < columns->alias_count; i++)
+      nearest = yoke_spelling_nearer(name.text, nearest, columns->aliases[i].name);
+    if (!nearest) return FIT_REFUSE(stage, name.origin, "a fit needs `data` or `columns`");
+    return FIT_REFUSE(stage, name.origin, "'columns' has no '%.80s'; the nearest is '%s'",
+                      name.text, nearest);
+  }
+  fit_column *found;
+  FIT_ALLOCATE(columns->arena, found, 1);
+  if (find_in_table(columns, name.text, found) != YOKE_OK)
+    return FIT_REFUSE(stage, name.origin, "%s", yoke_stage_error(stage));
+  found->name = name.text;
+  *column = found;
+  return YOKE_OK;
+}
+
+typedef struct name_list {
+  const fit_columns *columns;
+  const fit_options *options;
+  const char **names;
+  int count;
+} name_list;
+
+static bool is_taken(const name_list *list, const char *name) {
+  for (const yoke_definition *definition = list->options->definitions; definition->name;
+       definition++)
+    if (strcmp(definition->name, name) == 0) return true;
+  return fit_name_index(list->options->parameter_names, name) >= 0 ||
+         fit_name_index(list->names, name) >= 0;
+}
+
+static void add_name(name_list *list, const char *name) {
+  if (fit_is_name(name) && !is_taken(list, name)) list->names[list->count++] = name;
+}
+
+static const char *header(const fit_columns *columns, int index) {
+  return columns->table ? yoke_table_name(columns->table, index) : NULL;
+}
+
+static bool is_like_a_header(const fit_columns *columns, const char *word, size_t length) {
+  const char *name;
+  for (int i = 0; (name = header(columns, i)); i++)
+    if (strncasecmp(name, word, length) == 0 && !name[length]) return true;
+  return false;
+}
+
+static yoke_status add_other_cases(name_list *list, const char *formula) {
+  for (const char *word = formula; *word;) {
+    const size_t length = fit_name_length(word);
+    if (length && is_like_a_header(list->columns, word, length)) {
+      const char *name = fit_arena_print(list->columns->arena, "%.*s", (int)length, word);
+      if (!name) return YOKE_FAILED;
+      if (strcmp(name, "pi") != 0) add_name(list, name);
+    }
+    word += length ? length : 1;
+  }
+  return YOKE_OK;
+}
+
+yoke_status fit_columns_variables(const fit_columns *columns, const fit_options *options,
+                                  const char *formula, const char *const **variables) {
+  size_t most = columns->alias_count + strlen(formula) + 1;
+  for (int i = 0; header(columns, i); i++) most++;
+  for (int i = 0; options->definitions[i].name; i++) most += strlen(options->definitions[i].text);
+  name_list list = {.columns = columns, .options = options};
+  FIT_ALLOCATE(columns->arena, list.names, most);
+  *variables = list.names;
+
+  for (int i = 0; i < columns->alias_count; i++) add_name(&list, columns->aliases[i].name);
+  for (int i = 0; header(columns, i); i++) add_name(&list, header(columns, i));
+  for (int i = 0; options->definitions[i].name; i++)
+    YOKE_TRY(add_other_cases(&list, options->definitions[i].text));
+  return add_other_cases(&list, formula);
+}
