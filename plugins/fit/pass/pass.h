@@ -5,12 +5,12 @@
 
 #include "objective.h"
 
+#include "fit/pass_shared.h"
+
 typedef struct fit_pass fit_pass;
 
-// Columns of the points: a YOKE_DOUBLE buffer with a row for each of this rank's points.
-// A weight is 1 / sigma^2, or 1 for counts; a point of weight 0 is skipped, whatever else it holds.
-// The variables are those that the set's model uses, in its order.
-enum { FIT_Y, FIT_WEIGHT, FIT_FIRST_VARIABLE };
+// The points are a YOKE_DOUBLE buffer with a row for each of this rank's, and the columns of
+// fit/pass_shared.h. Each belongs to one set.
 
 // Every rank has every set, with any share of its points.
 typedef struct fit_set {
