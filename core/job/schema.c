@@ -87,6 +87,7 @@ yoke_status yoke_setting_assign(yoke_setting *setting, yoke_arena *arena, const 
     if (!value) return YOKE_FAILED;
   }
   setting->value = value;
+  setting->folder = folder;
   return YOKE_OK;
 }
 

@@ -19,6 +19,18 @@ const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name) {
   return setting ? setting->value : NULL;
 }
 
+const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *path) {
+  const yoke_setting *setting = stage->node ? yoke_node_setting(stage->node, option) : NULL;
+  if (!setting || !setting->value) {
+    yoke_stage_set_error(stage, YOKE_FAILED, "%s has no value for '%s'", stage->name, option);
+    return NULL;
+  }
+  return yoke_arena_print(stage->node->job->catalog->arena, "%s%s",
+                          *path == '/' ? "" : setting->folder, path);
+}
+
+bool yoke_stage_is_child(const yoke_stage *stage) { return stage->node && stage->node->parent; }
+
 void yoke_stage_vfail(yoke_stage *stage, yoke_status status, const char *format, va_list values) {
   (void)status;
   yoke_error_vset(&stage->session->error, format, values);

@@ -1,6 +1,5 @@
 // Datasets of numbers, from the callers' side of the queue.
 #include "base/spec.h"
-#include "store/arrays.h"
 #include "store/store.h"
 
 #include <inttypes.h>
@@ -89,10 +88,12 @@ yoke_status yoke_dataset_append(yoke_dataset *dataset, const void *rows, int64_t
 
 yoke_status yoke_store_array(yoke_stage *stage, const yoke_dataset_spec *spec, const void *rows,
                              int64_t count) {
+  yoke_dataset_spec known;
+  YOKE_SPEC_COPY(&known, spec);
   int64_t total = count;
-  YOKE_TRY(count_all(stage, spec->replicated, &total));
+  YOKE_TRY(count_all(stage, known.replicated, &total));
   yoke_dataset *dataset = NULL;
-  YOKE_TRY(create(stage, spec, total, &dataset));
+  YOKE_TRY(create(stage, &known, total, &dataset));
   return yoke_dataset_append(dataset, rows, count);
 }
 

@@ -1,4 +1,3 @@
-#include "store/arrays.h"
 #include "store/store.h"
 #include "timing/timers.h"
 

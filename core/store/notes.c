@@ -1,6 +1,5 @@
 // Texts and attributes, from the callers' side of the queue.
 #include "base/spec.h"
-#include "store/arrays.h"
 #include "store/store.h"
 
 // Without a name, the texts become a dataset.

@@ -1,6 +1,5 @@
 #include "timing/sheet.h"
 
-#include "store/arrays.h"
 
 #include <math.h>
 

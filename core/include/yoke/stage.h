@@ -32,6 +32,9 @@ YOKE_API void yoke_stage_progress(yoke_stage *stage, int64_t done, int64_t total
 
 // An option, checked against the schema, or NULL where it is unset and has no default.
 YOKE_API const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name);
+// A path from within a list or a map option, resolved as that option would be if it were a path.
+// It lasts as long as the stage. NULL on failure (YOKE_FAILED).
+YOKE_API const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *path);
 YOKE_API bool yoke_value_flag(const yoke_value *value);
 YOKE_API int64_t yoke_value_integer(const yoke_value *value);
 YOKE_API double yoke_value_real(const yoke_value *value);
@@ -48,6 +51,8 @@ YOKE_API const char *yoke_value_origin(const yoke_value *value);
 YOKE_API int64_t yoke_stage_next_due(const yoke_stage *stage, int64_t step);
 // Collective. Runs the children whose `every` divides `step`, except one that last ran at `step`.
 YOKE_API yoke_status yoke_stage_run_children(yoke_stage *stage, int64_t step);
+// Whether the stage stands under another's `each`.
+YOKE_API bool yoke_stage_is_child(const yoke_stage *stage);
 // For children: the parent's step.
 YOKE_API int64_t yoke_stage_step(const yoke_stage *stage);
 

@@ -24,6 +24,13 @@ YOKE_API yoke_status yoke_dataset_create(yoke_stage *stage, const yoke_dataset_s
 // From host memory.
 YOKE_API yoke_status yoke_dataset_append(yoke_dataset *dataset, const void *rows, int64_t count);
 
+// yoke_dataset_create and one append, laid out for a dataset that will not grow.
+YOKE_API yoke_status yoke_store_array(yoke_stage *stage, const yoke_dataset_spec *spec,
+                                      const void *rows, int64_t count);
+// A dataset of the first rank's texts. A count of 0 stores one as a scalar.
+YOKE_API yoke_status yoke_store_text_array(yoke_stage *stage, const char *path,
+                                           const char *const *texts, int count);
+
 // Stores a buffer's rows as a new dataset, with its type, shape and unit.
 YOKE_API yoke_status yoke_store_buffer(yoke_stage *stage, const char *path, yoke_buffer *buffer);
 

@@ -1,1 +1,1 @@
-target_sources(fit_parts PRIVATE arena.c columns.c values.c)
+target_sources(fit_parts PRIVATE arena.c columns.c options.c values.c)
