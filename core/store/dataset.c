@@ -9,7 +9,7 @@ enum { REPLICATED_BLOCK_BYTES = 4 << 10, PARTITIONED_BLOCK_BYTES = 256 << 10 };
 enum { PIECE_BYTES = 4 << 20, MAX_ROW_ELEMENTS = 1 << 24 };
 
 static yoke_status find_shape(yoke_stage *stage, const yoke_dataset_spec *spec, int64_t known_rows,
-                              yoke_table_shape *shape) {
+                              yoke_series_shape *shape) {
   const int64_t *axes = spec->row_shape;
   const int64_t first = axes[0] ? axes[0] : 1, second = axes[1] ? axes[1] : 1;
   if (!yoke_is_type(spec->type) || first < 0 || second < 0 || (axes[1] && !axes[0]) ||
@@ -21,7 +21,7 @@ static yoke_status find_shape(yoke_stage *stage, const yoke_dataset_spec *spec, 
   int64_t block_rows = spec->frame_rows ? spec->frame_rows : known_rows;
   if (!block_rows) block_rows = (block_bytes + row_bytes - 1) / row_bytes;
   *shape =
-      (yoke_table_shape){spec->type, {axes[0], axes[1]}, row_bytes, spec->frame_rows, block_rows};
+      (yoke_series_shape){spec->type, {axes[0], axes[1]}, row_bytes, spec->frame_rows, block_rows};
   return YOKE_OK;
 }
 
@@ -29,7 +29,7 @@ static yoke_status create(yoke_stage *stage, const yoke_dataset_spec *spec, int6
                           yoke_dataset **dataset) {
   char located[YOKE_OBJECT_PATH_BYTES];
   YOKE_TRY(yoke_store_locate(stage, spec->path, located));
-  yoke_table_shape shape;
+  yoke_series_shape shape;
   YOKE_TRY(find_shape(stage, spec, known_rows, &shape));
   yoke_dataset *made = yoke_stage_allocate(stage, 1, sizeof *made);
   if (!made) return YOKE_FAILED;
@@ -37,8 +37,9 @@ static yoke_status create(yoke_stage *stage, const yoke_dataset_spec *spec, int6
   *made =
       (yoke_dataset){stage->services, stage, spec->replicated, {.shape = shape}, store->datasets};
   *dataset = store->datasets = made;
-  yoke_store_submit(stage->session,
-                    &(yoke_task){.kind = YOKE_TASK_TABLE, .path = located, .table = &made->table});
+  yoke_store_submit(
+      stage->session,
+      &(yoke_task){.kind = YOKE_TASK_SERIES, .path = located, .series = &made->series});
   return yoke_store_text(stage, spec->path, "units", spec->unit ? spec->unit : "1");
 }
 
@@ -52,7 +53,7 @@ yoke_status yoke_dataset_create(yoke_stage *stage, const yoke_dataset_spec *spec
 // In pieces, so that the queue's bound holds.
 static yoke_status submit_rows(void *context, const void *rows, int64_t count) {
   yoke_dataset *dataset = context;
-  const yoke_table_shape *shape = &dataset->table.shape;
+  const yoke_series_shape *shape = &dataset->series.shape;
   const int64_t most = PIECE_BYTES / (int64_t)shape->row_bytes + 1;
   for (int64_t done = 0; done < count; done += most) {
     const int64_t piece = count - done < most ? count - done : most;
@@ -60,7 +61,7 @@ static yoke_status submit_rows(void *context, const void *rows, int64_t count) {
                                 piece * shape->row_bytes};
     yoke_store_submit(
         dataset->stage->session,
-        &(yoke_task){.kind = YOKE_TASK_ROWS, .values = values, .table = &dataset->table});
+        &(yoke_task){.kind = YOKE_TASK_ROWS, .values = values, .series = &dataset->series});
   }
   return YOKE_OK;
 }
@@ -71,7 +72,7 @@ static yoke_status count_all(yoke_stage *stage, bool replicated, int64_t *rows) 
 
 yoke_status yoke_dataset_append(yoke_dataset *dataset, const void *rows, int64_t count) {
   yoke_stage *stage = dataset->stage;
-  const yoke_table_shape *shape = &dataset->table.shape;
+  const yoke_series_shape *shape = &dataset->series.shape;
   if (count < 0)
     return yoke_stage_fail(stage, YOKE_FAILED, "cannot append %" PRId64 " rows", count);
   if (shape->frame_rows) {

@@ -9,7 +9,7 @@ struct yoke_dataset {
   const yoke_services *services;
   yoke_stage *stage;
   bool replicated;
-  yoke_table table; // the writer's, but for its shape
+  yoke_series series; // the writer's, but for its shape
   yoke_dataset *next;
 };
 

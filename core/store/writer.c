@@ -26,17 +26,17 @@ struct yoke_writer {
 
   // The thread's own. Once `failed` is set, the archive's reason does not change.
   yoke_archive *archive;
-  yoke_table *tables;
+  yoke_series *all_series;
   size_t unflushed_bytes;
 };
 
 static void flush(yoke_writer *writer) {
   yoke_archive *archive = writer->archive;
-  for (yoke_table *table = writer->tables; table; table = table->next)
-    yoke_table_drain(archive, table);
+  for (yoke_series *series = writer->all_series; series; series = series->next)
+    yoke_series_drain(archive, series);
   if (archive->failed || H5Fflush(archive->file, H5F_SCOPE_LOCAL) < 0) return;
-  for (yoke_table *table = writer->tables; table; table = table->next)
-    table->flushed_rows = table->rows;
+  for (yoke_series *series = writer->all_series; series; series = series->next)
+    series->flushed_rows = series->rows;
   writer->unflushed_bytes = 0;
 }
 
@@ -47,10 +47,10 @@ static void add_object(yoke_writer *writer, const yoke_task *task) {
     yoke_entry_attribute(archive, task->path, task->name, &task->values);
   if (task->kind == YOKE_TASK_DATASET) yoke_entry_dataset(archive, task->path, &task->values);
   if (task->kind == YOKE_TASK_LINK) yoke_entry_link(archive, task->path, task->name);
-  if (task->kind == YOKE_TASK_TABLE) {
-    yoke_table_create(archive, task->table, task->path);
-    task->table->next = writer->tables;
-    writer->tables = task->table;
+  if (task->kind == YOKE_TASK_SERIES) {
+    yoke_series_create(archive, task->series, task->path);
+    task->series->next = writer->all_series;
+    writer->all_series = task->series;
   }
   const size_t length = strlen(archive->reason);
   if (archive->failed)
@@ -60,7 +60,7 @@ static void add_object(yoke_writer *writer, const yoke_task *task) {
 static void perform(yoke_writer *writer, const yoke_task *task, bool is_last_commit) {
   writer->unflushed_bytes += task->values.bytes;
   if (task->kind == YOKE_TASK_ROWS)
-    yoke_table_append(writer->archive, task->table, task->values.data, task->values.count);
+    yoke_series_append(writer->archive, task->series, task->values.data, task->values.count);
   else if (task->kind != YOKE_TASK_COMMIT)
     add_object(writer, task);
   else if (is_last_commit || writer->unflushed_bytes >= BATCH_BYTES)
@@ -104,8 +104,9 @@ static void *work(void *context) {
     perform_batch(writer, first, last_commit);
   }
   flush(writer);
-  for (yoke_table *table = writer->tables; table && writer->archive->failed; table = table->next)
-    yoke_table_revert(table);
+  for (yoke_series *series = writer->all_series; series && writer->archive->failed;
+       series = series->next)
+    yoke_series_revert(series);
   return NULL;
 }
 

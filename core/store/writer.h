@@ -3,14 +3,14 @@
 #define YOKE_STORE_WRITER_H
 
 #include "store/entries.h"
-#include "store/table.h"
+#include "store/series.h"
 
 typedef enum yoke_task_kind {
   YOKE_TASK_ATTRIBUTE, // path, name, values
   YOKE_TASK_DATASET,   // path, values
   YOKE_TASK_LINK,      // path, and the target as name
-  YOKE_TASK_TABLE,     // path, table
-  YOKE_TASK_ROWS,      // table, values
+  YOKE_TASK_SERIES,    // path, series
+  YOKE_TASK_ROWS,      // series, values
   YOKE_TASK_COMMIT
 } yoke_task_kind;
 
@@ -18,7 +18,7 @@ typedef struct yoke_task {
   yoke_task_kind kind;
   const char *path, *name;
   yoke_values values;
-  yoke_table *table; // not copied; only the writer may touch it until it is stopped
+  yoke_series *series; // not copied; only the writer may touch it until it is stopped
 } yoke_task;
 
 typedef struct yoke_writer yoke_writer;
@@ -29,7 +29,7 @@ yoke_writer *yoke_writer_start(yoke_archive *archive);
 void yoke_writer_submit(yoke_writer *writer, const yoke_task *task);
 // Why writing has failed, or NULL. Does not wait for queued tasks.
 const char *yoke_writer_failure(yoke_writer *writer);
-// Does all that is queued and frees the writer. After a failure, tables end at their last flush.
+// Does all that is queued and frees the writer. After a failure, series end at their last flush.
 void yoke_writer_stop(yoke_writer *writer);
 
 #endif
