@@ -31,6 +31,7 @@ struct yoke_stage {
   yoke_comm *comm;
   int team_size;              // the user's choice, or 0
   yoke_formula *formulas;     // a list, kept by core/formula
+  yoke_table *tables;         // a list, kept by core/table
   struct yoke_job_node *node; // the pipeline's business alone; NULL in the core's own tests
 };
 

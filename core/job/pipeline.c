@@ -4,6 +4,7 @@
 #include "formula/formula.h"
 #include "jit/jit.h"
 #include "memory/memory.h"
+#include "table/table.h"
 #include "timing/timers.h"
 
 #include <inttypes.h>
@@ -108,6 +109,7 @@ void yoke_pipeline_destroy(yoke_job *job) {
     if (!stage->session) continue;
     yoke_memory_release_stage(stage);
     yoke_jit_release_stage(stage);
+    yoke_table_release_stage(stage);
     yoke_formula_release_stage(stage);
   }
 }

@@ -18,6 +18,7 @@ struct yoke_writer {
   pthread_t thread;
   pthread_mutex_t lock;
   pthread_cond_t changed;
+  pthread_mutex_t library; // held by whichever thread calls HDF5
 
   // Under the lock.
   queued *first, *last, *last_commit;
@@ -67,11 +68,21 @@ static void perform(yoke_writer *writer, const yoke_task *task, bool is_last_com
     flush(writer);
 }
 
+// Where HDF5 is not thread-safe, all threads share one error handler, so it is set at every turn.
+static void take_turn(yoke_writer *writer) {
+  pthread_mutex_lock(&writer->library);
+  yoke_archive_watch(writer->archive);
+}
+
+static void end_turn(yoke_writer *writer) { pthread_mutex_unlock(&writer->library); }
+
 static void perform_batch(yoke_writer *writer, queued *first, const queued *last_commit) {
   while (first) {
     queued *item = first;
     first = item->next;
+    take_turn(writer);
     if (!writer->archive->failed) perform(writer, &item->task, item == last_commit);
+    end_turn(writer);
     free(item);
   }
 }
@@ -89,7 +100,6 @@ static void await_batch(yoke_writer *writer) {
 
 static void *work(void *context) {
   yoke_writer *writer = context;
-  yoke_archive_watch(writer->archive);
   for (bool stopping = false; !stopping;) {
     pthread_mutex_lock(&writer->lock);
     writer->failed = writer->archive->failed;
@@ -103,10 +113,12 @@ static void *work(void *context) {
     pthread_mutex_unlock(&writer->lock);
     perform_batch(writer, first, last_commit);
   }
+  take_turn(writer);
   flush(writer);
   for (yoke_series *series = writer->all_series; series && writer->archive->failed;
        series = series->next)
     yoke_series_revert(series);
+  end_turn(writer);
   return NULL;
 }
 
@@ -114,8 +126,10 @@ yoke_writer *yoke_writer_start(yoke_archive *archive) {
   yoke_writer *writer = malloc(sizeof *writer);
   int problem = ENOMEM;
   if (writer) {
-    *writer = (yoke_writer){
-        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .archive = archive};
+    *writer = (yoke_writer){.lock = PTHREAD_MUTEX_INITIALIZER,
+                            .changed = PTHREAD_COND_INITIALIZER,
+                            .library = PTHREAD_MUTEX_INITIALIZER,
+                            .archive = archive};
     problem = pthread_create(&writer->thread, NULL, work, writer);
   }
   if (!problem) return writer;
@@ -166,6 +180,9 @@ const char *yoke_writer_failure(yoke_writer *writer) {
   pthread_mutex_unlock(&writer->lock);
   return failed ? writer->archive->reason : NULL;
 }
+
+void yoke_writer_pause(yoke_writer *writer) { pthread_mutex_lock(&writer->library); }
+void yoke_writer_resume(yoke_writer *writer) { pthread_mutex_unlock(&writer->library); }
 
 void yoke_writer_stop(yoke_writer *writer) {
   pthread_mutex_lock(&writer->lock);

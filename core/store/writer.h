@@ -29,6 +29,9 @@ yoke_writer *yoke_writer_start(yoke_archive *archive);
 void yoke_writer_submit(yoke_writer *writer, const yoke_task *task);
 // Why writing has failed, or NULL. Does not wait for queued tasks.
 const char *yoke_writer_failure(yoke_writer *writer);
+// Between these the thread makes no call to HDF5, so the caller may. Submit nothing meanwhile.
+void yoke_writer_pause(yoke_writer *writer);
+void yoke_writer_resume(yoke_writer *writer);
 // Does all that is queued and frees the writer. After a failure, series end at their last flush.
 void yoke_writer_stop(yoke_writer *writer);
 

@@ -5,6 +5,7 @@
 #include "jit/jit.h"
 #include "memory/memory.h"
 #include "placement/place.h"
+#include "table/table.h"
 #include "timing/timers.h"
 
 #include <limits.h>
@@ -75,6 +76,7 @@ yoke_stage *fixture_open_stage(yoke_session *session, const char *name) {
 void fixture_close_stage(yoke_stage *stage) {
   yoke_memory_release_stage(stage);
   yoke_jit_release_stage(stage);
+  yoke_table_release_stage(stage);
   free(stage);
 }
 

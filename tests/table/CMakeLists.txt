@@ -1,0 +1,2 @@
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+yoke_add_plugin(reader SOURCES reader.c)

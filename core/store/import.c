@@ -1,0 +1,253 @@
+#include "store/import.h"
+
+#include "base/arena.h"
+#include "store/store.h"
+
+#include <errno.h>
+
+enum { MAX_DIMENSIONS = 3, MAX_UNIT_BYTES = 256 };
+// So that a compressed chunk that two reads share is unpacked once. The slots are a prime.
+enum { CACHE_BYTES = 64 << 20, CACHE_SLOTS = 10007 };
+
+typedef struct open_dataset {
+  yoke_column column; // first, so that each leads to the other
+  hid_t id;
+  struct open_dataset *next;
+} open_dataset;
+
+typedef struct listing {
+  const char **paths;
+  int count, capacity;
+  bool is_made;
+} listing;
+
+struct yoke_import {
+  yoke_session *session;
+  const char *path;
+  yoke_archive archive;
+  yoke_arena arena;
+  open_dataset *datasets;
+  listing at_root, everywhere;
+};
+
+// All calls to HDF5 lie between these two, since not every build of it is thread-safe.
+static void enter(yoke_session *session, yoke_archive *archive) {
+  if (session->store && session->store->writer) yoke_writer_pause(session->store->writer);
+  H5dont_atexit();
+  if (archive) archive->failed = false;
+  yoke_archive_watch(archive);
+}
+
+static void leave(yoke_session *session) {
+  yoke_archive_watch(NULL);
+  if (session->store && session->store->writer) yoke_writer_resume(session->store->writer);
+}
+
+static yoke_status outcome(const yoke_import *import, const char *object) {
+  if (!import->archive.failed) return YOKE_OK;
+  yoke_error *error = &import->session->error;
+  if (import->archive.error_number == EWOULDBLOCK)
+    return yoke_fail(error, YOKE_BAD_INPUT, "%s is still being written", import->path);
+  return yoke_fail(error, YOKE_BAD_INPUT, "%s: cannot read %s: %s", import->path, object,
+                   import->archive.reason);
+}
+
+bool yoke_import_recognises(yoke_session *session, const char *path) {
+  enter(session, NULL);
+  const bool has_signature = H5Fis_hdf5(path) > 0;
+  leave(session);
+  return has_signature;
+}
+
+yoke_status yoke_import_open(yoke_session *session, const char *path, yoke_import **import) {
+  yoke_import *made = yoke_allocate(&session->error, 1, sizeof *made);
+  if (!made) return YOKE_FAILED;
+  *made = (yoke_import){.session = session, .path = path, .arena.error = &session->error};
+  enter(session, &made->archive);
+  yoke_archive_open(&made->archive, path, YOKE_ARCHIVE_READ);
+  leave(session);
+  const yoke_status status = outcome(made, "it as HDF5");
+  if (status != YOKE_OK) yoke_import_close(made);
+  *import = status == YOKE_OK ? made : NULL;
+  return status;
+}
+
+void yoke_import_close(yoke_import *import) {
+  enter(import->session, NULL);
+  for (const open_dataset *dataset = import->datasets; dataset; dataset = dataset->next)
+    H5Dclose(dataset->id);
+  yoke_archive_close(&import->archive);
+  leave(import->session);
+  yoke_arena_clear(&import->arena);
+  free(import->at_root.paths);
+  free(import->everywhere.paths);
+  free(import);
+}
+
+// Negative, and no failure, for a group, a broken link or nothing at all.
+static hid_t try_dataset(hid_t group, const char *path, hid_t access) {
+  hid_t dataset = H5I_INVALID_HID;
+  H5E_BEGIN_TRY { dataset = H5Dopen2(group, path, access); }
+  H5E_END_TRY
+  return dataset;
+}
+
+// Gives the shape, or else says why the dataset is no column.
+static const char *measure(hid_t dataset, yoke_column *column) {
+  const hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
+  const H5T_class_t kind = H5Tget_class(type);
+  hsize_t size[H5S_MAX_RANK] = {0};
+  const int dimensions = H5Sget_simple_extent_dims(space, size, NULL);
+  H5Sclose(space);
+  H5Tclose(type);
+  if (kind == H5T_COMPOUND) return "holds records; store each member as a dataset of its own";
+  if (kind != H5T_INTEGER && kind != H5T_FLOAT && kind != H5T_ENUM) return "holds no numbers";
+  if (dimensions < 1 || dimensions > MAX_DIMENSIONS) return "does not have 1 to 3 dimensions";
+  double elements = 1;
+  for (int axis = 0; axis < dimensions; axis++) {
+    if (axis > 0 && size[axis] == 0) return "has empty rows";
+    elements *= size[axis] ? (double)size[axis] : 1;
+  }
+  if (elements > 0x1p56) return "is larger than any memory";
+  *column =
+      (yoke_column){.rows = (int64_t)size[0], .row_shape = {(int64_t)size[1], (int64_t)size[2]}};
+  return NULL;
+}
+
+typedef struct visit {
+  yoke_arena *arena;
+  listing *list;
+} visit;
+
+static herr_t list_link(hid_t group, const char *path, const H5L_info_t *link, void *context) {
+  (void)link;
+  const visit *visitor = context;
+  const hid_t dataset = try_dataset(group, path, H5P_DEFAULT);
+  if (dataset < 0) return 0;
+  const bool is_column = !measure(dataset, &(yoke_column){0});
+  H5Dclose(dataset);
+  if (!is_column) return 0;
+  listing *list = visitor->list;
+  if (list->count == list->capacity) {
+    const char **paths = realloc(list->paths, (2 * list->capacity + 16) * sizeof *paths);
+    if (!paths) return -1;
+    list->paths = paths;
+    list->capacity = 2 * list->capacity + 16;
+  }
+  const char *copy = yoke_arena_print(visitor->arena, "%s", path);
+  if (copy) list->paths[list->count++] = copy;
+  return copy ? 0 : -1;
+}
+
+yoke_status yoke_import_list(yoke_import *import, bool everywhere, const char ***paths,
+                             int *count) {
+  listing *list = everywhere ? &import->everywhere : &import->at_root;
+  if (!list->is_made) {
+    visit visitor = {&import->arena, list};
+    list->count = 0;
+    enter(import->session, &import->archive);
+    if (everywhere)
+      H5Lvisit(import->archive.file, H5_INDEX_NAME, H5_ITER_INC, list_link, &visitor);
+    else
+      H5Literate(import->archive.file, H5_INDEX_NAME, H5_ITER_INC, NULL, list_link, &visitor);
+    leave(import->session);
+    YOKE_TRY(outcome(import, "its contents"));
+    list->is_made = true;
+  }
+  *paths = list->paths;
+  *count = list->count;
+  return YOKE_OK;
+}
+
+bool yoke_import_has(yoke_import *import, const char *path) {
+  enter(import->session, NULL);
+  const hid_t dataset = try_dataset(import->archive.file, path, H5P_DEFAULT);
+  if (dataset >= 0) H5Dclose(dataset);
+  leave(import->session);
+  return dataset >= 0;
+}
+
+// Leaves `unit` alone unless the attribute `units` is one text, of fixed or variable length.
+static void read_unit(hid_t dataset, char unit[MAX_UNIT_BYTES]) {
+  if (H5Aexists(dataset, "units") <= 0) return;
+  const hid_t attribute = H5Aopen(dataset, "units", H5P_DEFAULT);
+  const hid_t type = H5Aget_type(attribute), space = H5Aget_space(attribute);
+  const bool is_text = H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1;
+  if (is_text && H5Tis_variable_str(type) > 0) {
+    char *text = NULL;
+    H5Aread(attribute, type, &text);
+    if (text) snprintf(unit, MAX_UNIT_BYTES, "%s", text);
+    H5free_memory(text);
+  } else if (is_text) {
+    const hid_t terminated = H5Tcopy(type);
+    H5Tset_size(terminated, MAX_UNIT_BYTES);
+    H5Tset_strpad(terminated, H5T_STR_NULLTERM);
+    H5Aread(attribute, terminated, unit);
+    H5Tclose(terminated);
+  }
+  H5Sclose(space);
+  H5Tclose(type);
+  H5Aclose(attribute);
+}
+
+static yoke_status describe(yoke_import *import, const char *path, open_dataset *dataset) {
+  const char *objection = measure(dataset->id, &dataset->column);
+  char unit[MAX_UNIT_BYTES] = "";
+  read_unit(dataset->id, unit);
+  YOKE_TRY(outcome(import, path));
+  if (objection)
+    return yoke_fail(&import->session->error, YOKE_BAD_INPUT, "%s: the dataset '%s' %s",
+                     import->path, path, objection);
+  dataset->column.name = yoke_arena_print(&import->arena, "%s", path);
+  if (*unit) dataset->column.unit = yoke_arena_print(&import->arena, "%s", unit);
+  return dataset->column.name && (!*unit || dataset->column.unit) ? YOKE_OK : YOKE_FAILED;
+}
+
+static yoke_status add_dataset(yoke_import *import, const char *path) {
+  open_dataset *dataset = yoke_arena_allocate(&import->arena, 1, sizeof *dataset);
+  if (!dataset) return YOKE_FAILED;
+  const hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+  H5Pset_chunk_cache(access, CACHE_SLOTS, CACHE_BYTES, 1);
+  dataset->id = H5Dopen2(import->archive.file, path, access);
+  H5Pclose(access);
+  const yoke_status status = describe(import, path, dataset);
+  if (status != YOKE_OK) {
+    H5Dclose(dataset->id);
+    return status;
+  }
+  dataset->next = import->datasets;
+  import->datasets = dataset;
+  return YOKE_OK;
+}
+
+yoke_status yoke_import_find(yoke_import *import, const char *path, const yoke_column **column) {
+  const open_dataset *dataset = import->datasets;
+  while (dataset && strcmp(dataset->column.name, path) != 0) dataset = dataset->next;
+  if (!dataset) {
+    enter(import->session, &import->archive);
+    const yoke_status status = add_dataset(import, path);
+    leave(import->session);
+    YOKE_TRY(status);
+    dataset = import->datasets;
+  }
+  *column = &dataset->column;
+  return YOKE_OK;
+}
+
+yoke_status yoke_import_read(yoke_import *import, const yoke_column *column, int64_t first,
+                             int64_t rows, yoke_type type, void *values) {
+  const hid_t dataset = ((const open_dataset *)column)->id;
+  const hsize_t start[MAX_DIMENSIONS] = {first};
+  const hsize_t size[MAX_DIMENSIONS] = {rows, column->row_shape[0], column->row_shape[1]};
+  enter(import->session, &import->archive);
+  // With the same shape on both sides, HDF5 copies whole runs instead of single elements.
+  const hid_t in_file = H5Dget_space(dataset);
+  const hid_t in_memory = H5Screate_simple(1 + (size[1] > 0) + (size[2] > 0), size, NULL);
+  H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, size, NULL);
+  if (!import->archive.failed)
+    H5Dread(dataset, yoke_archive_number_type(type), in_memory, in_file, H5P_DEFAULT, values);
+  H5Sclose(in_memory);
+  H5Sclose(in_file);
+  leave(import->session);
+  return outcome(import, column->name);
+}
