@@ -7,8 +7,10 @@
 
 typedef struct fit_minimiser fit_minimiser;
 
+enum { FIT_DEFAULT_MAX_ITERATIONS = 2000 };
+
 typedef struct fit_settings {
-  int max_iterations;
+  int max_iterations; // steps taken; trials that fail do not count
   bool from_hessian;  // the covariance comes from the full Hessian, not the normal matrix
   bool scales_errors; // by the residual variance: the data came without sigma
 } fit_settings;
@@ -18,8 +20,9 @@ typedef enum fit_outcome {
   FIT_CONVERGED,
   FIT_AT_BOUND,      // converged, with a parameter on a bound
   FIT_SINGULAR,      // the data do not determine some parameters
-  FIT_NOT_CONVERGED, // out of iterations, or stuck where the gradient is not zero
-  FIT_NOT_FINITE     // the objective or its gradient, at the start values
+  FIT_NOT_CONVERGED, // out of iterations, stuck, or a parameter ran off to infinity
+  FIT_NOT_FINITE,    // the objective or its gradient, at the start values
+  FIT_NOT_POSITIVE   // the full Hessian, where that was asked for: a saddle, not a minimum
 } fit_outcome;
 
 typedef enum fit_state {
@@ -31,6 +34,7 @@ typedef enum fit_state {
 } fit_state;
 
 // The arrays belong to the minimiser, and have an entry for every parameter.
+// From FIT_NOT_CONVERGED on, the values are the last ones reached and have no errors (NaN).
 typedef struct fit_result {
   fit_outcome outcome;
   double minimum;
@@ -70,7 +74,7 @@ typedef struct fit_interval {
 yoke_status fit_profile(fit_minimiser *minimiser, int parameter, fit_interval *interval);
 
 // The objective at each of `count` values of a parameter, with the others minimised again or, if
-// `slice`, held at their best values. NaN where that minimisation fails.
+// `slice`, held at their best values. NaN outside the bounds, and where that minimisation fails.
 yoke_status fit_scan(fit_minimiser *minimiser, int parameter, bool slice, const double *values,
                      int count, double *sums);
 
