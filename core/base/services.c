@@ -8,6 +8,7 @@
 ENDS_WITH(yoke_buffer_spec, rows);
 ENDS_WITH(yoke_dataset_spec, frame_rows);
 ENDS_WITH(yoke_formula_spec, names);
+ENDS_WITH(yoke_function, table_arguments);
 ENDS_WITH(yoke_grid, stream);
 ENDS_WITH(yoke_offer, table);
 ENDS_WITH(yoke_option, help);
@@ -15,6 +16,7 @@ ENDS_WITH(yoke_plugin, offers);
 ENDS_WITH(yoke_port, help);
 ENDS_WITH(yoke_product, beta);
 ENDS_WITH(yoke_program_spec, constants);
+ENDS_WITH(yoke_translation_spec, functions);
 
 const yoke_services yoke_core_services = {
 #define YOKE_SERVICE(result, name, parameters, arguments) .name = yoke_##name,

@@ -1,7 +1,7 @@
 // The value of a formula's tree, on the host.
 #include "formula/tree.h"
 
-#include <math.h>
+#include <yoke/special.h>
 
 typedef struct evaluation {
   const yoke_formula *formula;
@@ -9,9 +9,8 @@ typedef struct evaluation {
   void *context;
 } evaluation;
 
-static double apply(const yoke_node *node, double a, double b) {
-  switch (node->kind) {
-  case NODE_NUMBER: return node->number;
+double yoke_node_apply(yoke_node_kind kind, double a, double b) {
+  switch (kind) {
   case NODE_NEGATE: return -a;
   case NODE_NOT: return a == 0;
   case NODE_ADD: return a + b;
@@ -46,10 +45,34 @@ static double apply(const yoke_node *node, double a, double b) {
   case NODE_FLOOR: return floor(a);
   case NODE_ROUND: return round(a);
   case NODE_ROUND_HALF_UP: return a - floor(a) < 0.5 ? floor(a) : ceil(a);
-  case NODE_SYMBOL:
-  case NODE_TERNARY: break; // no functions of their operands' values alone
+  case NODE_SINH: return sinh(a);
+  case NODE_COSH: return cosh(a);
+  case NODE_TANH: return tanh(a);
+  case NODE_ASINH: return asinh(a);
+  case NODE_ACOSH: return acosh(a);
+  case NODE_ATANH: return atanh(a);
+  case NODE_LOG2: return log2(a);
+  case NODE_LOG1P: return log1p(a);
+  case NODE_EXPM1: return expm1(a);
+  case NODE_ERF: return erf(a);
+  case NODE_ERFC: return erfc(a);
+  case NODE_LGAMMA: return lgamma(a);
+  case NODE_J0: return j0(a);
+  case NODE_J1: return j1(a);
+  case NODE_Y0: return y0(a);
+  case NODE_Y1: return y1(a);
+  case NODE_EXP2: return exp2(a);
+  case NODE_MIN: return a < b ? a : b;
+  case NODE_MAX: return a > b ? a : b;
+  case NODE_HYPOT: return hypot(a, b);
+  case NODE_GAMMA: return tgamma(a);
+  case NODE_DIGAMMA: return yoke_digamma(a);
+  case NODE_I0: return yoke_i0(a);
+  case NODE_I1: return yoke_i1(a);
+  case NODE_RECIPROCAL: return 1 / a;
+  case NODE_NAN_TO_ZERO: return isnan(a) ? 0 : a;
+  default: return NAN; // no function of its operands' values alone
   }
-  return NAN;
 }
 
 // Why LAMMPS' grammar refuses these operands, or NULL.
@@ -82,7 +105,8 @@ static yoke_status complete(const evaluation *e, const yoke_node *node, double *
     const char *reason = objection(node->kind, operands[0], operands[1]);
     if (reason) return yoke_formula_fail(e->formula, node->at, "%s", reason);
   }
-  *value = apply(node, operands[0], operands[1]);
+  *value = node->kind == NODE_NUMBER ? node->number
+                                     : yoke_node_apply(node->kind, operands[0], operands[1]);
   return YOKE_OK;
 }
 

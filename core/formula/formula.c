@@ -4,7 +4,7 @@
 #include "base/spec.h"
 #include "formula/tree.h"
 
-enum { QUOTED_CHARACTERS = 120 };
+enum { QUOTED_BYTES = 120 };
 
 void yoke_formula_set_error(const yoke_formula *formula, const char *at, const char *format, ...) {
   yoke_error *error = &formula->stage->session->error;
@@ -12,9 +12,18 @@ void yoke_formula_set_error(const yoke_formula *formula, const char *at, const c
   va_start(values, format);
   yoke_error_vset(error, format, values);
   va_end(values);
-  yoke_error_set(error, "column %d of the formula '%.*s%s': %s", (int)(at - formula->text) + 1,
-                 QUOTED_CHARACTERS, formula->text,
-                 strlen(formula->text) > QUOTED_CHARACTERS ? "..." : "", error->message);
+  int column = 1;
+  for (const char *byte = formula->text; byte < at; byte++)
+    column += !yoke_continues_character(*byte);
+  // Of a long formula, the part around the place.
+  const char *begin = at - formula->text < QUOTED_BYTES ? formula->text : at - QUOTED_BYTES / 2;
+  while (begin > formula->text && yoke_continues_character(*begin)) begin--;
+  int length = (int)strnlen(begin, QUOTED_BYTES);
+  while (length > 0 && yoke_continues_character(begin[length])) length--;
+  while (length > 0 && begin[length - 1] == '\n') length--;
+  yoke_error_set(error, "column %d of the formula '%s%.*s%s': %s", column,
+                 begin > formula->text ? "..." : "", length, begin,
+                 strlen(begin) > QUOTED_BYTES ? "..." : "", error->message);
 }
 
 static yoke_status fill(yoke_formula *formula, const yoke_formula_spec *spec, size_t length) {
@@ -66,6 +75,9 @@ static void free_formula(yoke_formula *formula) {
   free(formula->symbols);
   free(formula->words);
   free(formula->strings);
+  free((void *)formula->translation.source);
+  free((void *)formula->translation.variables);
+  free((void *)formula->translation.parameters);
   free(formula);
 }
 

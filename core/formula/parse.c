@@ -4,7 +4,7 @@
 #include <math.h>
 
 // How tightly an operator binds; ABSENT where a grammar lacks it.
-typedef enum level { ABSENT, OR, AND, EQUALITY, ORDER, SUM, PRODUCT, POWER, OPERAND } level;
+typedef enum level { ABSENT, CHOICE, OR, AND, EQUALITY, ORDER, SUM, PRODUCT, POWER, OPERAND } level;
 
 typedef struct infix {
   const char *text;
@@ -58,8 +58,7 @@ static void explain_expecting(const parser *p, const char *wanted) {
   if (!*p->at)
     yoke_formula_set_error(p->formula, p->at, "expected %s, but it ends", wanted);
   else if (!isascii(*p->at))
-    yoke_formula_set_error(p->formula, p->at, "expected %s, found a character that is not ASCII",
-                           wanted);
+    yoke_formula_explain_character(p->formula, p->at, wanted);
   else
     yoke_formula_set_error(p->formula, p->at, "expected %s, found '%c'", wanted, *p->at);
 }
@@ -131,7 +130,7 @@ static yoke_status parse_word(parser *p) {
 static yoke_status parse_arguments(parser *p, bool as_words, yoke_node *node, int *count) {
   if (take(p, ')')) return YOKE_OK;
   do {
-    YOKE_TRY(as_words ? parse_word(p) : parse_inner_operand(p, OR, node));
+    YOKE_TRY(as_words ? parse_word(p) : parse_inner_operand(p, CHOICE, node));
     ++*count;
   } while (take(p, ','));
   return take(p, ')') ? YOKE_OK : fail_expecting(p, "',' or ')'");
@@ -139,7 +138,7 @@ static yoke_status parse_arguments(parser *p, bool as_words, yoke_node *node, in
 
 static yoke_status parse_indices(parser *p, yoke_node *node, int *count) {
   for (; take(p, '['); ++*count) {
-    YOKE_TRY(parse_inner_operand(p, OR, node));
+    YOKE_TRY(parse_inner_operand(p, CHOICE, node));
     if (!take(p, ']')) return fail_expecting(p, "']'");
   }
   return YOKE_OK;
@@ -160,7 +159,7 @@ static yoke_status check_count(const parser *p, const char *at, const char *word
 static yoke_status parse_name(parser *p, yoke_node **node) {
   yoke_formula *formula = p->formula;
   const char *at = p->at;
-  while (isalnum((unsigned char)*p->at) || *p->at == '_') p->at++;
+  p->at += yoke_formula_name_length(at, formula->grammar);
   const char *word = add_string(p, at);
   const bool called = take(p, '(');
   yoke_meaning meaning;
@@ -170,6 +169,7 @@ static yoke_status parse_name(parser *p, yoke_node **node) {
   yoke_symbol symbol = {word, meaning.entry, 0,
                         as_words ? formula->words + formula->word_count : NULL};
   *node = add_node(p, meaning.kind, at);
+  if (meaning.kind == NODE_NUMBER) (*node)->number = M_PI;
   YOKE_TRY(called ? parse_arguments(p, as_words, *node, &symbol.count)
                   : parse_indices(p, *node, &symbol.count));
   if (meaning.kind == NODE_SYMBOL) {
@@ -182,14 +182,14 @@ static yoke_status parse_name(parser *p, yoke_node **node) {
 static yoke_status parse_operand(parser *p, yoke_node **node) {
   const unsigned char first = peek(p);
   if (isdigit(first) || first == '.') return parse_number(p, node);
-  if (isalpha(first) || first == '_') return parse_name(p, node);
+  if (yoke_formula_name_length(p->at, p->formula->grammar) > 0) return parse_name(p, node);
   if (first == '-' || first == '!') {
     *node = add_node(p, first == '-' ? NODE_NEGATE : NODE_NOT, p->at++);
     return parse_inner_operand(p, p->lammps ? OPERAND : POWER, *node);
   }
   if (!p->lammps && take(p, '+')) return parse_nested(p, POWER, node);
   if (!take(p, '(')) return fail_expecting(p, "a number, a name or '('");
-  YOKE_TRY(parse_nested(p, OR, node));
+  YOKE_TRY(parse_nested(p, CHOICE, node));
   return take(p, ')') ? YOKE_OK : fail_expecting(p, "an operator or ')'");
 }
 
@@ -198,6 +198,16 @@ static const infix *peek_infix(parser *p) {
   for (int i = 0; i < YOKE_COUNT(infixes); i++)
     if (strncmp(p->at, infixes[i].text, strlen(infixes[i].text)) == 0) return &infixes[i];
   return NULL;
+}
+
+// Makes `node` the condition of the "? a : b" that follows.
+static yoke_status parse_choice(parser *p, yoke_node **node) {
+  yoke_node *condition = *node;
+  *node = add_node(p, NODE_TERNARY, p->at++);
+  add_operand(*node, condition);
+  YOKE_TRY(parse_inner_operand(p, CHOICE, *node));
+  if (!take(p, ':')) return fail_expecting(p, "an operator or ':'");
+  return parse_inner_operand(p, CHOICE, *node);
 }
 
 // An operand, and all operators after it that bind at least as tightly as `loosest`.
@@ -217,11 +227,11 @@ static yoke_status parse_expression(parser *p, level loosest, yoke_node **node) 
     add_operand(*node, left);
     add_operand(*node, right);
   }
-  return YOKE_OK;
+  return loosest == CHOICE && !p->lammps && peek(p) == '?' ? parse_choice(p, node) : YOKE_OK;
 }
 
 yoke_status yoke_formula_grow_tree(yoke_formula *formula, const yoke_name *names) {
   parser p = {formula, names, formula->grammar == YOKE_GRAMMAR_LAMMPS, formula->text, 0};
-  YOKE_TRY(parse_expression(&p, OR, &formula->root));
+  YOKE_TRY(parse_expression(&p, CHOICE, &formula->root));
   return peek(&p) ? fail_expecting(&p, "an operator") : YOKE_OK;
 }

@@ -42,7 +42,41 @@ typedef enum yoke_node_kind {
   NODE_FLOOR,
   NODE_ROUND,
   NODE_ROUND_HALF_UP,
-  NODE_TERNARY
+  NODE_TERNARY,
+  NODE_SINH,
+  NODE_COSH,
+  NODE_TANH,
+  NODE_ASINH,
+  NODE_ACOSH,
+  NODE_ATANH,
+  NODE_LOG2,
+  NODE_LOG1P,
+  NODE_EXPM1,
+  NODE_MIN,
+  NODE_MAX,
+  NODE_HYPOT,
+  NODE_ERF,
+  NODE_ERFC,
+  NODE_GAMMA,
+  NODE_LGAMMA,
+  NODE_J0,
+  NODE_J1,
+  NODE_Y0,
+  NODE_Y1,
+  NODE_I0,
+  NODE_I1,
+
+  // Only in the graph that a formula is translated through.
+  NODE_VARIABLE,
+  NODE_PARAMETER,
+  NODE_RECIPROCAL,
+  NODE_EXP2,
+  NODE_DIGAMMA,
+  NODE_NAN_TO_ZERO,
+  NODE_TABLE,      // of a plugin's function, for its operands
+  NODE_CALL,       // of a plugin's function; its table, if any, follows the arguments
+  NODE_CALL_SLOPE, // of its operand, a call, by one argument
+  NODE_KINDS
 } yoke_node_kind;
 
 typedef struct yoke_node {
@@ -65,10 +99,22 @@ struct yoke_formula {
   const char **words;
   char *strings; // what the symbols and words point to
   int node_count, symbol_count, word_count, string_bytes;
+  yoke_translation translation; // owns its arrays
 };
 
 // Builds the tree of the formula's text.
 yoke_status yoke_formula_grow_tree(yoke_formula *formula, const yoke_name *names);
+
+// The value of an operation on one or two numbers.
+double yoke_node_apply(yoke_node_kind kind, double a, double b);
+
+// The bytes of the name that the text starts with. The usual grammar has Greek and Latin-1 letters.
+size_t yoke_formula_name_length(const char *text, yoke_grammar grammar);
+// Says what is wrong with the character at `at`, which is not ASCII.
+void yoke_formula_explain_character(const yoke_formula *formula, const char *at,
+                                    const char *wanted);
+
+static inline bool yoke_continues_character(char byte) { return (byte & 0xc0) == 0x80; }
 
 // Sets a message that goes on with the place `at` in the formula's text.
 YOKE_PRINTF(3, 4)
@@ -77,7 +123,8 @@ void yoke_formula_set_error(const yoke_formula *formula, const char *at, const c
 #define yoke_formula_fail(formula, at, ...)                                                        \
   (yoke_formula_set_error(formula, at, __VA_ARGS__), YOKE_BAD_INPUT)
 
-// What a name stands for: a built-in function, or NODE_SYMBOL and an entry of the caller's names.
+// What a name stands for: a built-in function, NODE_NUMBER for pi, or NODE_SYMBOL and an entry of
+// the caller's names.
 typedef struct yoke_meaning {
   yoke_node_kind kind;
   int entry;

@@ -1,1 +1,1 @@
-yoke_add_c_test(formula SOURCES test_formula.c LINKS yoke_formula yoke_core_headers m)
+yoke_add_c_test(formula SOURCES test_formula.c LINKS yoke_core)

@@ -183,7 +183,7 @@ static void limits_hold_exactly(void **state) {
   char *end = append(append(text, "1+", TERMS - 1), "1.", 1);
   assert_gives(USUAL, text, TERMS);
   append(end, "0", 1);
-  assert_refused(USUAL, text, 0, "at most 16384 characters");
+  assert_refused(USUAL, text, 0, "at most 262144 characters");
 
   append(append(append(text, "(", DEPTH), "7", 1), ")", DEPTH);
   assert_gives(USUAL, text, 7);

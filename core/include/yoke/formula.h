@@ -1,16 +1,17 @@
 // Formulas that users write: parsed once into a tree, and evaluated on the host.
 //
 // Built in are numbers, + - * / ^, comparisons, ! && ||, and the functions sqrt exp ln log abs sign
-// sin cos tan asin acos atan atan2 ceil floor round ternary. All other names are the caller's.
+// sin cos tan asin acos atan atan2 ceil floor round ternary. The usual grammar adds pi, c ? a : b
+// and the other functions of docs/formulas.md. All other names are the caller's.
 #ifndef YOKE_FORMULA_H
 #define YOKE_FORMULA_H
 
 #include <yoke/base.h>
 
 enum {
-  YOKE_FORMULA_MAX_LENGTH = 16384, // characters
-  YOKE_FORMULA_MAX_DEPTH = 100,    // parentheses, calls and signs within each other
-  YOKE_FORMULA_MAX_ARGUMENTS = 8   // of a call, or indices of a name
+  YOKE_FORMULA_MAX_LENGTH = 262144, // bytes
+  YOKE_FORMULA_MAX_DEPTH = 100,     // parentheses, calls and signs within each other
+  YOKE_FORMULA_MAX_ARGUMENTS = 8    // of a call, or indices of a name
 };
 
 typedef enum yoke_grammar {

@@ -5,6 +5,8 @@
 
 #include <yoke/base.h>
 
+enum { YOKE_TRANSLATION_MAX_TERMS = 1 << 20 }; // distinct operations, derivatives included
+
 // A named sub-formula. `origin` starts messages about it: "job.yaml:7".
 typedef struct yoke_definition {
   const char *name, *text, *origin;
