@@ -31,6 +31,7 @@ static bool accepts(const yoke_option *option, const yoke_value *value) {
   case YOKE_OPTION_PATH: return value->text && *value->text;
   case YOKE_OPTION_LIST: return value->kind == YOKE_LIST;
   case YOKE_OPTION_MAP: return value->kind == YOKE_MAP;
+  case YOKE_OPTION_TEXTS: return value->kind != YOKE_MAP;
   }
   return false;
 }
@@ -48,7 +49,7 @@ void yoke_option_phrase(const yoke_option *option, char phrase[YOKE_OPTION_PHRAS
       [YOKE_OPTION_FLAG] = "true or false", [YOKE_OPTION_INTEGER] = "an integer",
       [YOKE_OPTION_REAL] = "a number",      [YOKE_OPTION_TEXT] = "a text",
       [YOKE_OPTION_PATH] = "a path",        [YOKE_OPTION_LIST] = "a list",
-      [YOKE_OPTION_MAP] = "a map"};
+      [YOKE_OPTION_MAP] = "a map",          [YOKE_OPTION_TEXTS] = "a text or a list"};
   phrase[0] = '\0';
   if (option->type == YOKE_OPTION_TEXT && option->choices) {
     for (int i = 0; option->choices[i]; i++)

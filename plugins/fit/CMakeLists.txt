@@ -14,3 +14,7 @@ yoke_embed_kernels(fit_parts fit_kernels "${YOKE_KERNEL_DIR}" ${kernel_files})
 foreach(part batch job minimiser pass)
   add_subdirectory(${part})
 endforeach()
+
+yoke_add_plugin(fit SOURCES plugin.c)
+target_link_libraries(fit PRIVATE fit_parts)
+target_compile_definitions(fit PRIVATE FIT_VERSION="${PROJECT_VERSION}")

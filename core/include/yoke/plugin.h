@@ -14,7 +14,8 @@ typedef enum yoke_option_type {
   YOKE_OPTION_TEXT,
   YOKE_OPTION_PATH, // relative to the job file; the plugin gets it resolved
   YOKE_OPTION_LIST,
-  YOKE_OPTION_MAP
+  YOKE_OPTION_MAP,
+  YOKE_OPTION_TEXTS // one text, or a list
 } yoke_option_type;
 
 typedef struct yoke_option {

@@ -76,6 +76,13 @@ yoke_status fit_text_number(yoke_stage *stage, fit_text text, const char *what, 
   return FIT_REFUSE(stage, text.origin, "'%s' must be a number, not '%.80s'", what, text.text);
 }
 
+yoke_status fit_value_number(yoke_stage *stage, const yoke_value *value, const char *what,
+                             double *number) {
+  fit_text text = {0};
+  YOKE_TRY(fit_value_text(stage, value, what, &text));
+  return fit_text_number(stage, text, what, number);
+}
+
 size_t fit_name_length(const char *text) {
   if (isdigit((unsigned char)*text)) return 0;
   size_t length = 0;

@@ -25,6 +25,8 @@ yoke_status fit_value_check_map(yoke_stage *stage, const yoke_value *value, cons
                                 const char *const *keys);
 // A number, or a formula of numbers, `pi` and `inf`. It is never NaN.
 yoke_status fit_text_number(yoke_stage *stage, fit_text text, const char *what, double *number);
+yoke_status fit_value_number(yoke_stage *stage, const yoke_value *value, const char *what,
+                             double *number);
 
 // The length of the name, as formulas spell names, that `text` starts with.
 size_t fit_name_length(const char *text);

@@ -1,0 +1,26 @@
+#include "job/reader.h"
+
+static void read_settings(yoke_stage *stage, fit_problem *problem) {
+  const yoke_value *iterations = yoke_stage_option(stage, "max_iterations");
+  const char *covariance = yoke_value_text(yoke_stage_option(stage, "covariance"));
+  problem->settings.max_iterations =
+      iterations ? (int)yoke_value_integer(iterations) : FIT_DEFAULT_MAX_ITERATIONS;
+  problem->settings.from_hessian = strcmp(covariance, "hessian") == 0;
+  problem->stores_curves = yoke_value_flag(yoke_stage_option(stage, "curves"));
+}
+
+yoke_status fit_problem_read(fit_arena *arena, fit_problem *problem) {
+  fit_reader reader = {.stage = arena->stage,
+                       .arena = arena,
+                       .problem = problem,
+                       .sets = yoke_stage_option(arena->stage, "sets")};
+  YOKE_TRY(fit_options_read(arena, &reader.options));
+  *problem = (fit_problem){.poisson = reader.options.poisson};
+  read_settings(arena->stage, problem);
+  YOKE_TRY(fit_read_set_names(&reader));
+  YOKE_TRY(fit_read_parameter_names(&reader));
+  YOKE_TRY(fit_read_sets(&reader));
+  YOKE_TRY(fit_read_parameters(&reader));
+  YOKE_TRY(fit_read_profiles(&reader));
+  return fit_read_scans(&reader);
+}

@@ -1,0 +1,33 @@
+// What a fit found, on stdout and in the output file.
+#ifndef FIT_JOB_RESULTS_H
+#define FIT_JOB_RESULTS_H
+
+#include "job/points.h"
+
+typedef struct fit_scan_result {
+  double *values, *sums;
+} fit_scan_result;
+
+// Only a fit that went well has intervals and scans.
+typedef struct fit_results {
+  const fit_problem *problem;
+  int64_t point_count;
+  fit_result fit;
+  fit_interval *intervals; // for each parameter, or NULL
+  fit_scan_result *scans;  // for each request, or NULL
+} fit_results;
+
+const char *fit_outcome_name(fit_outcome outcome);
+const char *fit_state_name(fit_state state);
+const char *fit_crossing_name(fit_crossing crossing);
+
+// The table on stdout and the notices on stderr, from the first rank.
+void fit_results_print(yoke_stage *stage, const fit_results *results);
+
+// Collective.
+yoke_status fit_results_store(fit_arena *arena, const fit_results *results);
+// Collective. Each set's data, with the curve and the residuals that fit_pass_curve made.
+yoke_status fit_curves_store(fit_arena *arena, const fit_points *points, yoke_buffer *curve,
+                             yoke_buffer *residuals);
+
+#endif

@@ -1,0 +1,174 @@
+#include "job/solver.h"
+
+#include "job/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { SCANNED_ERRORS = 3 };
+
+struct fit_solver {
+  yoke_stage *stage;
+  fit_arena *arena;
+  const fit_problem *problem;
+  fit_points points;
+  fit_pass *pass;
+  fit_objective objective;
+  fit_minimiser *minimiser;
+  fit_results results;
+  yoke_buffer *value, *error, *covariance; // for later stages
+  yoke_buffer *curve, *residuals;
+};
+
+static yoke_status create_result(const fit_solver *self, const char *name, int width,
+                                 yoke_buffer **buffer) {
+  return yoke_buffer_create(self->stage,
+                            YOKE_SPEC(yoke_buffer_spec, .name = name, .type = YOKE_DOUBLE,
+                                      .row_shape = {width}, .replicated = true),
+                            buffer);
+}
+
+static yoke_status create_series(const fit_solver *self, const char *name, yoke_buffer **buffer) {
+  return yoke_buffer_create(self->stage,
+                            YOKE_SPEC(yoke_buffer_spec, .name = name, .type = YOKE_DOUBLE), buffer);
+}
+
+yoke_status fit_solver_create(fit_arena *arena, const fit_problem *problem, fit_solver **solver) {
+  fit_solver *self = *solver = fit_arena_allocate(arena, 1, sizeof *self);
+  if (!self) return YOKE_FAILED;
+  *self = (fit_solver){
+      .stage = arena->stage, .arena = arena, .problem = problem, .results = {.problem = problem}};
+  YOKE_TRY(create_result(self, "value", 0, &self->value));
+  YOKE_TRY(create_result(self, "error", 0, &self->error));
+  YOKE_TRY(create_result(self, "covariance", problem->parameter_count, &self->covariance));
+  YOKE_TRY(create_series(self, "curve", &self->curve));
+  YOKE_TRY(create_series(self, "residuals", &self->residuals));
+  YOKE_TRY(fit_points_create(arena, problem, &self->points));
+  return fit_pass_create(self->stage, problem->models, problem->model_count, problem->poisson,
+                         &self->pass);
+}
+
+void fit_solver_destroy(fit_solver *solver) {
+  if (solver && solver->minimiser) fit_minimiser_destroy(solver->minimiser);
+  if (solver && solver->pass) fit_pass_destroy(solver->pass);
+}
+
+static yoke_status check_point_count(const fit_solver *self) {
+  const fit_problem *problem = self->problem;
+  const bool scales = problem->settings.scales_errors;
+  int unfixed = 0;
+  for (int k = 0; k < problem->parameter_count; k++) unfixed += !problem->parameters[k].fixed;
+  if (self->points.used >= unfixed + scales) return YOKE_OK;
+  return FIT_REFUSE(self->stage, problem->sets[0].origin,
+                    "%d free parameters%s need at least %d points, but the fit has %" PRId64,
+                    unfixed, scales ? " and no `sigma`" : "", unfixed + scales, self->points.used);
+}
+
+static yoke_status load(fit_solver *self) {
+  const fit_problem *problem = self->problem;
+  YOKE_TRY(fit_points_load(&self->points));
+  YOKE_TRY(check_point_count(self));
+  YOKE_TRY(fit_pass_load(self->pass, self->points.sets, problem->set_count, self->points.buffer,
+                         problem->parameter_count, &self->objective));
+  self->results.point_count = self->objective.point_count = self->points.used;
+  return YOKE_OK;
+}
+
+static yoke_status minimise(fit_solver *self) {
+  YOKE_TRY(fit_minimiser_create(self->stage, &self->objective, self->problem->parameters,
+                                self->problem->settings, &self->minimiser));
+  return fit_minimise(self->minimiser, &self->results.fit);
+}
+
+static yoke_status profile(fit_solver *self) {
+  const int count = self->problem->parameter_count;
+  FIT_ALLOCATE(self->arena, self->results.intervals, count);
+  for (int k = 0; k < count; k++) {
+    fit_interval *interval = &self->results.intervals[k];
+    *interval = (fit_interval){NAN, NAN, FIT_NOT_FOUND, FIT_NOT_FOUND};
+    if (self->problem->profiled[k]) YOKE_TRY(fit_profile(self->minimiser, k, interval));
+    yoke_stage_progress(self->stage, k + 1, count, "profiles");
+  }
+  return YOKE_OK;
+}
+
+// A parameter at its bound has no error to go by.
+static double default_reach(const fit_result *fit, const fit_parameter *parameters, int k) {
+  if (fit->errors[k] > 0) return SCANNED_ERRORS * fit->errors[k];
+  const double reach = fmax(fabs(fit->values[k] - parameters[k].start), fabs(fit->values[k]) / 10);
+  return reach > 0 ? reach : 1;
+}
+
+static yoke_status scan_one(fit_solver *self, const fit_scan_request *request,
+                            fit_scan_result *result) {
+  const int k = request->parameter;
+  const fit_parameter *parameters = self->problem->parameters;
+  const double best = self->results.fit.values[k];
+  const double reach = default_reach(&self->results.fit, parameters, k);
+  const double from =
+      isnan(request->from) ? fmax(best - reach, parameters[k].lower) : request->from;
+  const double to = isnan(request->to) ? fmin(best + reach, parameters[k].upper) : request->to;
+  FIT_ALLOCATE(self->arena, result->values, request->points);
+  FIT_ALLOCATE(self->arena, result->sums, request->points);
+  const int last = request->points - 1;
+  for (int i = 0; i < last; i++) result->values[i] = from + (to - from) * i / last;
+  result->values[last] = to;
+  return fit_scan(self->minimiser, k, request->slice, result->values, request->points,
+                  result->sums);
+}
+
+static yoke_status scan(fit_solver *self) {
+  FIT_ALLOCATE(self->arena, self->results.scans, self->problem->scan_count);
+  for (int i = 0; i < self->problem->scan_count; i++)
+    YOKE_TRY(scan_one(self, &self->problem->scans[i], &self->results.scans[i]));
+  return YOKE_OK;
+}
+
+static yoke_status publish(const fit_solver *self, yoke_buffer *buffer, const double *values) {
+  const int count = self->problem->parameter_count;
+  YOKE_TRY(yoke_buffer_reset(buffer, count));
+  void *rows = yoke_buffer_host(buffer, YOKE_WRITE);
+  if (!rows) return YOKE_FAILED;
+  memcpy(rows, values, count * yoke_buffer_row_bytes(buffer));
+  return YOKE_OK;
+}
+
+static yoke_status store(fit_solver *self) {
+  const fit_result *fit = &self->results.fit;
+  YOKE_TRY(publish(self, self->value, fit->values));
+  YOKE_TRY(publish(self, self->error, fit->errors));
+  YOKE_TRY(publish(self, self->covariance, fit->covariance));
+  YOKE_TRY(fit_results_store(self->arena, &self->results));
+  if (self->problem->stores_curves) {
+    YOKE_TRY(fit_pass_curve(self->pass, fit->values, self->curve, self->residuals));
+    YOKE_TRY(fit_curves_store(self->arena, &self->points, self->curve, self->residuals));
+  }
+  return yoke_store_commit(self->stage);
+}
+
+static yoke_status refuse_outcome(const fit_solver *self) {
+  static const char *const remedies[] = {
+      [FIT_SINGULAR] = "the fit is singular: the data do not determine the parameters marked in "
+                       "the table; fix or remove some, or start elsewhere",
+      [FIT_NOT_CONVERGED] = "the fit did not converge; try other start values, bounds, or a larger "
+                            "`max_iterations`",
+      [FIT_NOT_FINITE] = "at the start values the model or its slopes are not finite at some "
+                         "point, or it predicts no counts where there are some; try other start "
+                         "values or a `range`",
+      [FIT_NOT_POSITIVE] =
+          "the Hessian is not positive definite, so this is no minimum; try other start values"};
+  return yoke_stage_fail(self->stage, YOKE_FAILED, "%s: %s", yoke_stage_name(self->stage),
+                         remedies[self->results.fit.outcome]);
+}
+
+yoke_status fit_solver_run(fit_solver *solver) {
+  yoke_stage *stage = solver->stage;
+  YOKE_TIMED(stage, "load", load(solver));
+  YOKE_TIMED(stage, "minimise", minimise(solver));
+  const bool went_well = solver->results.fit.outcome <= FIT_AT_BOUND;
+  if (went_well && solver->problem->profiled) YOKE_TIMED(stage, "profile", profile(solver));
+  if (went_well && solver->problem->scan_count) YOKE_TIMED(stage, "scan", scan(solver));
+  fit_results_print(stage, &solver->results);
+  YOKE_TIMED(stage, "store", store(solver));
+  return went_well ? YOKE_OK : refuse_outcome(solver);
+}
