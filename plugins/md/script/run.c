@@ -94,9 +94,9 @@ static yoke_status rehearse(md_simulation *simulation, const md_words *words) {
 
 static yoke_status write_row(md_simulation *simulation, const md_words *words) {
   md_run *run = &simulation->script->run;
-  const int64_t lost = run->atoms - simulation->model.atom_count;
+  const int64_t lost = run->atoms_before - simulation->model.atom_count;
   if (lost && !run->warned_of_loss && simulation->script->thermo.table.lost == MD_LOST_WARN) {
-    md_warn(simulation, "Lost atoms: original %" PRId64 " current %" PRId64, run->atoms,
+    md_warn(simulation, "Lost atoms: original %" PRId64 " current %" PRId64, run->atoms_before,
             simulation->model.atom_count);
     run->warned_of_loss = true;
   }
@@ -144,7 +144,7 @@ static yoke_status take_steps(md_simulation *simulation, const md_words *words) 
 static yoke_status perform(md_simulation *simulation, const md_words *words, bool set_up,
                            bool report) {
   md_run *run = &simulation->script->run;
-  run->atoms = simulation->model.atom_count;
+  run->atoms_before = simulation->model.atom_count;
   if (set_up || !run->resumable) {
     YOKE_TIMED(simulation->stage, "prepare", prepare(simulation, words));
     YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));
@@ -153,6 +153,7 @@ static yoke_status perform(md_simulation *simulation, const md_words *words, boo
     YOKE_TIMED(simulation->stage, "prepare", md_output_begin_run(simulation, words));
     run->before = md_engine_statistics(simulation->engine);
   }
+  run->atoms = simulation->model.atom_count;
   YOKE_TIMED(simulation->stage, "report", md_run_report_start(simulation));
   YOKE_TRY(take_steps(simulation, words));
   YOKE_TIMED(simulation->stage, "report", md_run_report_end(simulation, report));

@@ -19,8 +19,9 @@ typedef struct md_run {
   bool pausing;   // for the commands after `every`
   bool resumable; // no command since the latest run could have changed its state
   int64_t first, last;
-  int64_t start, stop; // of the longer stretch that the run is part of
-  int64_t atoms;       // at its first step
+  int64_t start, stop;  // of the longer stretch that the run is part of
+  int64_t atoms_before; // its first list build may lose some
+  int64_t atoms;        // at its first step
   bool warned_of_loss;
   md_moment at_first, at_last_row;
   md_statistics before; // what the engine had counted by the first step

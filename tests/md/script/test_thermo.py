@@ -159,6 +159,20 @@ class Rows(ScriptCase):
         first, second = self.tables(MELT, "run 0\npair_coeff 1 1 2 1\nrun 0 pre no")
         self.assert_close(second[0]["E_pair"], 2 * first[0]["E_pair"], 1e-7)
 
+    def test_atoms_lost_as_a_run_starts_take_their_degrees_of_freedom(self):
+        _, (row,) = self.tables(
+            "boundary f f f\n",
+            MELT,
+            """
+            thermo_style custom step atoms temp ke
+            thermo_modify lost ignore norm no
+            run 1
+            run 0
+            """,
+        )
+        self.assertLess(row["Atoms"], 108)
+        self.assert_close(row["Temp"], 2 * row["KinEng"] / (3 * row["Atoms"] - 3), 1e-7)
+
     def test_lost_atoms(self):
         flight = """
             boundary f p p
