@@ -43,7 +43,7 @@ static yoke_status take_file(md_dump *dump, md_simulation *simulation, md_words 
   if (strchr(name, '%'))
     return md_refuse(words, "a file for each rank ('%%' in the name) is not supported; without "
                             "the '%%', all ranks write one file");
-  YOKE_TRY(md_script_path(simulation, words, name, dump->path));
+  YOKE_TRY(md_script_output_path(simulation, words, name, dump->path));
   if (star) dump->star = dump->path + strlen(dump->path) - strlen(star);
   return YOKE_OK;
 }

@@ -26,7 +26,7 @@ yoke_status md_dump_prepare(md_dump *dump, md_simulation *simulation, const md_w
   if (dump->region[0] && !md_system_find_region(simulation->system, dump->region))
     return md_refuse(words, "the dump to %s needs the region '%s', which has been deleted",
                      dump->path, dump->region);
-  if (simulation->rehearsal) return md_rehearsal_promise(simulation, dump->path);
+  if (simulation->rehearsal) return YOKE_OK;
   if (dump->file || dump->star || open_file(dump, simulation) == YOKE_OK) return YOKE_OK;
   return md_refuse(words, "%s", yoke_stage_error(simulation->stage));
 }

@@ -3,6 +3,7 @@
 #include "script/state.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,7 +54,7 @@ static bool is_promised(const md_job *job, const char *path) {
   return false;
 }
 
-yoke_status md_rehearsal_promise(md_simulation *simulation, const char *path) {
+static yoke_status promise(md_simulation *simulation, const char *path) {
   if (!simulation->rehearsal) return YOKE_OK;
   md_promises *promises = &simulation->script->job->promises;
   char **grown = md_list_grow(simulation->stage, promises->paths, promises->count, sizeof *grown);
@@ -74,6 +75,44 @@ bool md_rehearsal_awaits(md_simulation *simulation, const char *path) {
 static bool is_folder(const char *path) {
   struct stat facts;
   return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+// The errno that writing `path` is bound to meet, or 0.
+static int foresee_failure(const md_job *job, const char *path) {
+  if (is_folder(path)) return EISDIR;
+  if (access(path, W_OK) == 0) return 0;
+  if (errno != ENOENT) return errno;
+  char copy[PATH_MAX];
+  snprintf(copy, sizeof copy, "%s", path);
+  const char *folder = dirname(copy);
+  if (access(folder, W_OK) == 0) return 0;
+  const int reason = errno;
+  // A * stands for steps that are still to come.
+  return reason == ENOENT && (strchr(folder, '*') || is_promised(job, folder)) ? 0 : reason;
+}
+
+static yoke_status check_destination(const md_simulation *simulation, const md_words *words,
+                                     const char *path) {
+  const md_job *job = simulation->script->job;
+  if (is_same_file(path, job->source.path))
+    return md_refuse(words, "%s is the script itself; write to another file", path);
+  const int reason = foresee_failure(job, path);
+  return reason ? md_refuse(words, "cannot write %s: %s", path, strerror(reason)) : YOKE_OK;
+}
+
+yoke_status md_script_output_path(md_simulation *simulation, const md_words *words,
+                                  const char *name, char path[PATH_MAX]) {
+  YOKE_TRY(md_script_path(simulation, words, name, path));
+  const bool writes = yoke_comm_rank(simulation->comm) == 0;
+  YOKE_TRY(yoke_comm_agree(simulation->comm,
+                           writes ? check_destination(simulation, words, path) : YOKE_OK));
+  return promise(simulation, path);
 }
 
 // With its parents, as LAMMPS does.
@@ -98,7 +137,7 @@ static yoke_status make_folders(md_simulation *simulation, md_words *words) {
     YOKE_TRY(md_words_text(words, "the folder", &name));
     if (!strcmp(name, "-p")) continue;
     YOKE_TRY(md_script_path(simulation, words, name, path));
-    YOKE_TRY(md_rehearsal_promise(simulation, path));
+    YOKE_TRY(promise(simulation, path));
     YOKE_TRY(yoke_comm_agree(simulation->comm, acts ? make_folder(words, path) : YOKE_OK));
   } while (md_words_left(words));
   return YOKE_OK;

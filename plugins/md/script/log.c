@@ -2,7 +2,6 @@
 #include "script/syntax.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 static bool prints(const md_simulation *simulation) {
   return !simulation->rehearsal && yoke_comm_rank(simulation->comm) == 0;
@@ -62,21 +61,7 @@ static yoke_status close_file(yoke_stage *stage, md_log_file *file) {
                          failed ? strerror(errno) : "lines were lost; is the disk full?");
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
-static yoke_status open_here(md_simulation *simulation, const md_words *words, const char *name,
-                             bool append, md_log_file *file) {
-  YOKE_TRY(close_file(simulation->stage, file));
-  if (!name) return YOKE_OK;
-  YOKE_TRY(md_script_path(simulation, words, name, file->path));
-  if (is_same_file(file->path, simulation->script->job->source.path))
-    return md_refuse(words, "%s is the script itself; write to another file", name);
-  YOKE_TRY(md_rehearsal_promise(simulation, file->path));
-  if (!prints(simulation)) return YOKE_OK;
+static yoke_status open_here(const md_words *words, bool append, md_log_file *file) {
   file->stream = fopen(file->path, append ? "ae" : "we");
   if (!file->stream) return md_refuse(words, "cannot write %s: %s", file->path, strerror(errno));
   return YOKE_OK;
@@ -85,7 +70,11 @@ static yoke_status open_here(md_simulation *simulation, const md_words *words, c
 // Collective. Closes what was open. A NULL name opens nothing.
 static yoke_status open_file(md_simulation *simulation, const md_words *words, const char *name,
                              bool append, md_log_file *file) {
-  return yoke_comm_agree(simulation->comm, open_here(simulation, words, name, append, file));
+  YOKE_TRY(yoke_comm_agree(simulation->comm, close_file(simulation->stage, file)));
+  if (!name) return YOKE_OK;
+  YOKE_TRY(md_script_output_path(simulation, words, name, file->path));
+  return yoke_comm_agree(simulation->comm,
+                         prints(simulation) ? open_here(words, append, file) : YOKE_OK);
 }
 
 static const char *unless_none(const char *name) { return strcmp(name, "none") ? name : NULL; }

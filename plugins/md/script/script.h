@@ -20,9 +20,11 @@ yoke_status md_variable_value(md_simulation *simulation, const md_words *words, 
 // Where a file that the script names lies: `shell cd` never moves the process itself.
 yoke_status md_script_path(const md_simulation *simulation, const md_words *words, const char *name,
                            char path[PATH_MAX]);
+// Collective. The same for a file to write. It refuses one that cannot be written, so that no run
+// is spent on results with nowhere to go, and a rehearsal notes that the file is to come.
+yoke_status md_script_output_path(md_simulation *simulation, const md_words *words,
+                                  const char *name, char path[PATH_MAX]);
 
-// A command that would write `path` says so in a rehearsal. Outside one this does nothing.
-yoke_status md_rehearsal_promise(md_simulation *simulation, const char *path);
 // True in a rehearsal if the job has yet to write `path`. The command that wanted to read it then
 // returns YOKE_OK at once, and the rest of the script has only its names checked.
 bool md_rehearsal_awaits(md_simulation *simulation, const char *path);

@@ -100,11 +100,11 @@ static yoke_status take_path(md_simulation *simulation, md_words *words, char pa
   const char *name;
   YOKE_TRY(md_words_text(words, "the file", &name));
   const char *star = strchr(name, '*');
-  if (!star) return md_script_path(simulation, words, name, path);
+  if (!star) return md_script_output_path(simulation, words, name, path);
   char numbered[PATH_MAX + 1];
   snprintf(numbered, sizeof numbered, "%.*s%" PRId64 "%s", (int)(star - name), name,
            simulation->model.step, star + 1);
-  return md_script_path(simulation, words, numbered, path);
+  return md_script_output_path(simulation, words, numbered, path);
 }
 
 // There are no fixes with data of their own and no type labels, so those keywords change nothing.
@@ -124,7 +124,6 @@ static yoke_status take_keyword(md_words *words, data_request *request) {
 yoke_status md_command_write_data(md_simulation *simulation, md_words *words) {
   data_request request = {.coefficients = md_pair_style_name(simulation) != NULL};
   YOKE_TRY(take_path(simulation, words, request.path));
-  YOKE_TRY(md_rehearsal_promise(simulation, request.path));
   while (md_words_left(words)) YOKE_TRY(take_keyword(words, &request));
   YOKE_TRY(md_system_require_masses(simulation, words));
   if (request.coefficients) YOKE_TRY(md_pair_settle(simulation, words));
