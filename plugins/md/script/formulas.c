@@ -159,7 +159,7 @@ yoke_status md_formula_parse(md_words *words, const char *text, yoke_formula **f
       formula);
   if (status != YOKE_BAD_INPUT) return status;
   words->unknown_name = true;
-  return md_refuse(words, "in '%.200s': %s", text, yoke_stage_error(words->stage));
+  return md_refuse(words, "%s", yoke_stage_error(words->stage));
 }
 
 static yoke_status resolve(void *context, const yoke_symbol *symbol, const double *arguments,
@@ -177,20 +177,20 @@ static yoke_status resolve(void *context, const yoke_symbol *symbol, const doubl
 }
 
 yoke_status md_formula_evaluate(md_simulation *simulation, const md_words *words,
-                                const yoke_formula *formula, const char *text, double *value) {
+                                const yoke_formula *formula, double *value) {
   call use = {.simulation = simulation, .words = words};
   const yoke_status status = yoke_formula_evaluate(formula, resolve, &use, value);
   if (status != YOKE_BAD_INPUT || use.refused) return status;
   // 1/(pe-ke) divides by zero only because both are stand-ins.
   if (simulation->script->used_stand_in) return md_stand_in(simulation, value);
-  return md_refuse(words, "in '%.200s': %s", text, yoke_stage_error(words->stage));
+  return md_refuse(words, "%s", yoke_stage_error(words->stage));
 }
 
 yoke_status md_formula_compute(md_simulation *simulation, md_words *words, const char *text,
                                double *value) {
   yoke_formula *formula = NULL;
   YOKE_TRY(md_formula_parse(words, text, &formula));
-  const yoke_status status = md_formula_evaluate(simulation, words, formula, text, value);
+  const yoke_status status = md_formula_evaluate(simulation, words, formula, value);
   yoke_formula_destroy(formula);
   return status;
 }

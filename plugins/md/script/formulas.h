@@ -5,9 +5,9 @@
 #include "script/command.h"
 
 yoke_status md_formula_parse(md_words *words, const char *text, yoke_formula **formula);
-// Collective. `text` is for messages.
+// Collective.
 yoke_status md_formula_evaluate(md_simulation *simulation, const md_words *words,
-                                const yoke_formula *formula, const char *text, double *value);
+                                const yoke_formula *formula, double *value);
 // Collective. Both at once.
 yoke_status md_formula_compute(md_simulation *simulation, md_words *words, const char *text,
                                double *value);

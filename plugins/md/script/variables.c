@@ -143,8 +143,7 @@ static yoke_status evaluate(md_simulation *simulation, const md_words *words, md
     return md_refuse(words, "variables refer to each other more than %d deep", MAX_DEPTH);
   variable->evaluating = true;
   variables->depth++;
-  const yoke_status status =
-      md_formula_evaluate(simulation, words, variable->formula, variable->text, value);
+  const yoke_status status = md_formula_evaluate(simulation, words, variable->formula, value);
   variables->depth--;
   variable->evaluating = false;
   return status;

@@ -21,7 +21,7 @@ LATE_MISTAKES = {
     "thermo_modify format float %s": "the format '%s'",
     "print $(1:%n)": "the format '%n'",
     "print ${missing}": "there is no variable 'missing'",
-    "print $(1/0)": "in '1/0'",
+    "print $(1/0)": "in.test:11: column 2 of the formula '1/0': division by zero",
     "print $(cpu)": "only in a run",
     "print $(1": "never closed",
     "variable a equal random(0,1,5)": "random",
