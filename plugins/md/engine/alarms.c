@@ -31,14 +31,21 @@ static yoke_status report_bad_force(md_engine *engine, const md_alarms *own) {
                          atom, step);
 }
 
+// Without a fixed face only a blow-up loses atoms, and carrying on without them would hide it.
+static const char *explain_loss(const md_box *box) {
+  for (int axis = 0; axis < 3; axis++)
+    if (box->faces[axis][0] == MD_FIXED || box->faces[axis][1] == MD_FIXED)
+      return "it crossed a fixed face, or more than the whole box; check the boundary, the "
+             "timestep and overlaps, or use 'thermo_modify lost warn'";
+  return "it crossed more than the whole box; look for overlapping atoms, or shorten the timestep";
+}
+
 static yoke_status report_loss(md_engine *engine, const md_alarms *own, int64_t count) {
   int64_t atom = own->lost_atom;
   YOKE_TRY(reduce(engine, YOKE_MINIMUM, &atom, 1));
   return yoke_stage_fail(engine->stage, YOKE_FAILED,
-                         "lost atom %" PRId64 " at step %" PRId64 " (%" PRId64
-                         " in all): it crossed a fixed face, or more than the whole box; check the "
-                         "boundary, the timestep and overlaps, or use 'thermo_modify lost warn'",
-                         atom, engine->model->step, count);
+                         "lost atom %" PRId64 " at step %" PRId64 " (%" PRId64 " in all): %s", atom,
+                         engine->model->step, count, explain_loss(&engine->model->box));
 }
 
 yoke_status md_heed_alarms(md_engine *engine, int64_t *lost_here, int64_t *lost_anywhere) {

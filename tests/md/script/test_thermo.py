@@ -173,6 +173,11 @@ class Rows(ScriptCase):
         self.assertLess(row["Atoms"], 108)
         self.assert_close(row["Temp"], 2 * row["KinEng"] / (3 * row["Atoms"] - 3), 1e-7)
 
+    def test_a_blow_up_is_not_blamed_on_faces(self):
+        message = self.script(MELT, "timestep 0.5\nrun 50", status=1).stderr
+        self.assertRegex(message, r"lost atom \d+ at step .*shorten the timestep")
+        self.assertNotIn("fixed face", message)
+
     def test_lost_atoms(self):
         flight = """
             boundary f p p
