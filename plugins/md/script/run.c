@@ -72,6 +72,7 @@ static yoke_status prepare(md_simulation *simulation, const md_words *words) {
   model->may_lose_atoms = simulation->script->thermo.table.lost != MD_LOST_ERROR;
   YOKE_TRY(md_pair_prepare(simulation, words));
   YOKE_TRY(md_fixes_prepare(simulation, words));
+  YOKE_TRY(md_thermo_prepare(simulation));
   if (!model->moving_groups && simulation->script->run.last > model->step)
     md_warn(simulation, "%s:%d: there is no fix nve, so no atom will move", words->file,
             words->line);

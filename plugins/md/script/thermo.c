@@ -58,12 +58,21 @@ static yoke_status set_style(md_simulation *simulation, md_words place, md_layou
   md_words keywords = {.stage = place.stage, .file = place.file, .line = place.line};
   yoke_status status = md_syntax_split(&keywords, text);
   if (status == YOKE_OK) status = set_columns(simulation, &keywords, layout);
+  simulation->script->thermo.table.may_add_volume = true;
   free(keywords.words);
   return status;
 }
 
 yoke_status md_thermo_create(md_simulation *simulation) {
   return set_style(simulation, (md_words){.stage = simulation->stage}, MD_LAYOUT_ONE);
+}
+
+yoke_status md_thermo_prepare(md_simulation *simulation) {
+  md_table *table = &simulation->script->thermo.table;
+  if (!table->may_add_volume || !md_box_shrinks(&simulation->model.box)) return YOKE_OK;
+  table->may_add_volume = false;
+  md_words keyword = {.stage = simulation->stage, .words = (char *[]){"vol"}, .count = 1};
+  return add_column(table, &keyword);
 }
 
 void md_thermo_free(md_thermo *thermo) { free(thermo->table.columns); }

@@ -24,6 +24,7 @@ typedef struct md_table {
   int count;
   md_layout layout;
   md_number_format integer_format, real_format;
+  bool may_add_volume; // the fixed styles show it if the box changes
   bool modified, norm_given, norm;
   enum { MD_LOST_ERROR, MD_LOST_WARN, MD_LOST_IGNORE } lost;
 
@@ -44,6 +45,8 @@ typedef struct md_thermo {
 extern const md_command md_thermo_commands[];
 
 yoke_status md_thermo_create(md_simulation *simulation);
+// Settles the columns for a run.
+yoke_status md_thermo_prepare(md_simulation *simulation);
 void md_thermo_free(md_thermo *thermo);
 bool md_thermo_is_per_atom(const md_simulation *simulation);
 

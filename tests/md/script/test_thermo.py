@@ -99,6 +99,14 @@ class Rows(ScriptCase):
                     self.assert_close(in_row, MIXTURE_AT_STEP_20[keyword], 1e-9)
                     self.assert_close(float(after), MIXTURE_AT_STEP_20[keyword], 1e-9)
 
+    def test_fixed_styles_show_a_volume_that_changes(self):
+        first, second, custom = self.tables(
+            "boundary p p s\n", MELT, "run 0\nrun 0\nthermo_style custom step temp\nrun 0"
+        )
+        self.assertEqual(list(first[0])[-2:], ["Press", "Volume"])
+        self.assertEqual(second, first)
+        self.assertNotIn("Volume", custom[0])
+
     def test_layouts(self):
         lines = self.script(
             MELT,
