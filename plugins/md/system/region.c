@@ -8,8 +8,16 @@
 
 const md_extent md_all_space = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
 
+bool md_region_covers(const md_region *region, const double point[3]) {
+  return region->shape->contains(region, point) != region->outside;
+}
+
+// Atoms drift out of a periodic box between list builds, and lattice sites miss it by rounding.
 bool md_region_contains(const md_region *region, const double position[3]) {
-  return region->shape->contains(region, position) != region->outside;
+  const md_frame frame = md_frame_of(region->box);
+  double wrapped[3] = {position[0], position[1], position[2]};
+  md_frame_wrap(&frame, wrapped, (int32_t[3]){0});
+  return md_region_covers(region, wrapped);
 }
 
 const md_extent *md_region_extent(const md_region *region) {
@@ -86,7 +94,10 @@ yoke_status md_command_region(md_simulation *simulation, md_words *words) {
   region = yoke_stage_allocate(simulation->stage, 1, sizeof *region);
   if (!region) return YOKE_FAILED;
   // It counts as deleted until it is whole.
-  *region = (md_region){.next = system->regions, .name = strdup(name), .deleted = true};
+  *region = (md_region){.next = system->regions,
+                        .name = strdup(name),
+                        .deleted = true,
+                        .box = &simulation->model.box};
   system->regions = region;
   if (!region->name) return yoke_stage_fail(simulation->stage, YOKE_FAILED, "out of host memory");
   YOKE_TRY(describe(simulation, words, region));

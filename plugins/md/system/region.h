@@ -21,7 +21,8 @@ extern const md_shape md_shapes[];
 struct md_region {
   md_region *next;
   char *name;
-  bool deleted; // it stays in memory, since other regions may point to it
+  bool deleted;      // it stays in memory, since other regions may point to it
+  const md_box *box; // the simulation's, which may be made later
   const md_shape *shape;
   bool outside;   // `side out`
   md_extent hull; // holds the shape, whichever side is meant; may be infinite
@@ -37,6 +38,8 @@ struct md_region {
 
 extern const md_extent md_all_space;
 
+// As md_region_contains, but without regard to the box.
+bool md_region_covers(const md_region *region, const double point[3]);
 // A block that holds the region. NULL stands for all space.
 const md_extent *md_region_extent(const md_region *region);
 void md_regions_destroy(md_region *list);

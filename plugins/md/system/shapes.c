@@ -203,7 +203,7 @@ static yoke_status take_members(md_simulation *simulation, md_words *words,
 
 static bool some_member_answers(const md_region *region, const double position[3], bool answer) {
   for (int k = 0; k < region->member_count; k++)
-    if (md_region_contains(region->members[k], position) == answer) return true;
+    if (md_region_covers(region->members[k], position) == answer) return true;
   return false;
 }
 

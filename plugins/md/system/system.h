@@ -27,6 +27,7 @@ const md_region *md_system_find_region(const md_system *system, const char *name
 // The region that the next word names.
 yoke_status md_system_take_region(const md_system *system, md_words *words,
                                   const md_region **region);
+// Of the position's image in the box, where that is periodic.
 bool md_region_contains(const md_region *region, const double position[3]);
 
 // Along x, y and z: xlat, ylat and zlat. They are 1 until there is a lattice.

@@ -83,6 +83,19 @@ SCRIPTS = {
     create_atoms 3 single 30.1 40.2 -7.3 remap yes
     """
     + GEOM,
+    "sites on the faces of a region": BLOCK.replace(
+        "0.8442", "0.9 orient x 1 -1 0 orient y 1 1 -2 orient z 1 1 1"
+    ).replace("create_atoms 1 box", "create_atoms 1 region box"),
+    "atoms that have drifted out of the box": BLOCK
+    + """
+    velocity all set -1 0 0 units box
+    fix move all nve
+    run 2
+    region top block 3.9 INF INF INF INF INF
+    set region top type 2
+    group inside region box
+    velocity inside set 0 1 0
+    """,
 }
 
 
