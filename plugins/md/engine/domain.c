@@ -5,6 +5,8 @@
 #include <math.h>
 
 static const double MOST_IMAGES = 100000;
+// No pair that the timestep resolves moves a dozen list radii apart in so few steps.
+enum { STEPS_OF_BRIEF_LISTS = 100 };
 
 yoke_status md_cut_domain(md_engine *engine) {
   const int *wish = engine->model->rank_grid;
@@ -62,7 +64,11 @@ static yoke_status link_ranks(md_engine *engine, const md_layout_request *reques
 yoke_status md_fit_domain(md_engine *engine) {
   const md_model *model = engine->model;
   if (md_box_shrinks(&model->box)) YOKE_TRY(shrink_box(engine));
+  const md_list_rule *rule = &model->lists;
+  const bool lasting =
+      rule->once || rule->every > STEPS_OF_BRIEF_LISTS || rule->delay > STEPS_OF_BRIEF_LISTS;
   const md_layout_request request = {.box = &model->box,
+                                     .lasting_lists = lasting,
                                      .radius = engine->radius,
                                      .atom_count = model->atom_count,
                                      .double_precision = engine->options.double_precision,

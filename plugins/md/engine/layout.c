@@ -10,6 +10,8 @@ static const double CELLS_PER_ATOM = 4, LEAST_CELL_BUDGET = 1 << 18, MOST_CELLS_
 static const double MOST_CELLS_PER_AXIS = 1 << 20;
 // The length of a turn of the sites' ticks, in units of the farthest that a search looks.
 static const double REACHES_PER_TURN = 8;
+// A pair that drifts a whole turn apart would meet again, so then a turn outspans the box.
+static const double MOST_TURNS_OF_LASTING_LISTS = 0.25;
 // Widens searches beyond what rounding can hide.
 static const double SLACK = 1 + 1e-9, FRACTION_ROUNDING = 1e-12;
 
@@ -135,7 +137,8 @@ static void plan_axis(const md_layout_request *request, int axis, double cells, 
   layout->interior.low[axis] = open_low ? own->low[axis] + halo : -INFINITY;
   layout->interior.high[axis] = open_high ? own->high[axis] - halo : INFINITY;
 
-  const double turns = cells / (REACHES_PER_TURN * (reach + 1));
+  double turns = cells / (REACHES_PER_TURN * (reach + 1));
+  if (request->lasting_lists) turns = fmin(turns, MOST_TURNS_OF_LASTING_LISTS);
   layout->frame.turns_per_edge[axis] = wraps ? fmax(1, floor(turns)) : turns;
 }
 

@@ -11,6 +11,7 @@ typedef struct md_layout_request {
   double radius; // of the neighbour lists
   int64_t atom_count;
   bool double_precision, ghost_images;
+  bool lasting_lists;          // a listed pair may drift far apart before the next build
   const md_bounds *subdomains; // any boxes that tile the unit cube, one for each rank
   int rank, ranks;
 } md_layout_request;

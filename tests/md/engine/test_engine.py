@@ -103,6 +103,14 @@ class Invariants(EngineCase):
         masses = system.masses[system.types]
         self.assert_close(masses @ self.last_state()[1], masses @ system.velocities, 1e-5)
 
+    def test_a_pair_in_a_list_that_is_never_rebuilt_does_not_meet_again(self):
+        system = random_system(16, (200, 200, 200), types=2, fill=(0.015, 0.006, 0.006))
+        system.positions[:] = [[10, 10, 10], [12.4, 10, 10]]
+        system.velocities[:] = [[0, 0, 0], [40, 0, 0]]
+        more = "neigh_modify once yes\nthermo 5"
+        rows = thermo_tables(self.simulate(system, 500, more=more).stdout)[0]
+        self.assertEqual({row["PotEng"] for row in rows[1:]}, {0})
+
     def test_only_the_integrated_group_moves(self):
         system = random_system(12, (7.5, 8, 9), types=2)
         self.simulate(system, 20, more="unfix move\ngroup one type 1\nfix move one nve")
