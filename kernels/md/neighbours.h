@@ -6,7 +6,7 @@
 //
 //   yoke_list_reader list = md_neighbours(frame, neighbours, neighbour_count, i);
 //   while (yoke_list_next(&list))
-//     for (int k = 0; k < list.size; k++) {
+//     for (int k = 0; k < yoke_list_size(&list); k++) {
 //       const int32_t j = list.entries[k];
 //       if (j != i) use(md_separation(frame, &sites[i], &sites[j]));
 //     }

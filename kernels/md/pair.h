@@ -54,7 +54,7 @@ YOKE_FUNCTION void md_pair_look_up(const md_pair_row *row, const md_site *other,
 // arithmetic needs no gather instructions.
 YOKE_FUNCTION void md_load_batch(const yoke_list_reader *list, const md_site *sites,
                                  md_site batch[YOKE_LIST_BATCH]) {
-  for (int k = 0; k < list->size; k++) batch[k] = sites[list->entries[k]];
+  for (int k = 0; k < yoke_list_size(list); k++) batch[k] = sites[list->entries[k]];
 }
 
 typedef struct md_pair_term {

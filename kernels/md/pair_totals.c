@@ -12,7 +12,7 @@ YOKE_FUNCTION void add_atom(const md_site_frame *frame, const md_pair_entry *tab
     md_site batch[YOKE_LIST_BATCH];
     md_load_batch(&list, sites, batch);
     YOKE_SUM_LOOP(xx, yy, zz, xy, xz, yz, energy)
-    for (int k = 0; k < list.size; k++) {
+    for (int k = 0; k < yoke_list_size(&list); k++) {
       const md_pair_term term =
           md_pair_between(frame, &row, &site, &batch[k], list.entries[k] == atom);
       const md_real x = term.separation.x, y = term.separation.y, z = term.separation.z;

@@ -15,7 +15,7 @@ YOKE_FUNCTION md_vector sum_forces(const md_site_frame *frame, const md_pair_ent
     md_site batch[YOKE_LIST_BATCH];
     md_load_batch(&list, sites, batch);
     YOKE_SUM_LOOP(x, y, z)
-    for (int k = 0; k < list.size; k++) {
+    for (int k = 0; k < yoke_list_size(&list); k++) {
       const md_pair_term term =
           md_pair_between(frame, &row, site, &batch[k], list.entries[k] == atom);
       x += term.force * term.separation.x;

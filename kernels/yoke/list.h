@@ -6,7 +6,7 @@
 //
 //   yoke_list_reader list = yoke_list_open(lists, depth, item, count);
 //   while (yoke_list_next(&list))
-//     for (int k = 0; k < list.size; k++) use(list.entries[k]);
+//     for (int k = 0; k < yoke_list_size(&list); k++) use(list.entries[k]);
 #ifndef YOKE_LIST_H
 #define YOKE_LIST_H
 
@@ -31,7 +31,7 @@ typedef struct yoke_list_reader {
   const yoke_list_pack *packs;
   yoke_list_pack ahead;
   int32_t entries[YOKE_LIST_BATCH];
-  int size, left;
+  int left;
 } yoke_list_reader;
 
 YOKE_FUNCTION int64_t yoke_list_first_pack(int depth, int64_t item) {
@@ -69,8 +69,7 @@ YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, i
                                               int count) {
   const yoke_list_pack *packs = (const yoke_list_pack *)lists + yoke_list_first_pack(depth, item);
   // The load does not wait for `count`: an empty list has room for a pack too.
-  const yoke_list_reader list = {
-      packs, yoke_list_stream(packs), {0, 0, 0, 0}, YOKE_LIST_BATCH, count};
+  const yoke_list_reader list = {packs, yoke_list_stream(packs), {0, 0, 0, 0}, count};
   return list;
 }
 
@@ -83,6 +82,9 @@ YOKE_FUNCTION bool yoke_list_next(yoke_list_reader *list) {
   if (list->left > 0) list->ahead = yoke_list_stream(list->packs);
   return true;
 }
+
+// A constant, so that loops over a batch unroll and it stays in registers.
+#define yoke_list_size(list) ((int)YOKE_LIST_BATCH)
 
 enum { YOKE_LIST_PADDING = YOKE_LIST_BATCH };
 
@@ -125,6 +127,8 @@ YOKE_FUNCTION bool yoke_list_next(yoke_list_reader *list) {
   list->left -= list->size;
   return list->size > 0;
 }
+
+#define yoke_list_size(list) ((list)->size)
 
 #endif
 
