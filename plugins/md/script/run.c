@@ -72,6 +72,7 @@ static yoke_status prepare(md_simulation *simulation, const md_words *words) {
   model->may_lose_atoms = simulation->script->thermo.table.lost != MD_LOST_ERROR;
   YOKE_TRY(md_pair_prepare(simulation, words));
   YOKE_TRY(md_fixes_prepare(simulation, words));
+  YOKE_TRY(md_thermo_prepare(simulation));
   if (!model->moving_groups && simulation->script->run.last > model->step)
     md_warn(simulation, "%s:%d: there is no fix nve, so no atom will move", words->file,
             words->line);
@@ -94,9 +95,9 @@ static yoke_status rehearse(md_simulation *simulation, const md_words *words) {
 
 static yoke_status write_row(md_simulation *simulation, const md_words *words) {
   md_run *run = &simulation->script->run;
-  const int64_t lost = run->atoms - simulation->model.atom_count;
+  const int64_t lost = run->atoms_before - simulation->model.atom_count;
   if (lost && !run->warned_of_loss && simulation->script->thermo.table.lost == MD_LOST_WARN) {
-    md_warn(simulation, "Lost atoms: original %" PRId64 " current %" PRId64, run->atoms,
+    md_warn(simulation, "Lost atoms: original %" PRId64 " current %" PRId64, run->atoms_before,
             simulation->model.atom_count);
     run->warned_of_loss = true;
   }
@@ -144,7 +145,7 @@ static yoke_status take_steps(md_simulation *simulation, const md_words *words) 
 static yoke_status perform(md_simulation *simulation, const md_words *words, bool set_up,
                            bool report) {
   md_run *run = &simulation->script->run;
-  run->atoms = simulation->model.atom_count;
+  run->atoms_before = simulation->model.atom_count;
   if (set_up || !run->resumable) {
     YOKE_TIMED(simulation->stage, "prepare", prepare(simulation, words));
     YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));
@@ -153,6 +154,7 @@ static yoke_status perform(md_simulation *simulation, const md_words *words, boo
     YOKE_TIMED(simulation->stage, "prepare", md_output_begin_run(simulation, words));
     run->before = md_engine_statistics(simulation->engine);
   }
+  run->atoms = simulation->model.atom_count;
   YOKE_TIMED(simulation->stage, "report", md_run_report_start(simulation));
   YOKE_TRY(take_steps(simulation, words));
   YOKE_TIMED(simulation->stage, "report", md_run_report_end(simulation, report));

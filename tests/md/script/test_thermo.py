@@ -99,6 +99,14 @@ class Rows(ScriptCase):
                     self.assert_close(in_row, MIXTURE_AT_STEP_20[keyword], 1e-9)
                     self.assert_close(float(after), MIXTURE_AT_STEP_20[keyword], 1e-9)
 
+    def test_fixed_styles_show_a_volume_that_changes(self):
+        first, second, custom = self.tables(
+            "boundary p p s\n", MELT, "run 0\nrun 0\nthermo_style custom step temp\nrun 0"
+        )
+        self.assertEqual(list(first[0])[-2:], ["Press", "Volume"])
+        self.assertEqual(second, first)
+        self.assertNotIn("Volume", custom[0])
+
     def test_layouts(self):
         lines = self.script(
             MELT,
@@ -158,6 +166,25 @@ class Rows(ScriptCase):
     def test_pre_no_still_sees_changes(self):
         first, second = self.tables(MELT, "run 0\npair_coeff 1 1 2 1\nrun 0 pre no")
         self.assert_close(second[0]["E_pair"], 2 * first[0]["E_pair"], 1e-7)
+
+    def test_atoms_lost_as_a_run_starts_take_their_degrees_of_freedom(self):
+        _, (row,) = self.tables(
+            "boundary f f f\n",
+            MELT,
+            """
+            thermo_style custom step atoms temp ke
+            thermo_modify lost ignore norm no
+            run 1
+            run 0
+            """,
+        )
+        self.assertLess(row["Atoms"], 108)
+        self.assert_close(row["Temp"], 2 * row["KinEng"] / (3 * row["Atoms"] - 3), 1e-7)
+
+    def test_a_blow_up_is_not_blamed_on_faces(self):
+        message = self.script(MELT, "timestep 0.5\nrun 50", status=1).stderr
+        self.assertRegex(message, r"lost atom \d+ at step .*shorten the timestep")
+        self.assertNotIn("fixed face", message)
 
     def test_lost_atoms(self):
         flight = """
