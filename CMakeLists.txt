@@ -35,6 +35,7 @@ include(cmake/YokePlugin.cmake)
 
 add_subdirectory(core)
 add_subdirectory(plugins)
+add_subdirectory(bench)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
