@@ -13,10 +13,11 @@ static size_t bytes_of(const yoke_buffer *buffer, int64_t rows) {
   return (size_t)rows * buffer->row_bytes;
 }
 
+// The rows `span` of `from` become those from `to_first` on.
 static yoke_status copy_rows(const yoke_buffer *buffer, yoke_direction direction, yoke_block *to,
-                             yoke_block *from, yoke_span span, yoke_stream *stream) {
+                             int64_t to_first, yoke_block *from, yoke_span span,
+                             yoke_stream *stream) {
   yoke_session *session = buffer->session;
-  const size_t offset = bytes_of(buffer, span.first);
   const size_t bytes = bytes_of(buffer, span.end - span.first);
   YOKE_TRY(yoke_history_order(&from->history, YOKE_READ, stream));
   YOKE_TRY(yoke_history_order(&to->history, YOKE_WRITE, stream));
@@ -24,9 +25,9 @@ static yoke_status copy_rows(const yoke_buffer *buffer, yoke_direction direction
   const yoke_cost cost = direction == YOKE_UPLOAD ? YOKE_COST_UPLOAD : YOKE_COST_DOWNLOAD;
   const bool crosses_bus = direction != YOKE_WITHIN_DEVICE;
   if (crosses_bus) yoke_timers_begin_copy(session->timers, cost, stream->queue, bytes);
-  const yoke_status status =
-      session->backend->copy(session->device, stream->queue, direction, to->address + offset,
-                             from->address + offset, bytes);
+  const yoke_status status = session->backend->copy(
+      session->device, stream->queue, direction, to->address + bytes_of(buffer, to_first),
+      from->address + bytes_of(buffer, span.first), bytes);
   if (crosses_bus) yoke_timers_end_copy(session->timers);
 
   yoke_stream_draw_ticket(stream);
@@ -48,10 +49,11 @@ yoke_status yoke_buffer_move_home(yoke_buffer *buffer, size_t bytes) {
   yoke_block *block = NULL;
   YOKE_TRY(yoke_block_take(buffer->owner, buffer->home_kind, bytes, buffer->spec.name, &block));
   yoke_status status = YOKE_OK;
-  if (home->valid.count)
-    status =
-        copy_rows(buffer, YOKE_WITHIN_DEVICE, block, home->block, yoke_spans_hull(&home->valid),
-                  yoke_memory_stream(buffer->owner->memory, NULL));
+  if (home->valid.count) {
+    const yoke_span span = yoke_spans_hull(&home->valid);
+    status = copy_rows(buffer, YOKE_WITHIN_DEVICE, block, span.first, home->block, span,
+                       yoke_memory_stream(buffer->owner->memory, NULL));
+  }
   return replace_block(home, block, status);
 }
 
@@ -99,7 +101,7 @@ static yoke_status fetch(yoke_buffer *buffer, yoke_replica *to, yoke_span span,
                               unwritten.first, unwritten.end - 1, buffer->contents.rows,
                               buffer->contents.halo_rows);
     const yoke_direction direction = to == &buffer->contents.home ? YOKE_UPLOAD : YOKE_DOWNLOAD;
-    YOKE_TRY(copy_rows(buffer, direction, to->block, from->block, gap, stream));
+    YOKE_TRY(copy_rows(buffer, direction, to->block, gap.first, from->block, gap, stream));
     YOKE_TRY(yoke_spans_add(&to->valid, gap, &buffer->session->error));
   }
 }
@@ -201,6 +203,52 @@ yoke_status yoke_buffer_prefetch(yoke_buffer *buffer, yoke_side side, int64_t fi
     return yoke_buffer_fail(buffer, "is prefetched to neither YOKE_HOST nor YOKE_DEVICE");
   // Also for mapped rows, which need no copy: their reader need not wait for later work.
   return yoke_stream_mark(stream);
+}
+
+bool yoke_buffer_is_valid(const yoke_buffer *buffer, yoke_side side, int64_t first, int64_t rows) {
+  const yoke_contents *contents = &buffer->contents;
+  const bool in_mirror = side == YOKE_HOST && needs_mirror(buffer);
+  const yoke_span span = {first,
+                          rows == YOKE_ALL_ROWS ? yoke_buffer_all_rows(buffer) : first + rows};
+  return yoke_span_is_empty(
+      yoke_spans_gap(in_mirror ? &contents->mirror.valid : &contents->home.valid, span));
+}
+
+// Rows that are valid in part on either side, and rows that are bound for a mirror, go by way of
+// their home.
+static yoke_status transfer(const yoke_claim *target, yoke_side side, const yoke_claim *source,
+                            yoke_stream *stream) {
+  yoke_buffer *to = target->buffer, *from = source->buffer;
+  const yoke_span span = source->span;
+  const bool downloads = side == YOKE_HOST && needs_mirror(to);
+  const bool uploads = !downloads &&
+                       !yoke_span_is_empty(yoke_spans_gap(&from->contents.home.valid, span)) &&
+                       yoke_span_is_empty(yoke_spans_gap(&from->contents.mirror.valid, span));
+  yoke_replica *origin = uploads ? &from->contents.mirror : &from->contents.home;
+  yoke_replica *goal = downloads ? &to->contents.mirror : &to->contents.home;
+  if (downloads) YOKE_TRY(fit_mirror(to));
+  YOKE_TRY(fetch(from, origin, span, stream));
+  const yoke_direction direction =
+      uploads ? YOKE_UPLOAD : (downloads ? YOKE_DOWNLOAD : YOKE_WITHIN_DEVICE);
+  YOKE_TRY(copy_rows(to, direction, goal->block, target->span.first, origin->block, span, stream));
+  YOKE_TRY(make_sole_holder(to, goal, target->span));
+  return yoke_stream_mark(stream);
+}
+
+yoke_status yoke_buffer_transfer(yoke_buffer *to, yoke_side side, int64_t to_first,
+                                 yoke_buffer *from, int64_t from_first, int64_t rows,
+                                 yoke_stream *stream) {
+  yoke_memory *memory = to->owner->memory;
+  YOKE_TRY(yoke_memory_forbid_recording(memory, "transfer rows"));
+  if (side != YOKE_HOST && side != YOKE_DEVICE)
+    return yoke_buffer_fail(to, "takes rows on neither YOKE_HOST nor YOKE_DEVICE");
+  if (to == from || to->row_bytes != from->row_bytes)
+    return yoke_buffer_fail(to, "takes rows only of another buffer with the same size of row");
+  yoke_claim source, target;
+  YOKE_TRY(yoke_claim_make(from, YOKE_READ, from_first, rows, &source));
+  YOKE_TRY(yoke_claim_make(to, YOKE_WRITE, to_first, source.span.end - source.span.first, &target));
+  if (yoke_span_is_empty(source.span)) return YOKE_OK;
+  return transfer(&target, side, &source, yoke_memory_stream(memory, stream));
 }
 
 // Sets no mark, since the caller's work is yet to be queued.

@@ -80,6 +80,16 @@ YOKE_API yoke_status yoke_stream_wait(yoke_stage *stage, yoke_stream *stream);
 YOKE_API yoke_status yoke_buffer_prefetch(yoke_buffer *buffer, yoke_side side, int64_t first,
                                           int64_t rows, yoke_stream *stream);
 
+// Whether these rows are valid on `side`, so that reading them there copies nothing.
+YOKE_API bool yoke_buffer_is_valid(const yoke_buffer *buffer, yoke_side side, int64_t first,
+                                   int64_t rows);
+// Queues a copy of rows of another buffer, from the side where they are valid straight to `side` of
+// `to`. `from` stays as it is, so pieces of it can pass through small buffers in several streams at
+// once. Both buffers must have the same size of row.
+YOKE_API yoke_status yoke_buffer_transfer(yoke_buffer *to, yoke_side side, int64_t to_first,
+                                          yoke_buffer *from, int64_t from_first, int64_t rows,
+                                          yoke_stream *stream);
+
 // These work on the device, in the main stream. Both buffers must have the same size of row.
 YOKE_API yoke_status yoke_buffer_zero(yoke_buffer *buffer);
 YOKE_API yoke_status yoke_buffer_copy(yoke_buffer *to, int64_t to_first, yoke_buffer *from,
