@@ -1,0 +1,70 @@
+#include "batch/batch.h"
+
+#include "batch/chunks.h"
+
+struct fit_batch {
+  batch_problem problem;
+  batch_results results; // for later stages
+  batch_chunks chunks;
+  batch_output output;
+};
+
+// Of the inputs with rows for each fit.
+static bool all_come_from_a_file(const batch_problem *problem) {
+  for (int k = 0; k < problem->input_count; k++)
+    if (problem->inputs[k].layout != BATCH_SHARED && problem->inputs[k].column->buffer)
+      return false;
+  return true;
+}
+
+yoke_status fit_batch_create(yoke_stage *stage, fit_batch **batch) {
+  fit_batch *self = *batch = yoke_stage_allocate(stage, 1, sizeof *self);
+  if (!self) return YOKE_FAILED;
+  batch_problem *problem = &self->problem;
+  YOKE_TRY(batch_problem_read(stage, problem));
+  bool has_buffers = false;
+  for (int k = 0; k < problem->input_count; k++) has_buffers |= !!problem->inputs[k].column->buffer;
+  batch_share share;
+  if (!has_buffers) YOKE_TRY(batch_inputs_share_out(problem, &share)); // for its checks
+  YOKE_TRY(batch_results_create(problem, "", &self->results));
+  YOKE_TRY(batch_summary_create(problem, &self->output.summary));
+  return batch_chunks_create(problem, &self->chunks);
+}
+
+// A buffer's fits are in memory already, but a file can be of any size.
+static bool keeps_results(const fit_batch *batch, int64_t total) {
+  yoke_stage *stage = batch->problem.stage;
+  const double room = 1e6 * yoke_value_real(yoke_stage_option(stage, "keep")) *
+                      yoke_comm_size(yoke_stage_comm(stage));
+  return !all_come_from_a_file(&batch->problem) ||
+         (double)total * (double)batch_results_fit_bytes(&batch->results) <= room;
+}
+
+yoke_status fit_batch_run(fit_batch *batch) {
+  yoke_stage *stage = batch->problem.stage;
+  batch_output *output = &batch->output;
+  batch_share share;
+  YOKE_TRY(batch_inputs_share_out(&batch->problem, &share));
+  if (!output->stage) YOKE_TRY(batch_output_open(&batch->problem, &batch->results, output));
+  const bool keeps = keeps_results(batch, share.total);
+  if (!keeps)
+    yoke_stage_say(stage, "%s: the results are larger than 'keep', so later stages get none",
+                   yoke_stage_name(stage));
+
+  const double start = yoke_stage_seconds(stage);
+  YOKE_TIMED(stage, "minimise",
+             keeps ? batch_chunks_keep(&batch->chunks, share, &batch->results)
+                   : batch_chunks_pass_on(&batch->chunks, share.total, output));
+  double seconds = yoke_stage_seconds(stage) - start;
+  YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(stage), YOKE_MAXIMUM, YOKE_DOUBLE, &seconds, 1));
+  YOKE_TRY(yoke_dataset_append(output->seconds, &seconds, 1));
+
+  if (keeps) YOKE_TIMED(stage, "store", batch_output_add(output, &batch->results));
+  return batch_summary_print(&output->summary);
+}
+
+void fit_batch_destroy(fit_batch *batch) {
+  if (!batch) return;
+  fit_arena_free(&batch->problem.arena);
+  free(batch);
+}
