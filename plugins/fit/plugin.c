@@ -14,12 +14,12 @@ static yoke_status create(yoke_stage *stage, void **state) {
   fit *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
   self->arena.stage = stage;
+  if (strcmp(yoke_value_text(yoke_stage_option(stage, "mode")), "batch") == 0)
+    return fit_batch_create(stage, &self->batch);
   if (yoke_stage_is_child(stage))
     return FIT_REFUSE(stage, yoke_stage_name(stage),
                       "a fit runs once, so it cannot stand under `each`; put it after that stage, "
                       "where it can still read the buffers of the stages under `each`");
-  if (strcmp(yoke_value_text(yoke_stage_option(stage, "mode")), "batch") == 0)
-    return fit_batch_create(stage, &self->batch);
   if (yoke_stage_precision(stage) == YOKE_PRECISION_MIXED)
     yoke_stage_say(stage, "a single fit is always in double precision, whatever --precision says");
   YOKE_TIMED(stage, "load", fit_problem_read(&self->arena, &self->problem));
@@ -89,7 +89,23 @@ static const yoke_option options[] = {
      .type = YOKE_OPTION_INTEGER,
      .minimum = 1,
      .maximum = 1e9,
-     .help = "after which a fit has not converged; by default 2000 in a single fit"},
+     .help = "after which a fit has not converged; by default 2000, or 100 in a batch"},
+    {.name = "tolerance",
+     .type = YOKE_OPTION_REAL,
+     .fallback = "1e-4",
+     .maximum = 1,
+     .help = "a fit of a batch ends within the root of this many standard errors of its minimum"},
+    {.name = "chunk",
+     .type = YOKE_OPTION_INTEGER,
+     .minimum = 1,
+     .maximum = 1e9,
+     .help = "the fits of a batch that cross the bus together; by default 32 MiB of them"},
+    {.name = "keep",
+     .type = YOKE_OPTION_REAL,
+     .fallback = "256",
+     .unit = "MB",
+     .maximum = 1e9,
+     .help = "the most results of a batch from a file that a rank keeps for later stages"},
     {.name = "curves",
      .type = YOKE_OPTION_FLAG,
      .fallback = "true",
@@ -99,6 +115,9 @@ static const yoke_option options[] = {
 static const yoke_port writes[] = {{"value", "of each parameter"},
                                    {"error", "of each parameter, parabolic"},
                                    {"covariance", "of a single fit's parameters"},
+                                   {"minimum", "of each fit of a batch"},
+                                   {"status", "how each fit of a batch ended; 0 is converged"},
+                                   {"iterations", "of each fit of a batch"},
                                    {0}};
 
 YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
