@@ -62,6 +62,7 @@ endfunction()
 
 foreach(part support backend comm driver formula jit memory placement store timing
              md/engine md/output md/script md/system msd
-             table histogram fit/batch fit/job fit/minimiser fit/pass)
+             table histogram fit/batch fit/job fit/minimiser fit/pass
+             musr/fitting musr/msr musr/readers musr/runs musr/theory)
   add_subdirectory(${part})
 endforeach()

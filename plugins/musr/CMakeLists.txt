@@ -1,0 +1,8 @@
+# A library first, so that tests and fuzzers can link its parts.
+add_library(musr_parts STATIC quirks.c)
+target_include_directories(musr_parts PUBLIC . "${YOKE_KERNEL_DIR}")
+target_link_libraries(musr_parts PUBLIC yoke::headers yoke::fit m)
+
+foreach(part fitting msr readers runs theory)
+  add_subdirectory(${part})
+endforeach()
