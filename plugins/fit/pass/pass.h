@@ -27,7 +27,7 @@ int fit_pass_point_width(const yoke_translation *const *models, int model_count)
 
 // Compiles the kernels and launches none, so it serves `yoke check` too.
 yoke_status fit_pass_create(yoke_stage *stage, const yoke_translation *const *models,
-                            int model_count, bool poisson, fit_pass **pass);
+                            int model_count, bool poisson, fit_pass **created);
 void fit_pass_destroy(fit_pass *pass);
 
 // `sets` and `points` are not copied. The caller fills in the objective's point_count.

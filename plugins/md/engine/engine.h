@@ -31,7 +31,7 @@ typedef struct md_statistics {
 } md_statistics;
 
 // Publishes the engine's buffers and offers the interface of <yoke/md.h>. `atoms` must outlive it.
-yoke_status md_engine_create(md_atoms *atoms, md_engine_options options, md_engine **engine);
+yoke_status md_engine_create(md_atoms *atoms, md_engine_options options, md_engine **created);
 void md_engine_destroy(md_engine *engine);
 
 // Builds the kernels that a run of this model needs, and nothing else: for `yoke check`.
