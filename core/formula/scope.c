@@ -2,8 +2,7 @@
 
 #include "base/spec.h"
 
-static const char *const role_names[ROLES] = {"a variable", "a parameter", "a definition",
-                                              "a function"};
+static const char *const role_names[] = {"a variable", "a parameter", "a definition"};
 
 yoke_status yoke_scope_locate(const yoke_scope *scope, const char *origin, yoke_status status) {
   yoke_error *error = scope->arena->error;
@@ -71,14 +70,12 @@ static yoke_status refuse_collisions(const yoke_scope *scope) {
   memcpy(sorted, scope->bindings, scope->binding_count * sizeof *sorted);
   qsort(sorted, scope->binding_count, sizeof *sorted, compare_bindings);
   for (const yoke_binding *a = sorted, *b = a + 1; b < sorted + scope->binding_count; a++, b++) {
-    if (strcmp(a->name, b->name) != 0) continue;
+    if (b->role == ROLE_FUNCTION || strcmp(a->name, b->name) != 0) continue;
     if (a->role == b->role)
-      return REFUSE(scope, b->origin, "'%s' is the name of %s twice; %s one of them", a->name,
-                    role_names[a->role],
-                    a->role == ROLE_FUNCTION ? "remove the plugin that adds" : "rename");
-    if (b->role != ROLE_FUNCTION)
-      return REFUSE(scope, b->origin, "'%s' is the name of both %s and %s; rename one of them",
-                    a->name, role_names[a->role], role_names[b->role]);
+      return REFUSE(scope, b->origin, "'%s' is the name of %s twice; rename one of them", a->name,
+                    role_names[a->role]);
+    return REFUSE(scope, b->origin, "'%s' is the name of both %s and %s; rename one of them",
+                  a->name, role_names[a->role], role_names[b->role]);
   }
   return YOKE_OK;
 }
@@ -166,8 +163,10 @@ static yoke_status order_definitions(yoke_scope *scope) {
   return YOKE_OK;
 }
 
+// Only those in use, so that a faulty plugin does not stop formulas that have no need of it.
 static yoke_status check_functions(const yoke_scope *scope) {
-  for (const yoke_binding *b = scope->bindings; b < scope->bindings + scope->binding_count; b++) {
+  const yoke_binding *end = scope->bindings + scope->binding_count;
+  for (const yoke_binding *b = scope->bindings; b < end; b++) {
     if (b->role != ROLE_FUNCTION || !b->is_used) continue;
     const yoke_function *function = &scope->functions[b->index];
     // LAMMPS' names are those of C.
@@ -176,6 +175,11 @@ static yoke_status check_functions(const yoke_scope *scope) {
                     "the plugin that adds '%s' is faulty: a function needs a name in ASCII, its "
                     "source, and a table size that is not negative",
                     b->name);
+    for (const yoke_binding *later = b + 1; later < end; later++)
+      if (strcmp(later->name, b->name) == 0)
+        return REFUSE(scope, b->origin,
+                      "two plugins add a function '%s'; take one of them off the plugin path",
+                      b->name);
   }
   return YOKE_OK;
 }

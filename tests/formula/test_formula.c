@@ -114,6 +114,20 @@ static void grammars_give_known_values(void **state) {
   assert_gives(LAMMPS, "1||1|^1", 0);
 }
 
+static void only_the_usual_grammar_has_choices_pi_and_more_functions(void **state) {
+  (void)state;
+  assert_gives(USUAL, "0 ? 1 : 0 ? 2 : 3", 3);
+  assert_gives(USUAL, "1 ? 0 ? 1 : 2 : 3", 2);
+  assert_gives(USUAL, "1 > 2 || 1 ? 4 + 1 : broken", 5);
+  assert_gives(USUAL, "-(0 ? 1 : 2) * max(1 ? 3 : 0, 2)", -6);
+  assert_gives(USUAL, "4*arctan(1) - pi + π", M_PI);
+  assert_gives(USUAL, "gamma(5) + log10(100) + hypot(3, 4) + pow(2, 3)", 39);
+  assert_refused(USUAL, "1 ? 2", 6, "':'");
+  assert_refused(LAMMPS, "1 ? 2 : 3", 3, "found '?'");
+  assert_refused(LAMMPS, "pi", 1, "unknown name");
+  assert_refused(LAMMPS, "sinh(1)", 1, "the nearest known is 'sin'");
+}
+
 static void errors_give_the_column_and_the_cause(void **state) {
   (void)state;
   static const struct {
@@ -258,6 +272,7 @@ static void random_text_gives_a_value_or_a_column(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(grammars_give_known_values),
+      cmocka_unit_test(only_the_usual_grammar_has_choices_pi_and_more_functions),
       cmocka_unit_test(errors_give_the_column_and_the_cause),
       cmocka_unit_test(symbols_are_listed_and_formulas_go_in_any_order),
       cmocka_unit_test(limits_hold_exactly),

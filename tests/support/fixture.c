@@ -2,6 +2,7 @@
 
 #include "base/services.h"
 #include "comm/world.h"
+#include "formula/formula.h"
 #include "jit/jit.h"
 #include "memory/memory.h"
 #include "placement/place.h"
@@ -76,6 +77,7 @@ yoke_stage *fixture_open_stage(yoke_session *session, const char *name) {
 void fixture_close_stage(yoke_stage *stage) {
   yoke_memory_release_stage(stage);
   yoke_jit_release_stage(stage);
+  yoke_formula_release_stage(stage);
   yoke_table_release_stage(stage);
   free(stage);
 }

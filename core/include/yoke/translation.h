@@ -17,6 +17,7 @@ typedef struct yoke_definition {
 //   YOKE_FUNCTION double NAME(const double *arguments, const double *table, double *slopes)
 //
 // which returns the value and, unless `slopes` is NULL, writes the derivative by each argument.
+// It must accept any numbers, NaN too: both branches of a conditional are computed.
 // With a `table_size` it also defines
 //
 //   YOKE_FUNCTION void NAME_table(const double *arguments, double *table)
@@ -54,6 +55,8 @@ typedef struct yoke_translation_spec {
 //   real PREFIX_value(const real *variables, const real *prepared, const double *tables)
 //   real PREFIX_slopes(const real *variables, const real *prepared, const double *tables,
 //                      real *slopes)                                 also returns the value
+//
+// Where there are tables, PREFIX_tabulate ends with a barrier; else it is empty.
 typedef struct yoke_translation {
   const char *source;
   int variable_count, parameter_count;
