@@ -21,8 +21,19 @@ static bool is_within(const fit_minimiser *self, double decrease, double distanc
          fmax(distance * sqrt(fit_variance(self)), roundings * DBL_EPSILON * fit_magnitude(self));
 }
 
+// For exact data, where constants in the model round more than the parameters' terms suggest.
+static bool is_step_negligible(const fit_minimiser *self) {
+  const fit_model *model = &self->model;
+  for (int i = 0; i < model->size; i++) {
+    const int k = model->moving[i];
+    if (!(fabs(model->step[i]) <= 1e-9 * model->scale[k] * fabs(self->here.values[k])))
+      return false;
+  }
+  return true;
+}
+
 static bool is_near(const fit_minimiser *self, double decrement) {
-  return is_within(self, decrement, NEAR, 4096);
+  return is_within(self, decrement, NEAR, 4096) || is_step_negligible(self);
 }
 
 static bool is_finished(const fit_minimiser *self, const descent *state, double tolerance) {
@@ -63,6 +74,15 @@ static double next_radius(double radius, double length, double agreement) {
   return fmax(radius, (fabs(agreement - 1) < 0.01 ? 4 : 2) * length);
 }
 
+// Models have their poles and mirror images where a parameter is zero, so a step across must be
+// one that the quadratic describes, not a lucky landing.
+static bool is_reckless(const fit_minimiser *self, double agreement) {
+  if (agreement > 0.75 && agreement < 1.5) return false;
+  for (int k = 0; k < self->count; k++)
+    if (self->here.values[k] * self->trial.values[k] < 0) return true;
+  return false;
+}
+
 static yoke_status try_step(fit_minimiser *self, descent *state) {
   bool meets_bound = false;
   YOKE_TRY(fit_model_propose(self, state->radius, &meets_bound));
@@ -71,7 +91,15 @@ static yoke_status try_step(fit_minimiser *self, descent *state) {
   if (state->stuck) return YOKE_OK;
 
   YOKE_TRY(fit_evaluate(self, &self->trial));
-  const double decrease = measure_decrease(self, predicted), agreement = decrease / predicted;
+  double decrease = measure_decrease(self, predicted);
+  bool bent = false;
+  if (decrease < 0.25 * predicted && self->trial.finite && !meets_bound)
+    YOKE_TRY(fit_model_bend(self, predicted - decrease, &bent));
+  if (bent) {
+    YOKE_TRY(fit_evaluate(self, &self->trial));
+    decrease = measure_decrease(self, predicted);
+  }
+  const double agreement = is_reckless(self, decrease / predicted) ? 0 : decrease / predicted;
   state->radius = next_radius(state->radius, self->model.length, agreement);
   state->idle_trials++;
   if (agreement > 1e-4) {

@@ -4,7 +4,7 @@
 #include "minimiser/state.h"
 
 // A walk's strides grow or shrink by factors of 4, this many times on either side of 1.
-enum { OCTAVES = 12, MAX_STOPS = 4 * OCTAVES + 1 };
+enum { POWERS = 12, MAX_STOPS = 3 * POWERS + 1 + DBL_MAX_EXP };
 
 // Whether the slope stays about the same over a small part of the error that it implies.
 static yoke_status has_steady_slope(fit_minimiser *self, int k, bool *steady) {
@@ -26,14 +26,17 @@ static yoke_status has_steady_slope(fit_minimiser *self, int k, bool *steady) {
 // Values ever further from the current one, which sample every order of magnitude on the way.
 static int plan_walk(const fit_minimiser *self, int k, double direction, double *stops) {
   const double value = self->here.values[k];
-  const double size = fmax(fabs(value), fabs(self->parameters[k].start));
+  const double start = fabs(self->parameters[k].start), size = fmax(fabs(value), start);
   const bool passes_zero = value * direction < 0;
   int count = 0;
   if (passes_zero) {
-    for (int j = OCTAVES; j > 0; j--) stops[count++] = value - ldexp(value, -2 * j);
-    for (int j = 1; j <= OCTAVES; j++) stops[count++] = ldexp(value, -2 * j);
+    for (int j = POWERS; j > 0; j--) stops[count++] = value - ldexp(value, -2 * j);
+    // All the way back, however far the parameter has run.
+    const double least = ldexp(fmin(fabs(value), start > 0 ? start : 1), -2 * POWERS);
+    for (int j = 1; j <= DBL_MAX_EXP && ldexp(fabs(value), -2 * j) > least; j++)
+      stops[count++] = ldexp(value, -2 * j);
   }
-  for (int j = -OCTAVES; j <= OCTAVES; j++)
+  for (int j = -POWERS; j <= POWERS; j++)
     stops[count++] = (passes_zero ? 0 : value) + direction * ldexp(size > 0 ? size : 1, 2 * j);
   return count;
 }
@@ -58,7 +61,8 @@ static yoke_status walk_along(fit_minimiser *self, int k, double direction, walk
     found->met_bound = found->end != stops[i];
     double sum = 0;
     YOKE_TRY(fit_evaluate_sum(self, self->trial.values, &sum));
-    found->rose = !(sum <= found->lowest_sum + noise);
+    if (isnan(sum)) break; // zero times an overflow, say, which is no rise
+    found->rose = sum > found->lowest_sum + noise;
     if (sum < found->lowest_sum - noise) {
       found->lowest_sum = sum;
       found->lowest_value = found->end;

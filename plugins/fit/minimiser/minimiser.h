@@ -7,7 +7,7 @@
 
 typedef struct fit_minimiser fit_minimiser;
 
-enum { FIT_DEFAULT_MAX_ITERATIONS = 2000 };
+enum { FIT_DEFAULT_MAX_ITERATIONS = 5000 };
 
 typedef struct fit_settings {
   int max_iterations; // steps taken; trials that fail do not count

@@ -6,6 +6,8 @@
 
 // Added to the diagonal in proportion, so that rounding cannot make a singular matrix indefinite.
 static const double RIDGE = 1e-14;
+// As a share of the step.
+static const double MAX_BEND = 0.1;
 enum { MAX_DAMPINGS = 12 };
 
 static void forget_correction(fit_minimiser *self) {
@@ -37,17 +39,23 @@ static void fill_matrix(fit_minimiser *self, double ridge, double damping) {
   }
 }
 
-// Sets the step for this damping, and the decrease that it would bring if there were none.
-static yoke_status solve(fit_minimiser *self, double damping, double *decrement) {
+static yoke_status factorise(fit_minimiser *self, double damping) {
   fit_model *model = &self->model;
-  bool complete = false;
-  for (double ridge = RIDGE; !complete && ridge < 1;) {
+  for (double ridge = RIDGE; ridge < 1;) {
+    bool complete = false;
     fill_matrix(self, ridge, damping);
     YOKE_TRY(fit_dense_factor(&self->tiles, model->factor, model->size, 0, &complete));
     if (complete) break;
     if (!model->corrected) ridge *= 16;
     forget_correction(self);
   }
+  return YOKE_OK;
+}
+
+// Sets the step for this damping, and the decrease that it would bring if there were none.
+static yoke_status solve(fit_minimiser *self, double damping, double *decrement) {
+  fit_model *model = &self->model;
+  YOKE_TRY(factorise(self, damping));
   for (int i = 0; i < model->size; i++)
     model->step[i] = -self->here.gradient[model->moving[i]] / model->scale[model->moving[i]];
   fit_cholesky_forward(model->factor, model->size, model->step);
@@ -178,6 +186,33 @@ static double predict(const fit_minimiser *self, bool corrected) {
 }
 
 double fit_model_predict(const fit_minimiser *self) { return predict(self, self->model.corrected); }
+
+// The scaled part of the trial's gradient that the normal matrix did not foresee. Returns its
+// length.
+static double find_unforeseen(const fit_minimiser *self, double *unforeseen) {
+  const fit_model *model = &self->model;
+  for (int i = 0; i < model->size; i++) {
+    const int k = model->moving[i];
+    const double foreseen = self->here.gradient[k] + times_shift(self, self->here.normal, k);
+    unforeseen[i] = (self->trial.gradient[k] - foreseen) / model->scale[k];
+  }
+  return sqrt(fit_dot(unforeseen, unforeseen, model->size));
+}
+
+// A Newton step against that gradient, damped so that only the valley's steep walls move it.
+yoke_status fit_model_bend(fit_minimiser *self, double excess, bool *bent) {
+  fit_model *model = &self->model;
+  double *bend = model->scratch;
+  YOKE_TRY(factorise(self, find_unforeseen(self, bend) / (MAX_BEND * model->length)));
+  find_unforeseen(self, bend); // again, since factorising uses the same array
+  fit_cholesky_forward(model->factor, model->size, bend);
+  *bent = fit_dot(bend, bend, model->size) > 0.5 * excess;
+  if (!*bent) return YOKE_OK;
+  fit_cholesky_backward(model->factor, model->size, bend);
+  for (int i = 0; i < model->size; i++) model->step[i] -= bend[i];
+  place_trial(self, 1);
+  return YOKE_OK;
+}
 
 // The symmetric rank-one update, from the change of the gradient that is still unexplained.
 static void update_correction(fit_minimiser *self) {

@@ -135,6 +135,9 @@ yoke_status fit_model_build(fit_minimiser *self, double *decrement);
 yoke_status fit_model_propose(fit_minimiser *self, double radius, bool *meets_bound);
 // The decrease that the quadratic predicts for `shift`.
 double fit_model_predict(const fit_minimiser *self);
+// Moves an evaluated trial back to the floor of a curved valley that its straight step has left.
+// `excess` is its sum less the predicted one. Leaves it where that would be more than a correction.
+yoke_status fit_model_bend(fit_minimiser *self, double excess, bool *bent);
 // Learns from the evaluated trial, before it is accepted.
 void fit_model_learn(fit_minimiser *self, double decrease);
 
