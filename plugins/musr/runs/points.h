@@ -1,0 +1,56 @@
+// From a run's data files to the points that are fitted.
+#ifndef MUSR_RUNS_POINTS_H
+#define MUSR_RUNS_POINTS_H
+
+#include "msr/rewrite.h"
+#include "quirks.h"
+
+struct musr_data;
+
+// All the packed bins or rows of a run, whatever the fit range.
+typedef struct musr_spectrum {
+  int64_t count;
+  double *x, *y, *error;
+  double scale;      // S: the factor of this run's chi-square or likelihood; y is counts / S
+  double background; // B in the model of a single histogram that has no `backgr.fit`
+  musr_defaults defaults;
+  struct musr_selection *selection; // what musr_select_points needs
+} musr_spectrum;
+
+// A stretch of a spectrum. chi-square is scale * sum(((y - f) / error)^2).
+typedef struct musr_points {
+  int64_t first, count;
+  const double *x, *y,
+      *error;      // from `first` on; errors are positive unless the fit is by likelihood
+  int64_t counted; // for the degrees of freedom
+} musr_points;
+
+// `data` has an entry for each of the run's sources, read from a file or drawn, and may be freed
+// afterwards. The input must outlive the spectrum. On failure there is nothing to free.
+yoke_status musr_spectrum_prepare(yoke_stage *stage, const musr_input *input, const musr_run *run,
+                                  const struct musr_data *const *data, musr_quirks *quirks,
+                                  musr_spectrum *spectrum);
+void musr_spectrum_free(musr_spectrum *spectrum);
+
+// Fails where the range holds no point, or one without an error.
+yoke_status musr_select_points(yoke_stage *stage, const musr_spectrum *spectrum,
+                               const musr_range *range, musr_quirks *quirks, musr_points *points);
+
+// For simulations, which draw raw histograms and prepare them like any others.
+
+// The time-zero bin of entry `member` of `forward` (side 0) or `backward` (side 1) in a source,
+// with its fraction only where the fit uses that. `data` is that source's. It may be NULL, and
+// then the result is NAN where the input gives no t0.
+double musr_time_zero(const musr_run *run, int source, int side, int member,
+                      const struct musr_data *data);
+
+// The time at the centre of a raw bin, in microseconds like `bin_width`.
+static inline double musr_raw_bin_time(int64_t bin, double time_zero, double bin_width) {
+  return bin_width * ((double)bin - time_zero);
+}
+
+// A length of histogram that holds all the bins which the RUN block speaks of, or 0 if the block
+// does not say where they end. `time_zero` stands in where the block has no t0.
+int64_t musr_length_needed(const musr_run *run, double time_zero, double bin_width);
+
+#endif
