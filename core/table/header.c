@@ -35,6 +35,11 @@ static yoke_status set_label(yoke_header *header, yoke_arena *arena, int k, cons
 }
 
 static const char *tell_origin(const yoke_layout *layout, yoke_arena *arena) {
+  if (layout->header.text && layout->title.text)
+    return yoke_arena_print(arena,
+                            "The header is line %" PRId64 ", under the title '%.60s'; a line of "
+                            "units needs each in brackets, or # at its start",
+                            layout->header.number, layout->title.text);
   if (layout->header.text)
     return yoke_arena_print(arena, "The header is line %" PRId64, layout->header.number);
   if (!layout->title.text) return "The table has no header, so its columns are c1, c2, ...";

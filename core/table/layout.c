@@ -10,7 +10,9 @@ enum { SAMPLE_LINES = 1000, SAMPLE_BYTES = 8 << 20, NONE = -1 };
 
 // A line as one separator splits it.
 typedef struct shape {
-  int count, filled, numbers, texts, bracketed, digits;
+  int count, filled, numbers, texts;
+  int words, bracketed; // texts that do not start like a number, or start like a unit
+  int digits;           // in the numbers
   bool starts_with_number, starts_empty;
 } shape;
 
@@ -26,9 +28,9 @@ typedef struct reading {
   char separator;
   shape usual;
   int width, header, units, first_row;
-  int doubtful; // a line that could be a title or a row
-  int digits;   // in the cells that are numbers
-  bool is_ragged;
+  int doubtful;   // a line that could be a title or a row
+  int digits;     // in the rows' numbers
+  bool is_ragged; // or has a row without numbers
 } reading;
 
 static yoke_status take_sample(yoke_lines *lines, yoke_arena *arena, sample *taken) {
@@ -52,6 +54,11 @@ static yoke_status take_sample(yoke_lines *lines, yoke_arena *arena, sample *tak
   return YOKE_OK;
 }
 
+static bool starts_like_number(const char *text) {
+  text += strspn(text, " \t\"+-.,;");
+  return *text >= '0' && *text <= '9';
+}
+
 static shape tally(const yoke_cells *cells) {
   shape line = {.count = cells->count, .filled = cells->filled};
   for (int k = 0; k < cells->filled; k++) {
@@ -60,6 +67,7 @@ static shape tally(const yoke_cells *cells) {
     const yoke_cell_form form = yoke_cell_parse(cell, &value);
     if (k == 0) line.starts_empty = form == YOKE_CELL_EMPTY;
     line.texts += form == YOKE_CELL_TEXT;
+    line.words += form == YOKE_CELL_TEXT && !starts_like_number(cell);
     line.bracketed += *cell == '(' || *cell == '[';
     if (!yoke_cell_is_numeric(form)) continue;
     if (k == 0) line.starts_with_number = true;
@@ -104,14 +112,15 @@ static bool is_surely_row(const shape *line, const shape *usual) {
 
 // A title that a spreadsheet has padded with separators has the width too, but just one text.
 static bool can_be_header(const shape *line, const shape *usual) {
-  return !line->numbers && line->count >= usual->filled && line->filled <= usual->count &&
-         (line->texts > 1 || line->filled >= usual->filled);
+  return !line->numbers && line->words && line->count >= usual->filled &&
+         line->filled <= usual->count && (line->texts > 1 || line->filled >= usual->filled);
 }
 
 static bool is_surely_title(const char *text, const shape *line, const shape *usual) {
-  text += strspn(text, " \t\"+-.,;");
-  if (*text >= '0' && *text <= '9') return false;
-  return !line->numbers || (line->filled != usual->filled && line->numbers < line->texts);
+  if (starts_like_number(text)) return false;
+  if (!line->numbers) return true;
+  return line->numbers < line->words &&
+         (line->filled != usual->filled || line->words > usual->texts + 2);
 }
 
 // The nearest line above the first sure row that can be one. All lines between them are rows.
@@ -126,10 +135,20 @@ static void find_header(const sample *from, reading *made) {
     if (from->shapes[k].filled > made->width) made->width = from->shapes[k].filled;
     return;
   }
+}
+
+static void find_doubtful(const sample *from, reading *made) {
+  // A title may hold numbers, but not another table.
+  for (int k = 0; k < made->header; k++) {
+    const shape *line = &from->shapes[k];
+    if (line->starts_with_number && line->numbers > line->texts + 1) made->doubtful = k;
+  }
+  if (made->header != NONE) return;
   for (int k = 0; k < made->first_row; k++)
     if (!is_surely_title(from->lines[k].text, &from->shapes[k], &made->usual)) made->doubtful = k;
   // As pandas heads unnamed columns: ",0,1".
-  if (from->shapes[made->first_row].starts_empty && !made->usual.starts_empty)
+  const shape *first = &from->shapes[made->first_row];
+  if (first->starts_empty && made->first_row + 1 < from->count && !first[1].starts_empty)
     made->doubtful = made->first_row;
 }
 
@@ -143,22 +162,29 @@ static reading read_with(sample *from, yoke_cells *cells, char separator) {
   made.width = usual.filled;
   while (!is_surely_row(&from->shapes[made.first_row], &usual)) made.first_row++;
   find_header(from, &made);
-  for (int k = 0; k < from->count; k++) {
+  find_doubtful(from, &made);
+  for (int k = made.first_row; k < from->count; k++) {
     const shape *line = &from->shapes[k];
     made.digits += line->digits;
-    made.is_ragged |=
-        k >= made.first_row && (line->count < made.width || line->filled > made.width);
+    made.is_ragged |= !line->numbers || line->count < made.width || line->filled > made.width;
   }
   return made;
 }
 
+// Whether `one` has a header and no flaw, without having set the other's rows aside as a title.
+static bool is_flawless(const reading *one, const reading *other) {
+  return one->header != NONE && one->header <= other->first_row && !one->is_ragged;
+}
+
+// `best` comes earlier among the separators, and wins a tie.
 static bool is_better(const reading *next, const reading *best) {
   if (!next->width || !best->width) return next->width;
   // One column with decimal commas must not hide that a table with commas has a short row.
-  const bool is_single = next->width == 1 && next->separator == ' ';
-  if ((next->header == NONE) != (best->header == NONE)) return next->header != NONE;
-  if (is_single) return false;
+  if (next->width == 1 && next->separator == ' ')
+    return is_flawless(next, best) && best->header == NONE;
+  if (is_flawless(next, best) != is_flawless(best, next)) return is_flawless(next, best);
   if (next->digits != best->digits) return next->digits > best->digits;
+  if ((next->header == NONE) != (best->header == NONE)) return next->header != NONE;
   // Tabs that only align the columns.
   return best->separator == '\t' && next->separator == ' ' && best->is_ragged && !next->is_ragged;
 }

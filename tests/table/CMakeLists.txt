@@ -1,2 +1,5 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 yoke_add_plugin(reader SOURCES reader.c)
+foreach(name datasets dialects text)
+  yoke_add_python_test(table_${name} test_${name}.py)
+endforeach()
