@@ -9,6 +9,7 @@
 #define FIT_ROWS 3
 #define FIT_COLUMNS 4
 #define FIT_CELLS 4
+#define FIT_DATA_CELLS 4 // the others serve only start values and bounds
 #define FIT_PARAMETERS 1
 #define FIT_FREE 1   // they come first
 #define FIT_PLACES 0 // of each parameter in the results

@@ -47,7 +47,7 @@ YOKE_FUNCTION fit_real fit_weight(const fit_real *cells) {
 YOKE_FUNCTION bool fit_is_usable(const fit_real *cells) {
   const fit_real weight = fit_weight(cells);
   bool usable = (cells[FIT_CELL_SIGMA] > 0) & (weight > 0) & yoke_is_finite(weight);
-  FIT_FOR(cell, FIT_CELLS) usable &= yoke_is_finite(cells[cell]);
+  FIT_FOR(cell, FIT_DATA_CELLS) usable &= yoke_is_finite(cells[cell]);
   return usable & (!FIT_POISSON || cells[FIT_CELL_Y] >= 0);
 }
 

@@ -206,6 +206,7 @@ static yoke_status check_numbers(const batch_problem *problem, const batch_param
 
 yoke_status batch_formulas_translate(batch_problem *problem) {
   YOKE_TRY(translate_model(problem));
+  problem->data_cell_count = problem->cell_count;
   for (int k = 0; k < problem->parameter_count; k++) {
     batch_parameter *parameter = &problem->parameters[k];
     YOKE_TRY(translate_setting(problem, parameter, BATCH_START, parameter->option->start));

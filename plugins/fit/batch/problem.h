@@ -48,6 +48,7 @@ typedef struct batch_problem {
   int64_t rows, row_length, points; // of a fit
   bool scales_errors, in_teams;
   int input_count, cell_count;
+  int data_cell_count;                  // the later cells serve only start values and bounds
   batch_input inputs[BATCH_MAX_INPUTS]; // y comes first
   int parameter_count, free_count;
   batch_parameter *parameters; // the free ones come first

@@ -25,6 +25,7 @@ static void write_sizes(FILE *text, const batch_problem *problem) {
                {"ROWS", problem->rows},
                {"COLUMNS", problem->row_length},
                {"CELLS", problem->cell_count},
+               {"DATA_CELLS", problem->data_cell_count},
                {"PARAMETERS", problem->parameter_count},
                {"FREE", problem->free_count}};
   for (int k = 0; k < YOKE_COUNT(sizes); k++)
