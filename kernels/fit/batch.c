@@ -6,16 +6,26 @@
   (double, tolerance), (int32_t, max_iterations), (fit_real *, values), (fit_real *, errors),      \
       (fit_real *, minima), (int32_t *, statuses), (int32_t *, iterations), FIT_INPUTS
 
-YOKE_FUNCTION fit_loss fit_loss_of(const fit_real *cells, const fit_real *prepared,
+// Counts need one more pass, for the errors. Their stiffness, 1 / model, would mislead the search:
+// empty bins where the model is nearly 0 make it so large that a fit seems to have converged. So
+// below one count the search takes the curvature that the data show, y / model^2, within limits.
+YOKE_FUNCTION fit_loss fit_loss_of(const fit_real *cells, const fit_real *prepared, bool for_errors,
                                    fit_real *slopes) {
-  return fit_loss_at(fit_model_at(cells, prepared, slopes), cells[FIT_CELL_Y], fit_weight(cells));
+  const fit_real y = cells[FIT_CELL_Y], model = fit_model_at(cells, prepared, slopes);
+  fit_loss loss = fit_loss_at(model, y, fit_weight(cells));
+  if (FIT_POISSON && !for_errors && model < 1) {
+    const fit_real ratio = yoke_min(y * loss.stiffness, (fit_real)1e4);
+    loss.stiffness = yoke_max(ratio * loss.stiffness, (fit_real)1);
+  }
+  return loss;
 }
 
 #if !FIT_IN_TEAMS
 
-YOKE_FUNCTION void fit_add_point(const fit_real *cells, const fit_real *prepared, fit_sums *sums) {
+YOKE_FUNCTION void fit_add_point(const fit_real *cells, const fit_real *prepared, bool for_errors,
+                                 fit_sums *sums) {
   fit_real slopes[FIT_PARAMETERS];
-  const fit_loss loss = fit_loss_of(cells, prepared, slopes);
+  const fit_loss loss = fit_loss_of(cells, prepared, for_errors, slopes);
   sums->sum += loss.sum;
   FIT_FOR(i, FIT_FREE) {
     const fit_real stiff = loss.stiffness * slopes[i];
@@ -25,7 +35,7 @@ YOKE_FUNCTION void fit_add_point(const fit_real *cells, const fit_real *prepared
 }
 
 // A thread walks along its own row of the data, so one cache line serves it for many points.
-YOKE_FUNCTION fit_sums fit_pass(const fit_data *data, const fit_real *values) {
+YOKE_FUNCTION fit_sums fit_pass(const fit_data *data, const fit_real *values, bool for_errors) {
   fit_real prepared[fit_model_PREPARED];
   fit_model_prepare(values, prepared);
   fit_sums sums = {0, {0}, {0}};
@@ -33,7 +43,7 @@ YOKE_FUNCTION fit_sums fit_pass(const fit_data *data, const fit_real *values) {
     for (int column = 0; column < FIT_COLUMNS; column++) {
       fit_real cells[FIT_CELLS];
       fit_read_at(data, row, column, cells);
-      fit_add_point(cells, prepared, &sums);
+      fit_add_point(cells, prepared, for_errors, &sums);
     }
   return sums;
 }
@@ -46,9 +56,11 @@ YOKE_FLAT(fit_batch, FIT_SIGNATURE) {
   fit_search search;
   fit_begin(&search, usable, facts, power);
   while (search.status == FIT_BATCH_RUNNING) {
-    search.found = fit_pass(&data, search.trial);
+    search.found = fit_pass(&data, search.trial, false);
     fit_advance(&search, (fit_real)tolerance, max_iterations);
   }
+  if (FIT_POISSON && search.status == FIT_BATCH_CONVERGED)
+    search.best = fit_pass(&data, search.trial, true);
   fit_report(&search, values + fit * FIT_PARAMETERS, errors + fit * FIT_PARAMETERS, minima + fit,
              statuses + fit, iterations + fit);
 }
@@ -62,12 +74,12 @@ typedef struct fit_tile {
   fit_real sum[FIT_TILE_ROW], one[FIT_TILE_ROW];
 } fit_tile;
 
-YOKE_FUNCTION void fit_fill_tile(const fit_data *data, const fit_real *prepared, int first,
-                                 int count, fit_tile *tile) {
+YOKE_FUNCTION void fit_fill_tile(const fit_data *data, const fit_real *prepared, bool for_errors,
+                                 int first, int count, fit_tile *tile) {
   FIT_SHARE_OUT(k, count) {
     fit_real cells[FIT_CELLS], slopes[FIT_PARAMETERS];
     fit_read(data, first + k, cells);
-    const fit_loss loss = fit_loss_of(cells, prepared, slopes);
+    const fit_loss loss = fit_loss_of(cells, prepared, for_errors, slopes);
     const fit_real root = yoke_fast_sqrt(yoke_max(loss.stiffness, FIT_TINY));
     YOKE_UNROLL
     for (int i = 0; i < FIT_FREE; i++) tile->slopes[i][k] = root * slopes[i];
@@ -101,14 +113,15 @@ YOKE_FUNCTION void fit_add_tile(const fit_tile *tile, int count, bool is_first, 
   }
 }
 
-YOKE_FUNCTION void fit_pass(const fit_data *data, fit_tile *tile, fit_search *search) {
+YOKE_FUNCTION void fit_pass(const fit_data *data, const fit_real *values, bool for_errors,
+                            fit_tile *tile, fit_sums *sums) {
   fit_real prepared[fit_model_PREPARED];
-  fit_model_prepare(search->trial, prepared);
+  fit_model_prepare(values, prepared);
   for (int first = 0; first < FIT_POINTS; first += FIT_TILE) {
     const int count = yoke_min(FIT_POINTS - first, (int)FIT_TILE);
-    fit_fill_tile(data, prepared, first, count, tile);
+    fit_fill_tile(data, prepared, for_errors, first, count, tile);
     yoke_barrier();
-    fit_add_tile(tile, count, first == 0, &search->found);
+    fit_add_tile(tile, count, first == 0, sums);
     yoke_barrier();
   }
 }
@@ -117,6 +130,7 @@ YOKE_FUNCTION void fit_pass(const fit_data *data, fit_tile *tile, fit_search *se
 YOKE_TEAM(fit_batch, FIT_SIGNATURE) {
   YOKE_SHARED fit_search search;
   const int64_t fit = yoke_team(0);
+  fit_tile *tile = (fit_tile *)yoke_shared_memory();
   const bool leads = yoke_member() == 0;
   const fit_data data = {FIT_DATA_OF(fit)};
   fit_real facts[FIT_FACTS], power;
@@ -124,10 +138,12 @@ YOKE_TEAM(fit_batch, FIT_SIGNATURE) {
   if (leads) fit_begin(&search, usable, facts, power);
   yoke_barrier();
   while (search.status == FIT_BATCH_RUNNING) {
-    fit_pass(&data, (fit_tile *)yoke_shared_memory(), &search);
+    fit_pass(&data, search.trial, false, tile, &search.found);
     if (leads) fit_advance(&search, (fit_real)tolerance, max_iterations);
     yoke_barrier();
   }
+  if (FIT_POISSON && search.status == FIT_BATCH_CONVERGED)
+    fit_pass(&data, search.trial, true, tile, &search.best);
   yoke_barrier(); // the report changes the status
   if (leads)
     fit_report(&search, values + fit * FIT_PARAMETERS, errors + fit * FIT_PARAMETERS, minima + fit,

@@ -19,7 +19,7 @@ typedef struct fit_sums {
 typedef struct fit_search {
   fit_real values[FIT_FREE], trial[FIT_PARAMETERS], lower[FIT_PARAMETERS], upper[FIT_PARAMETERS];
   fit_sums best, found;     // at `values` and at `trial`; the latter's matrix also holds factors
-  fit_real scale[FIT_FREE]; // of the damping: the largest diagonal so far
+  fit_real scale[FIT_FREE]; // of the damping: the largest diagonal so far; for counts, the latest
   fit_real power;           // of the data
   fit_real grain;           // what rounding the model and the values adds to the objective
   fit_real distance;        // how far a Gauss-Newton step would lower the objective
@@ -62,7 +62,7 @@ YOKE_FUNCTION void fit_accept(fit_search *search) {
   FIT_FOR(k, FIT_FREE) {
     const fit_real diagonal = search->best.normal[FIT_AT(k, k)];
     search->values[k] = search->trial[k];
-    search->scale[k] = yoke_max(search->scale[k], diagonal);
+    search->scale[k] = FIT_POISSON ? diagonal : yoke_max(search->scale[k], diagonal);
     power += diagonal * search->values[k] * search->values[k];
   }
   search->grain = FIT_EPSILON * FIT_EPSILON * power;
