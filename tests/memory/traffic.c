@@ -115,6 +115,42 @@ static void test_streams_follow_each_other_only_on_conflict(void **state) {
   assert_counts(z, 0, 10, 1);
 }
 
+static void test_pieces_pass_through_small_buffers_side_by_side(void **state) {
+  yoke_stage *stage = *state;
+  yoke_buffer *x = make(stage, "x", 100), *y = make(stage, "y", 100);
+  yoke_buffer *pieces[] = {make(stage, "a", 50), make(stage, "b", 50)};
+  yoke_stream *streams[2] = {NULL};
+  ASSERT_OK(stage, yoke_stream_create(stage, &streams[1]));
+  count_on_host(x, 0, 100, 0);
+  for (int k = 0; k < 2; k++)
+    ASSERT_OK(stage, yoke_buffer_transfer(pieces[k], YOKE_DEVICE, 0, x, 50 * k, 50, streams[k]));
+  const spy_counts uploads = spy_take();
+  assert_int_equal(uploads.bytes[YOKE_UPLOAD], if_apart(400));
+  assert_int_equal(uploads.follows, 0);
+  assert_int_equal(!yoke_buffer_is_valid(x, YOKE_DEVICE, 0, 1), if_apart(1));
+
+  for (int k = 0; k < 2; k++)
+    ASSERT_OK(stage, yoke_buffer_transfer(y, YOKE_HOST, 50 * k, pieces[k], 0, 50, streams[k]));
+  assert_true(yoke_buffer_is_valid(y, YOKE_HOST, 0, YOKE_ALL_ROWS));
+  assert_counts(y, 0, 100, 0);
+  assert_moved(0, 100);
+}
+
+static void test_a_transfer_takes_rows_from_either_side(void **state) {
+  yoke_stage *stage = *state;
+  yoke_buffer *x = make(stage, "x", 30), *y = make(stage, "y", 30);
+  count_on_host(x, 0, 10, 0);
+  count_on_device(x, 10, 10, 10);
+  count_on_host(y, 0, 30, 0);
+  ASSERT_OK(stage, yoke_buffer_transfer(y, YOKE_DEVICE, 5, x, 0, 20, NULL));
+  assert_counts(y, 0, 5, 0);
+  assert_counts(y, 5, 20, 0);
+  assert_counts(y, 25, 5, 25);
+  assert_int_equal(yoke_buffer_transfer(y, YOKE_DEVICE, 0, x, 0, 21, NULL), YOKE_FAILED);
+  assert_int_equal(yoke_buffer_transfer(y, YOKE_HOST, 11, x, 0, 20, NULL), YOKE_FAILED);
+  assert_int_equal(yoke_buffer_transfer(x, YOKE_HOST, 20, x, 0, 5, NULL), YOKE_FAILED);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SPIED_TEST(test_only_missing_rows_are_copied),
@@ -123,6 +159,8 @@ int main(void) {
       SPIED_TEST(test_the_main_stream_alone_needs_no_events),
       SPIED_TEST(test_the_host_waits_for_a_copy_and_no_longer),
       SPIED_TEST(test_streams_follow_each_other_only_on_conflict),
+      SPIED_TEST(test_pieces_pass_through_small_buffers_side_by_side),
+      SPIED_TEST(test_a_transfer_takes_rows_from_either_side),
   };
   return RUN_STAGE_TESTS(tests);
 }

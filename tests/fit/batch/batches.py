@@ -35,6 +35,10 @@ def spot(values, shape):
     return h * np.exp(-((ix - x0) ** 2 + (iy - y0) ** 2) / (2 * w**2)) + b
 
 
+def deviance(curve, y):
+    return 2 * (curve - y + y * np.log(np.maximum(y, 1) / curve)).sum(axis=1)
+
+
 def gauss_newton(model, y, values, variance=None):
     """Values, errors and minima, from starts near them. Without a variance, y holds counts."""
     for _ in range(15):
@@ -44,8 +48,5 @@ def gauss_newton(model, y, values, variance=None):
         weighted = (slopes / (curve if variance is None else variance)[:, :, None]).swapaxes(1, 2)
         covariance = np.linalg.inv(weighted @ slopes)
         values = values + (covariance @ weighted @ (y - curve)[:, :, None])[:, :, 0]
-    if variance is None:
-        terms = 2 * (curve - y + y * np.log(np.maximum(y, 1) / curve))
-    else:
-        terms = (y - curve) ** 2 / variance
-    return values, np.sqrt(np.einsum("fkk->fk", covariance)), terms.sum(axis=1)
+    minima = deviance(curve, y) if variance is None else ((y - curve) ** 2 / variance).sum(axis=1)
+    return values, np.sqrt(np.einsum("fkk->fk", covariance)), minima

@@ -26,7 +26,13 @@ class Answers(batches.Case):
 
     def test_spots_agree_with_numpy_and_their_pulls_are_normal(self):
         random, fits, shape = np.random.default_rng(1), 2000, (6, 7)
-        truth = [4000, 3, 2.5, 1.1, 300] + random.uniform(-0.5, 0.5, (fits, 5)) * [900, 1, 1, 0.2, 9]
+        truth = [4000, 3, 2.5, 1.1, 300] + random.uniform(-0.5, 0.5, (fits, 5)) * [
+            900,
+            1,
+            1,
+            0.2,
+            9,
+        ]
         curve = spot(truth, shape)
         for objective in "least-squares", "poisson":
             counts = objective == "poisson"
@@ -52,7 +58,11 @@ class Answers(batches.Case):
         self.write_job(
             {"y": y, "t": t, "u": u, "gain": gain[:, 0], "base": base},
             model="c + a * gain * t + b * u",
-            parameters={"a": "data_mean / t_centroid", "c": {"start": "base", "fixed": True}, "b": 0},
+            parameters={
+                "a": "data_mean / t_centroid",
+                "c": {"start": "base", "fixed": True},
+                "b": 0,
+            },
         )
         results = self.fit()
         design = np.stack([gain * t, u], axis=2)
@@ -64,7 +74,9 @@ class Answers(batches.Case):
         assert_array_equal(results["error"][:, 1], 0)
         free = {name: results[name][:, [0, 2]] for name in ("value", "error")}
         self.assert_agrees({**results, **free}, values, errors, minima)
-        row = next(line.split() for line in self.done.stdout.splitlines() if line.startswith("  a  "))
+        row = next(
+            line.split() for line in self.done.stdout.splitlines() if line.startswith("  a  ")
+        )
         summary = values[:, 0].mean(), values[:, 0].std(), errors[:, 0].mean()
         assert_allclose(np.array(row[1:], float), summary, rtol=5e-3)
 
@@ -97,12 +109,25 @@ class Answers(batches.Case):
         assert_array_equal(results["status"], batches.CONVERGED)
         assert_allclose(results["value"], truth, rtol=1e-4)
 
+    def test_a_faint_background_is_found_among_empty_pixels(self):
+        shape, truth = (15, 15), np.tile([100, 7, 7, 1.1, 0.01], (300, 1))
+        y = np.random.default_rng(9).poisson(spot(truth, shape))
+        starts = {**GUESSES, "b": {"start": 0, "min": 0}}
+        self.write_job(
+            {"y": y.reshape(-1, *shape)}, objective="poisson", model=SPOT, parameters=starts
+        )
+        results = self.fit()
+        self.assertEqual(set(results["status"]), {batches.CONVERGED, batches.AT_BOUND})
+        for shift in 1e-4, 1e-3, 1e-2:
+            nearby = batches.deviance(spot(results["value"] + [0, 0, 0, 0, shift], shape), y)
+            assert_array_less(results["minimum"], nearby + 1e-3)
+
 
 class Statuses(batches.Case):
     def test_each_fit_has_its_own(self):
         x = np.tile(np.arange(8.0), (9, 1))
         y = 1 + 2 * x + np.random.default_rng(6).normal(0, 0.1, x.shape)
-        dy, top, start = np.full(x.shape, 0.1), np.full(9, 9.0), np.ones(9)
+        dy, top, start = np.full(x.shape, 0.1), np.full(9, np.inf), np.ones(9)
         top[1] = 1.5
         x[2] = 3
         start[3], top[4] = np.nan, -20
@@ -115,7 +140,9 @@ class Statuses(batches.Case):
         )
         results = self.fit()
         ends = [batches.CONVERGED, batches.AT_BOUND, batches.SINGULAR]
-        assert_array_equal(results["status"], ends + 2 * [batches.BAD_START] + 4 * [batches.BAD_DATA])
+        assert_array_equal(
+            results["status"], ends + 2 * [batches.BAD_START] + 4 * [batches.BAD_DATA]
+        )
         assert_allclose(results["value"][0], np.polyfit(x[0], y[0], 1)[::-1], atol=1e-3)
         assert_allclose(results["value"][1], [(y[1] - 1.5 * x[1]).mean(), 1.5], atol=1e-3)
         assert_allclose(results["error"][1], [0.1 / np.sqrt(8), np.nan], rtol=1e-5)
@@ -161,9 +188,29 @@ class Splits(batches.Case):
             moved.append(self.moved_bytes())
         if harness.DEVICE != "cpu":
             self.assertEqual(moved, [[0, 0], [100 * 27 * 4, 100 * 13 * 4]])
-        assert_array_less(abs(results[1]["value"] - results[0]["value"]), 0.03 * results[0]["error"])
+        assert_array_less(
+            abs(results[1]["value"] - results[0]["value"]), 0.03 * results[0]["error"]
+        )
         with h5py.File(self.folder / "out.h5") as file:
             assert_array_less(abs(results[1]["value"][:, 1] - file["spots/x"]), 0.12)
+
+    def test_batches_under_each_are_appended_and_later_stages_read_the_last(self):
+        first = {"use": "fit", "name": "first", "mode": "batch", "columns": {"y": "spots/image"}}
+        first.update(model=SPOT, parameters=GUESSES)
+        spots = {"use": "spots", "count": 20, "side": 5, "batches": ["host", "device"]}
+        self.write_job(
+            {},
+            before=[{**spots, "each": [first]}],
+            columns={"y": "first/value"},
+            model="c",
+            parameters={"c": 0},
+        )
+        means = self.fit()["value"][:, 0]
+        with h5py.File(self.folder / "out.h5") as file:
+            values = file["first/value"][:]
+            self.assertEqual(list(file["first/name"].asstr()), list(GUESSES))
+        assert_array_equal(values[:20], values[20:])
+        assert_allclose(means, values[20:].mean(axis=1), rtol=2e-3)
 
 
 if __name__ == "__main__":
