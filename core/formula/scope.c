@@ -2,7 +2,8 @@
 
 #include "base/spec.h"
 
-static const char *const role_names[] = {"a variable", "a parameter", "a definition"};
+static const char *const role_names[ROLES] = {"a variable", "a parameter", "a definition",
+                                              "a function"};
 
 yoke_status yoke_scope_locate(const yoke_scope *scope, const char *origin, yoke_status status) {
   yoke_error *error = scope->arena->error;
