@@ -23,9 +23,10 @@ yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *
   YOKE_TRY(create_column(atoms, "type", YOKE_INT32, 0, NULL, &atoms->type));
   YOKE_TRY(create_column(atoms, "image", YOKE_INT32, 3, NULL, &atoms->image));
   YOKE_TRY(create_column(atoms, "groups", YOKE_UINT32, 0, NULL, &atoms->groups));
-  yoke_buffer *const carried[] = {atoms->position, atoms->velocity, atoms->id,
-                                  atoms->type,     atoms->image,    atoms->groups};
-  for (int k = 0; k < YOKE_COUNT(carried); k++) YOKE_TRY(md_atoms_add_array(atoms, carried[k]));
+  yoke_buffer *const carried[] = {atoms->position, atoms->velocity, atoms->id, atoms->type,
+                                  atoms->image,    atoms->groups,   NULL};
+  for (yoke_buffer *const *array = carried; *array; array++)
+    YOKE_TRY(md_atoms_add_array(atoms, *array));
   return YOKE_OK;
 }
 
