@@ -27,7 +27,7 @@ yoke_status yoke_column_append(yoke_error *error, yoke_text_column *column, cons
     snprintf(example->text, sizeof example->text, "%s", cell);
   }
   if (column->values || !isnan(value)) {
-    if (row >= column->capacity) YOKE_TRY(grow(error, column));
+    if (!column->values || row >= column->capacity) YOKE_TRY(grow(error, column));
     column->values[row] = value;
   }
   column->public.rows++;

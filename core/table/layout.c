@@ -171,9 +171,10 @@ static reading read_with(sample *from, yoke_cells *cells, char separator) {
   return made;
 }
 
-// Whether `one` has a header and no flaw, without having set the other's rows aside as a title.
-static bool is_flawless(const reading *one, const reading *other) {
-  return one->header != NONE && one->header <= other->first_row && !one->is_ragged;
+// A header counts unless it sets the other's rows aside as a title, or its own rows fit worse.
+static bool has_good_header(const reading *one, const reading *other) {
+  return one->header != NONE && one->header <= other->first_row &&
+         (!one->is_ragged || (other->is_ragged && 2 * one->digits >= other->digits));
 }
 
 // `best` comes earlier among the separators, and wins a tie.
@@ -181,8 +182,9 @@ static bool is_better(const reading *next, const reading *best) {
   if (!next->width || !best->width) return next->width;
   // One column with decimal commas must not hide that a table with commas has a short row.
   if (next->width == 1 && next->separator == ' ')
-    return is_flawless(next, best) && best->header == NONE;
-  if (is_flawless(next, best) != is_flawless(best, next)) return is_flawless(next, best);
+    return !next->is_ragged && has_good_header(next, best) && best->header == NONE;
+  if (has_good_header(next, best) != has_good_header(best, next))
+    return has_good_header(next, best);
   if (next->digits != best->digits) return next->digits > best->digits;
   if ((next->header == NONE) != (best->header == NONE)) return next->header != NONE;
   // Tabs that only align the columns.

@@ -21,9 +21,9 @@ typedef struct text_table {
 
 static yoke_status note_line(yoke_error *error, text_table *text, int64_t line) {
   const int64_t row = text->columns->public.rows;
-  const run *last = text->run_count ? &text->runs[text->run_count - 1] : NULL;
+  const run *last = text->runs ? &text->runs[text->run_count - 1] : NULL;
   if (last && line - last->line == row - last->row) return YOKE_OK;
-  if (text->run_count == text->run_capacity) {
+  if (!last || text->run_count == text->run_capacity) {
     const int64_t capacity = 2 * text->run_capacity + 16;
     run *runs = realloc(text->runs, capacity * sizeof *runs);
     if (!runs) return yoke_fail(error, YOKE_FAILED, "out of host memory for a table's rows");

@@ -127,9 +127,10 @@ static yoke_status publish(histogram *self, const int64_t *counts) {
 }
 
 static yoke_status store(yoke_stage *stage, const histogram *self, const int64_t *tallies) {
-  yoke_buffer *const series[] = {self->centre, self->count, self->width, self->edges};
-  for (int k = 0; k < YOKE_COUNT(series); k++)
-    YOKE_TRY(yoke_store_buffer(stage, yoke_buffer_describe(series[k])->name, series[k]));
+  YOKE_TRY(yoke_store_buffer(stage, "centre", self->centre));
+  YOKE_TRY(yoke_store_buffer(stage, "count", self->count));
+  YOKE_TRY(yoke_store_buffer(stage, "width", self->width));
+  YOKE_TRY(yoke_store_buffer(stage, "edge", self->edges));
   static const char *const left_out[] = {
       [HISTOGRAM_BELOW] = "underflow", [HISTOGRAM_ABOVE] = "overflow", [HISTOGRAM_NAN] = "nan"};
   for (int k = 0; k < YOKE_COUNT(left_out); k++)

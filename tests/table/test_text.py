@@ -22,7 +22,7 @@ SAME_AS_CLEAN = {
     "tabs after commas": "t,\tU\n0.5,\t-2\n1.25,\t3000\n",
     "tabs that align": "t\t\tU\n0.5\t\t-2\n1.25000000\t3000\n",
     "aligned, with a rule": "     t     U\n  ---- -----\n   0.5    -2\n  1.25  3000  # last\n",
-    "comments": "# made today\n% by \"me\nt,U\n0.5,-2\n# 1,1\n1.25,3000\n",
+    "comments": '# made today\n% by "me\nt,U\n0.5,-2\n# 1,1\n1.25,3000\n',
     "savetxt": "# a note\n# t U\n5.0e-01 -2.0e+00\n1.25e+00 3.0e+03\n",
     "savetxt with two separators": "# t U\n0.5,-2\n1.25,3000\n",
     "empty rows": "\n,\nt,U\n\n0.5,-2\n,\n  \n1.25,3000\n,,\n",
