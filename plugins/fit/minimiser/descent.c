@@ -118,7 +118,7 @@ yoke_status fit_descend(fit_minimiser *self, double tolerance, bool *arrived) {
   YOKE_TRY(fit_model_build(self, &state.decrement));
   state.radius = first_radius(self, state.decrement);
   while (!is_finished(self, &state, tolerance)) {
-    if (self->iterations >= self->settings.max_iterations) {
+    if (self->iterations >= self->max_iterations) {
       *arrived = false;
       return YOKE_OK;
     }

@@ -3,13 +3,15 @@
 // a parameter tells a minimum from a saddle or a plateau.
 #include "minimiser/state.h"
 
-// A walk's strides grow or shrink by factors of 4, this many times on either side of 1.
-enum { POWERS = 12, MAX_STOPS = 3 * POWERS + 1 + DBL_MAX_EXP };
+// A walk's strides grow or shrink fourfold, and range this factor beyond the parameter's sizes.
+static const double RANGE = 0x1p24;
+enum { MAX_STOPS = 512 };
 
 // Whether the slope stays about the same over a small part of the error that it implies.
 static yoke_status has_steady_slope(fit_minimiser *self, int k, bool *steady) {
   const double value = self->here.values[k], slope = fit_slope(self, &self->here, k);
-  const double stride = 0.01 * fmax(sqrt(fit_variance(self)), 1e-11 * fit_magnitude(self)) / slope;
+  const double variance = fmin(fit_variance(self), self->settings.scales_errors ? INFINITY : 1);
+  const double stride = 0.01 * fmax(sqrt(variance), 1e-11 * fit_magnitude(self)) / slope;
   // A vanishing slope implies an error far beyond the value. So most parameters need no test.
   *steady = slope > 0 && stride <= 0.1 * fabs(value);
   if (*steady || !isfinite(stride)) return YOKE_OK;
@@ -25,19 +27,19 @@ static yoke_status has_steady_slope(fit_minimiser *self, int k, bool *steady) {
 
 // Values ever further from the current one, which sample every order of magnitude on the way.
 static int plan_walk(const fit_minimiser *self, int k, double direction, double *stops) {
-  const double value = self->here.values[k];
-  const double start = fabs(self->parameters[k].start), size = fmax(fabs(value), start);
+  const double value = self->here.values[k], size = fabs(value);
+  const double start = self->parameters[k].start != 0 ? fabs(self->parameters[k].start) : 1;
+  const double largest = fmax(size, start);
   const bool passes_zero = value * direction < 0;
   int count = 0;
   if (passes_zero) {
-    for (int j = POWERS; j > 0; j--) stops[count++] = value - ldexp(value, -2 * j);
-    // All the way back, however far the parameter has run.
-    const double least = ldexp(fmin(fabs(value), start > 0 ? start : 1), -2 * POWERS);
-    for (int j = 1; j <= DBL_MAX_EXP && ldexp(fabs(value), -2 * j) > least; j++)
-      stops[count++] = ldexp(value, -2 * j);
+    for (int j = ilogb(RANGE); j > 0; j -= 2) stops[count++] = value - ldexp(value, -j);
+    for (int j = 2; ldexp(size, -j) > fmin(size, start) / RANGE && count < MAX_STOPS; j += 2)
+      stops[count++] = ldexp(value, -j);
   }
-  for (int j = -POWERS; j <= POWERS; j++)
-    stops[count++] = (passes_zero ? 0 : value) + direction * ldexp(size > 0 ? size : 1, 2 * j);
+  for (int j = 0; ldexp(largest / RANGE, j) <= fmax(largest, 1) * RANGE && count < MAX_STOPS;
+       j += 2)
+    stops[count++] = (passes_zero ? 0 : value) + direction * ldexp(largest / RANGE, j);
   return count;
 }
 

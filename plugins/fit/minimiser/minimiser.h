@@ -10,7 +10,7 @@ typedef struct fit_minimiser fit_minimiser;
 enum { FIT_DEFAULT_MAX_ITERATIONS = 5000 };
 
 typedef struct fit_settings {
-  int max_iterations; // steps taken; trials that fail do not count
+  int max_iterations; // steps taken in one try; trials that fail do not count
   bool from_hessian;  // the covariance comes from the full Hessian, not the normal matrix
   bool scales_errors; // by the residual variance: the data came without sigma
 } fit_settings;

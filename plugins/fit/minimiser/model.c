@@ -124,12 +124,13 @@ static bool drop_blocked(fit_minimiser *self) {
   return model->size < before;
 }
 
-// The share of the step that takes unknown i to its bound.
+// The share of the step that takes unknown i to its bound, or so near that only the ridge is
+// between.
 static double share_to_bound(const fit_minimiser *self, int i, double *bound) {
   const fit_model *model = &self->model;
   const int k = model->moving[i];
   *bound = model->step[i] < 0 ? self->parameters[k].lower : self->parameters[k].upper;
-  return fabs((*bound - self->here.values[k]) * model->scale[k] / model->step[i]);
+  return (1 - 1e-9) * fabs((*bound - self->here.values[k]) * model->scale[k] / model->step[i]);
 }
 
 // Goes this share of the step, with each parameter stopping exactly on its bound.

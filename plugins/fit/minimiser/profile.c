@@ -23,6 +23,7 @@ static yoke_status search_from_anchor(fit_minimiser *self, double value, bool fo
         fit_clamp(self, k, self->anchor[k] + (follows && isfinite(move) ? move : 0));
   }
   self->here.values[pinned] = value;
+  self->iterations = 0;
   return fit_search(self, TOLERANCE, ending);
 }
 

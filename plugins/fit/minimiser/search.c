@@ -54,7 +54,6 @@ static bool is_on_shelf(const fit_minimiser *self) {
 }
 
 yoke_status fit_search(fit_minimiser *self, double tolerance, fit_ending *ending) {
-  self->iterations = 0;
   for (int k = 0; k < self->count; k++) self->terrain[k] = FIT_SLOPED;
   YOKE_TRY(fit_evaluate(self, &self->here));
   *ending = self->here.finite ? FIT_ENDED_SHORT : FIT_ENDED_NOT_FINITE;
@@ -64,7 +63,7 @@ yoke_status fit_search(fit_minimiser *self, double tolerance, fit_ending *ending
     const double before = self->here.sum;
     bool arrived = false, changed = false;
     YOKE_TRY(fit_descend(self, tolerance, &arrived));
-    if (!arrived && self->iterations >= self->settings.max_iterations) break;
+    if (!arrived && self->iterations >= self->max_iterations) break;
     YOKE_TRY(fit_survey(self, &changed));
     if (descent == 0) YOKE_TRY(fit_leave_origin(self));
     if (changed) continue;

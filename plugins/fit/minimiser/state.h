@@ -51,7 +51,7 @@ struct fit_minimiser {
   // The search under way.
   fit_point here, trial;
   int pinned; // the parameter that a profile or scan holds, or -1
-  int iterations, evaluations;
+  int iterations, max_iterations, evaluations;
   fit_terrain *terrain;
   double *reach; // in a hollow: how far away the sum has risen measurably
   double *shift; // from `here` to `trial`
@@ -63,6 +63,7 @@ struct fit_minimiser {
   double *best, *errors, *covariance;
   fit_state *states;
 
+  fit_parameter *fenced; // the parameters with further bounds, for a second try
   double *below, *above; // steps for the Hessian
   double *anchor;        // the last good point of a profile or scan
   double *storage;       // of all the arrays of doubles
