@@ -88,7 +88,7 @@ static void test_large_residuals_do_not_slow_it(void **state) {
   const fit_result *result = problem_solve(fit, *state);
   assert_int_equal(result->outcome, FIT_CONVERGED);
   ASSERT_NEAR(result->minimum, 85822.2, 0.05);
-  assert_in_range(result->evaluations, 1, 200);
+  assert_in_range(result->iterations, 1, 100);
   problem_destroy(fit);
 }
 
