@@ -5,6 +5,8 @@
 // Neighbour lists hold 32-bit indices of a rank's atoms and ghosts.
 static const int64_t MAX_ATOMS_PER_RANK = 1000000000;
 
+enum { OWN_ARRAYS = 6 }; // those of md_host_atoms, which come before other plugins'
+
 static yoke_status create_column(md_atoms *atoms, const char *name, yoke_type type, int width,
                                  const char *unit, yoke_buffer **buffer) {
   return yoke_buffer_create(
@@ -23,8 +25,8 @@ yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *
   YOKE_TRY(create_column(atoms, "type", YOKE_INT32, 0, NULL, &atoms->type));
   YOKE_TRY(create_column(atoms, "image", YOKE_INT32, 3, NULL, &atoms->image));
   YOKE_TRY(create_column(atoms, "groups", YOKE_UINT32, 0, NULL, &atoms->groups));
-  yoke_buffer *const carried[] = {atoms->position, atoms->velocity, atoms->id, atoms->type,
-                                  atoms->image,    atoms->groups,   NULL};
+  yoke_buffer *const carried[OWN_ARRAYS + 1] = {
+      atoms->position, atoms->velocity, atoms->id, atoms->type, atoms->image, atoms->groups, NULL};
   for (yoke_buffer *const *array = carried; *array; array++)
     YOKE_TRY(md_atoms_add_array(atoms, *array));
   return YOKE_OK;
@@ -40,6 +42,17 @@ static yoke_status resize_with_zeros(md_atoms *atoms, yoke_buffer *array, int64_
   YOKE_TRY(yoke_buffer_reset(zeros, count - had));
   YOKE_TRY(yoke_buffer_zero(zeros));
   return yoke_buffer_copy(array, had, zeros, 0, count - had);
+}
+
+// For the arrays that the host fills next, which would otherwise have to download the zeros.
+static yoke_status resize_on_host(yoke_buffer *array, int64_t count) {
+  const int64_t had = yoke_buffer_rows(array);
+  YOKE_TRY(yoke_buffer_resize(array, count));
+  if (count <= had) return YOKE_OK;
+  void *added = yoke_buffer_host_rows(array, YOKE_WRITE, had, count - had);
+  if (!added) return YOKE_FAILED;
+  memset(added, 0, (count - had) * yoke_buffer_row_bytes(array));
+  return YOKE_OK;
 }
 
 yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer) {
@@ -67,7 +80,8 @@ yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count) {
 yoke_status md_atoms_resize(md_atoms *atoms, int64_t count) {
   YOKE_TRY(md_atoms_check_count(atoms, count));
   for (int k = 0; k < atoms->array_count; k++)
-    YOKE_TRY(resize_with_zeros(atoms, atoms->arrays[k], count));
+    YOKE_TRY(k < OWN_ARRAYS ? resize_on_host(atoms->arrays[k], count)
+                            : resize_with_zeros(atoms, atoms->arrays[k], count));
   atoms->count = count;
   YOKE_TRY(yoke_buffer_reset(atoms->force, count));
   return yoke_buffer_zero(atoms->force);
