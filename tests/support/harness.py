@@ -67,6 +67,18 @@ def skip(reason):
     sys.exit(SKIPPED)
 
 
+def find_shared(needed):
+    """The folder of reference cases, which is not in the repository; skips unless it has `needed`.
+
+    It is looked for in $YOKE_SHARED, or else in `shared` beside or inside the source tree.
+    """
+    places = [SOURCE.parent / "shared", SOURCE / "shared"]
+    if "YOKE_SHARED" in os.environ:
+        places = [Path(os.environ["YOKE_SHARED"])]
+    found = next((place.resolve() for place in places if (place / needed).exists()), None)
+    return found or skip(f"no {needed} in {' or '.join(map(str, places))}")
+
+
 def main():
     if DEVICE == "cuda":
         survey = subprocess.run(

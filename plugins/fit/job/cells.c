@@ -65,6 +65,16 @@ yoke_status fit_cells_read(const fit_cells *cells, int cell, int64_t first, int6
   return YOKE_OK;
 }
 
+void fit_cells_blame(const fit_cells *cells, const fit_column *column, int64_t row,
+                     const char *subject, const char *fault) {
+  if (column->table)
+    yoke_stage_set_error(cells->stage, YOKE_BAD_INPUT, "%s: %.80s %s",
+                         yoke_table_place(column->table, column->column, row), subject, fault);
+  else
+    yoke_stage_set_error(cells->stage, YOKE_BAD_INPUT, "%s: row %" PRId64 " of %s: %.80s %s",
+                         cells->set->origin, row, column->source, subject, fault);
+}
+
 static yoke_status refuse_flaw(const fit_cells *cells, int64_t row, int cell, int flaw) {
   static const char *const flaws[] = {
       [FIT_NO_NUMBER] = "is not a finite number; mend it, or leave it out with `range`",
@@ -80,11 +90,8 @@ static yoke_status refuse_flaw(const fit_cells *cells, int64_t row, int cell, in
       return FIT_REFUSE(cells->stage, quantity->text.origin, "%.80s %s", subject, flaws[flaw]);
     column = quantity->columns[0];
   }
-  if (column->table)
-    return FIT_REFUSE(cells->stage, yoke_table_place(column->table, column->column, row),
-                      "%.80s %s", subject, flaws[flaw]);
-  return FIT_REFUSE(cells->stage, cells->set->origin, "row %" PRId64 " of %s: %.80s %s", row,
-                    column->source, subject, flaws[flaw]);
+  fit_cells_blame(cells, column, row, subject, flaws[flaw]);
+  return YOKE_BAD_INPUT;
 }
 
 yoke_status fit_cells_accept(const fit_cells *cells, fit_tally tally) {

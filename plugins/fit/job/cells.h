@@ -27,6 +27,10 @@ int64_t fit_cells_piece_rows(const fit_cells *cells);
 yoke_status fit_cells_read(const fit_cells *cells, int cell, int64_t first, int64_t rows,
                            double *values);
 
+// Records the message "PLACE: SUBJECT FAULT" about a row of one of the set's columns.
+void fit_cells_blame(const fit_cells *cells, const fit_column *column, int64_t row,
+                     const char *subject, const char *fault);
+
 // Refuses a set that has a flaw or no points, and says where.
 yoke_status fit_cells_accept(const fit_cells *cells, fit_tally tally);
 

@@ -1,7 +1,5 @@
 #include "job/columns.h"
 
-#include <strings.h>
-
 static yoke_status find_in_table(const fit_columns *columns, const char *name, fit_column *found) {
   const yoke_column *column;
   YOKE_TRY(yoke_table_find(columns->table, name, &column));
@@ -123,20 +121,20 @@ static const char *header(const fit_columns *columns, int index) {
   return columns->table ? yoke_table_name(columns->table, index) : NULL;
 }
 
-static bool is_like_a_header(const fit_columns *columns, const char *word, size_t length) {
-  const char *name;
-  for (int i = 0; (name = header(columns, i)); i++)
-    if (strncasecmp(name, word, length) == 0 && !name[length]) return true;
-  return false;
+static bool is_in_table(const fit_columns *columns, const char *name) {
+  const yoke_column *column;
+  return yoke_table_find(columns->table, name, &column) == YOKE_OK;
 }
 
-static yoke_status add_other_cases(name_list *list, const char *formula) {
-  for (const char *word = formula; *word;) {
+// The table knows its columns by more names than the header's: `time` or `count_rate`, say.
+static yoke_status add_other_spellings(name_list *list, const char *formula) {
+  for (const char *word = formula; *word && list->columns->table;) {
     const size_t length = fit_name_length(word);
-    if (length && is_like_a_header(list->columns, word, length)) {
+    if (length && word[length] != '(') {
       const char *name = fit_arena_print(list->columns->arena, "%.*s", (int)length, word);
       if (!name) return YOKE_FAILED;
-      if (strcmp(name, "pi") != 0) add_name(list, name);
+      if (strcmp(name, "pi") != 0 && !is_taken(list, name) && is_in_table(list->columns, name))
+        list->names[list->count++] = name;
     }
     word += length ? length : 1;
   }
@@ -155,6 +153,6 @@ yoke_status fit_columns_variables(const fit_columns *columns, const fit_options 
   for (int i = 0; i < columns->alias_count; i++) add_name(&list, columns->aliases[i].name);
   for (int i = 0; header(columns, i); i++) add_name(&list, header(columns, i));
   for (int i = 0; options->definitions[i].name; i++)
-    YOKE_TRY(add_other_cases(&list, options->definitions[i].text));
-  return add_other_cases(&list, formula);
+    YOKE_TRY(add_other_spellings(&list, options->definitions[i].text));
+  return add_other_spellings(&list, formula);
 }

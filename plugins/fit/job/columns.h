@@ -33,7 +33,7 @@ yoke_status fit_columns_name(fit_columns *columns, const yoke_value *own, const 
 yoke_status fit_columns_find(const fit_columns *columns, fit_text name, const fit_column **column);
 
 // The `variables` of a yoke_translation_spec for `formula`: the columns whose names no parameter or
-// definition has taken, also in the letter case in which the formula or a definition spells them.
+// definition has taken, also as the formula or a definition spells them if the table accepts that.
 yoke_status fit_columns_variables(const fit_columns *columns, const fit_options *options,
                                   const char *formula, const char *const **variables);
 

@@ -163,3 +163,22 @@ yoke_status fit_points_load(fit_points *points) {
   }
   return YOKE_OK;
 }
+
+yoke_status fit_points_find_stray(const fit_points *points, yoke_buffer *residuals,
+                                  const fit_cells **set, int64_t *row) {
+  const double *all = yoke_buffer_host(points->buffer, YOKE_READ);
+  const double *misses = yoke_buffer_host(residuals, YOKE_READ);
+  if (!all || !misses) return YOKE_FAILED;
+  *set = NULL;
+  for (int i = 0; i < points->set_count && !*set; i++) {
+    *row = INT64_MAX;
+    for (int64_t k = points->sets[i].count - 1; k >= 0; k--) {
+      const int64_t point = points->sets[i].first + k;
+      if (all[point * points->width + FIT_WEIGHT] > 0 && !fit_is_number(misses[point]))
+        *row = points->shares[i].first + k;
+    }
+    YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(points->stage), YOKE_MINIMUM, YOKE_INT64, row, 1));
+    if (*row != INT64_MAX) *set = &points->cells[i];
+  }
+  return YOKE_OK;
+}

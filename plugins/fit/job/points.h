@@ -1,4 +1,4 @@
-// Brings a problem's data to the device as the points of pass/pass.h. Both calls are collective.
+// Brings a problem's data to the device as the points of pass/pass.h. All calls are collective.
 #ifndef FIT_JOB_POINTS_H
 #define FIT_JOB_POINTS_H
 
@@ -23,5 +23,9 @@ typedef struct fit_points {
 // Compiles the kernels and launches none. Under `yoke check` it also judges the files' cells.
 yoke_status fit_points_create(fit_arena *arena, const fit_problem *problem, fit_points *points);
 yoke_status fit_points_load(fit_points *points);
+
+// The first point in use whose residual is not finite, as a row of a set; `set` is NULL if none is.
+yoke_status fit_points_find_stray(const fit_points *points, yoke_buffer *residuals,
+                                  const fit_cells **set, int64_t *row);
 
 #endif

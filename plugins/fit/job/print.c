@@ -80,7 +80,7 @@ static void print_summary(const fit_results *results) {
                                                     : "chi-square";
   printf("minimum %.10g (%s), ndf %" PRId64, fit->minimum, objective, fit->ndf);
   if (fit->ndf > 0) printf(", minimum/ndf %.5g", fit->minimum / (double)fit->ndf);
-  puts(scales ? "; without sigma, the errors are scaled by its root" : "");
+  puts(scales ? "\nwithout sigma, the errors are scaled by sqrt(minimum/ndf)" : "");
 }
 
 static void say_end(yoke_stage *stage, const char *name, const char *side, fit_crossing end) {

@@ -146,15 +146,28 @@ static yoke_status store(fit_solver *self) {
   return yoke_store_commit(self->stage);
 }
 
+// Fails if it finds a point to blame.
+static yoke_status check_start(const fit_solver *self) {
+  const fit_cells *cells;
+  int64_t row;
+  YOKE_TRY(fit_pass_curve(self->pass, self->results.fit.values, self->curve, self->residuals));
+  YOKE_TRY(fit_points_find_stray(&self->points, self->residuals, &cells, &row));
+  if (!cells) return YOKE_OK;
+  fit_cells_blame(cells, cells->set->y.columns[0], row,
+                  self->problem->poisson ? "the model is not positive and finite"
+                                         : "the model is not finite",
+                  "for this point at the start values; try others, or a `range`");
+  return YOKE_FAILED;
+}
+
 static yoke_status refuse_outcome(const fit_solver *self) {
   static const char *const remedies[] = {
       [FIT_SINGULAR] = "the fit is singular: the data do not determine the parameters marked in "
                        "the table; fix or remove some, or start elsewhere",
       [FIT_NOT_CONVERGED] = "the fit did not converge; try other start values, bounds, or a larger "
                             "`max_iterations`",
-      [FIT_NOT_FINITE] = "at the start values the model or its slopes are not finite at some "
-                         "point, or it predicts no counts where there are some; try other start "
-                         "values or a `range`",
+      [FIT_NOT_FINITE] =
+          "at the start values the objective or its gradient is not finite; try other start values",
       [FIT_NOT_POSITIVE] =
           "the Hessian is not positive definite, so this is no minimum; try other start values"};
   return yoke_stage_fail(self->stage, YOKE_FAILED, "%s: %s", yoke_stage_name(self->stage),
@@ -170,5 +183,6 @@ yoke_status fit_solver_run(fit_solver *solver) {
   if (went_well && solver->problem->scan_count) YOKE_TIMED(stage, "scan", scan(solver));
   fit_results_print(stage, &solver->results);
   YOKE_TIMED(stage, "store", store(solver));
+  if (solver->results.fit.outcome == FIT_NOT_FINITE) YOKE_TRY(check_start(solver));
   return went_well ? YOKE_OK : refuse_outcome(solver);
 }

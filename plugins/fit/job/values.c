@@ -83,10 +83,13 @@ yoke_status fit_value_number(yoke_stage *stage, const yoke_value *value, const c
   return fit_text_number(stage, text, what, number);
 }
 
+// Which letters beyond ASCII count is the parser's business.
+static bool is_in_name(unsigned char byte) { return isalnum(byte) || byte == '_' || byte > 0x7f; }
+
 size_t fit_name_length(const char *text) {
   if (isdigit((unsigned char)*text)) return 0;
   size_t length = 0;
-  while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
+  while (is_in_name((unsigned char)text[length])) length++;
   return length;
 }
 

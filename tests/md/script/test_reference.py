@@ -1,21 +1,12 @@
-"""The reference cases of the shared folder, which is not part of the repository.
-
-It is looked for in $YOKE_SHARED, or else in `shared` beside or inside the source tree.
-"""
+"""The reference cases of the shared folder."""
 
 import os
 import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from harness import DEVICE, SOURCE, YOKE, Case, main, skip, thermo_tables
-
-PLACES = [SOURCE.parent / "shared", SOURCE / "shared"]
-if "YOKE_SHARED" in os.environ:
-    PLACES = [Path(os.environ["YOKE_SHARED"])]
-SHARED = next((place.resolve() for place in PLACES if (place / "checks/md-cases").exists()), None)
+from harness import DEVICE, YOKE, Case, find_shared, main, thermo_tables
 
 
 class Reference(Case):
@@ -53,6 +44,5 @@ class Reference(Case):
 
 
 if __name__ == "__main__":
-    if not SHARED:
-        skip(f"no reference cases in {' or '.join(map(str, PLACES))}")
+    SHARED = find_shared("checks/md-cases")
     main()
