@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(yoke VERSION 0.1.0 DESCRIPTION "Simulation plugins on many GPUs" LANGUAGES C)
 
 option(YOKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(YOKE_FUZZ "Build tests/fuzz with libFuzzer and the sanitizers; needs clang" OFF)
 option(YOKE_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
@@ -18,7 +19,10 @@ add_compile_definitions(_GNU_SOURCE)
 # No contraction: set-up on the host gives the same bits on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-format-truncation
                     -ffp-contract=off $<$<BOOL:${YOKE_WERROR}>:-Werror>)
-if(YOKE_SANITIZE)
+if(YOKE_FUZZ)
+  add_compile_options(-g -fsanitize=fuzzer-no-link,float-cast-overflow)
+endif()
+if(YOKE_SANITIZE OR YOKE_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()

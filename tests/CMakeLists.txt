@@ -60,7 +60,7 @@ function(yoke_add_python_test name file)
                      "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
 endfunction()
 
-foreach(part support backend comm driver formula jit memory placement store timing
+foreach(part support fuzz backend comm driver formula jit memory placement store timing
              md/engine md/output md/script md/system msd
              table histogram fit/batch fit/job fit/minimiser fit/pass
              musr/fitting musr/msr musr/readers musr/runs musr/theory)

@@ -1,6 +1,7 @@
 #include "store/import.h"
 
 #include "base/arena.h"
+#include "store/peek.h"
 #include "store/store.h"
 
 #include <errno.h>
@@ -167,33 +168,21 @@ bool yoke_import_has(yoke_import *import, const char *path) {
   return dataset >= 0;
 }
 
-// Leaves `unit` alone unless the attribute `units` is one text, of fixed or variable length.
-static void read_unit(hid_t dataset, char unit[MAX_UNIT_BYTES]) {
-  if (H5Aexists(dataset, "units") <= 0) return;
-  const hid_t attribute = H5Aopen(dataset, "units", H5P_DEFAULT);
-  const hid_t type = H5Aget_type(attribute), space = H5Aget_space(attribute);
-  const bool is_text = H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1;
-  if (is_text && H5Tis_variable_str(type) > 0) {
-    char *text = NULL;
-    H5Aread(attribute, type, &text);
-    if (text) snprintf(unit, MAX_UNIT_BYTES, "%s", text);
-    H5free_memory(text);
-  } else if (is_text) {
-    const hid_t terminated = H5Tcopy(type);
-    H5Tset_size(terminated, MAX_UNIT_BYTES);
-    H5Tset_strpad(terminated, H5T_STR_NULLTERM);
-    H5Aread(attribute, terminated, unit);
-    H5Tclose(terminated);
+void yoke_import_peek(yoke_import *import, const char *path, const char *attribute, char *text,
+                      size_t size) {
+  enter(import->session, NULL);
+  const hid_t dataset = try_dataset(import->archive.file, path, H5P_DEFAULT);
+  if (dataset >= 0) {
+    yoke_peek(dataset, attribute, text, size);
+    H5Dclose(dataset);
   }
-  H5Sclose(space);
-  H5Tclose(type);
-  H5Aclose(attribute);
+  leave(import->session);
 }
 
 static yoke_status describe(yoke_import *import, const char *path, open_dataset *dataset) {
   const char *objection = measure(dataset->id, &dataset->column);
   char unit[MAX_UNIT_BYTES] = "";
-  read_unit(dataset->id, unit);
+  yoke_peek(dataset->id, "units", unit, sizeof unit);
   YOKE_TRY(outcome(import, path));
   if (objection)
     return yoke_fail(&import->session->error, YOKE_BAD_INPUT, "%s: the dataset '%s' %s",

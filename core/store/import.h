@@ -22,5 +22,8 @@ bool yoke_import_has(yoke_import *import, const char *path);
 yoke_status yoke_import_find(yoke_import *import, const char *path, const yoke_column **column);
 yoke_status yoke_import_read(yoke_import *import, const yoke_column *column, int64_t first,
                              int64_t rows, yoke_type type, void *values);
+// As yoke_table_peek, but leaves `text` alone where there is nothing.
+void yoke_import_peek(yoke_import *import, const char *path, const char *attribute, char *text,
+                      size_t size);
 
 #endif

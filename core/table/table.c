@@ -92,3 +92,11 @@ const char *yoke_table_place(yoke_table *table, const yoke_column *column, int64
   table->format->locate(table, column, row);
   return table->place;
 }
+
+void yoke_table_peek(yoke_table *table, const char *path, const char *attribute, char *text,
+                     size_t size) {
+  if (size == 0) return;
+  *text = '\0';
+  if (table->format == &yoke_datasets_format)
+    yoke_import_peek(table->contents, path, attribute, text, size);
+}

@@ -31,4 +31,9 @@ YOKE_API yoke_status yoke_table_read(yoke_table *table, const yoke_column *colum
 // To start a message with: "points.csv:12: column 3 (dy)". It holds until the next such call.
 YOKE_API const char *yoke_table_place(yoke_table *table, const yoke_column *column, int64_t row);
 
+// For the metadata of HDF5 files: the first value of a dataset of any shape, or of its attribute if
+// one is named, as text of at most `size` bytes. Empty where there is no such text or number.
+YOKE_API void yoke_table_peek(yoke_table *table, const char *path, const char *attribute,
+                              char *text, size_t size);
+
 #endif
