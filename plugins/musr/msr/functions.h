@@ -4,8 +4,6 @@
 
 #include "msr/input.h"
 
-struct musr_data;
-
 typedef enum musr_token_kind {
   MUSR_TOKEN_NUMBER,
   MUSR_TOKEN_SIGN, // one of + - * / ( ) and the comma
@@ -27,7 +25,6 @@ typedef struct musr_token {
 // `names[i]`, whether reached by parK or mapK; B, EN and T0, T1... become the numbers in `data`.
 yoke_status musr_function_formula(yoke_stage *stage, const musr_input *input,
                                   const musr_function *function, const musr_run *run,
-                                  const struct musr_data *data, const char *const *names,
-                                  char **formula);
+                                  const musr_data *data, const char *const *names, char **formula);
 
 #endif

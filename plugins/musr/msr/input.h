@@ -3,7 +3,8 @@
 #ifndef MUSR_MSR_INPUT_H
 #define MUSR_MSR_INPUT_H
 
-#include <yoke/yoke.h>
+#include "readers/data.h"
+#include "theory/theory.h"
 
 enum {
   MUSR_MAX_INPUT_BYTES = 4 << 20,
@@ -24,7 +25,7 @@ typedef struct musr_parameter {
   double step;         // as written; 0 fixes the parameter
   double lower, upper; // infinite for `none`
   bool used;           // by some run; otherwise it is held fixed
-  bool is_phase;       // feeds a phase argument
+  bool is_phase;       // is a phase argument, or a summand of one
 } musr_parameter;
 
 static inline bool musr_parameter_is_free(const musr_parameter *parameter) {
@@ -48,7 +49,7 @@ typedef struct musr_reference {
 typedef struct musr_term {
   int line;
   int summand; // from 0, rising; the terms of a summand multiply
-  const struct musr_theory *theory;
+  const musr_theory *theory;
   int argument_count; // with the time shift, if there is one
   musr_reference *arguments;
 } musr_term;
@@ -84,11 +85,10 @@ typedef struct musr_integers {
 } musr_integers;
 
 // A RUN or ADDRUN line.
-typedef struct musr_source {
-  int line;
-  const char *name, *beamline, *institute, *format;
+typedef struct musr_run_file {
+  musr_source source;
   musr_numbers t0; // from `t0` or `addt0`; may be shorter than the lists of histograms
-} musr_source;
+} musr_run_file;
 
 typedef enum musr_fit_type {
   MUSR_SINGLE_HISTOGRAM = 0,
@@ -100,8 +100,8 @@ typedef enum musr_fit_type {
 // A RUN block, completed from GLOBAL. Keys that its fit type has no use for are absent.
 typedef struct musr_run {
   int line, last_line; // the RUN line and the last key
-  int source_count;
-  musr_source *sources; // the RUN, then each ADDRUN
+  int file_count;
+  musr_run_file *files; // the RUN, then each ADDRUN
   musr_fit_type type;
   int type_line;
   musr_integers forward, backward; // histogram numbers, as written
@@ -141,7 +141,7 @@ typedef struct musr_input {
   const char *path;
   const char *text; // the whole file, PLOT and FOURIER included
   size_t size;
-  const char *title; // in UTF-8
+  const char *title;
   int parameter_count, term_count, function_count, run_count, command_count;
   musr_parameter *parameters;
   musr_term *terms;

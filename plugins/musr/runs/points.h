@@ -5,8 +5,6 @@
 #include "msr/rewrite.h"
 #include "quirks.h"
 
-struct musr_data;
-
 // All the packed bins or rows of a run, whatever the fit range.
 typedef struct musr_spectrum {
   int64_t count;
@@ -21,14 +19,14 @@ typedef struct musr_spectrum {
 typedef struct musr_points {
   int64_t first, count;
   const double *x, *y,
-      *error;      // from `first` on; errors are positive unless the fit is by likelihood
+      *error;      // from `first` on
   int64_t counted; // for the degrees of freedom
 } musr_points;
 
-// `data` has an entry for each of the run's sources, read from a file or drawn, and may be freed
+// `data` has an entry for each of the run's files, read from a file or drawn, and may be freed
 // afterwards. The input must outlive the spectrum. On failure there is nothing to free.
 yoke_status musr_spectrum_prepare(yoke_stage *stage, const musr_input *input, const musr_run *run,
-                                  const struct musr_data *const *data, musr_quirks *quirks,
+                                  const musr_data *const *data, musr_quirks *quirks,
                                   musr_spectrum *spectrum);
 void musr_spectrum_free(musr_spectrum *spectrum);
 
@@ -38,11 +36,9 @@ yoke_status musr_select_points(yoke_stage *stage, const musr_spectrum *spectrum,
 
 // For simulations, which draw raw histograms and prepare them like any others.
 
-// The time-zero bin of entry `member` of `forward` (side 0) or `backward` (side 1) in a source,
-// with its fraction only where the fit uses that. `data` is that source's. It may be NULL, and
-// then the result is NAN where the input gives no t0.
-double musr_time_zero(const musr_run *run, int source, int side, int member,
-                      const struct musr_data *data);
+// The time-zero bin of entry `member` of `forward` (side 0) or `backward` (side 1) in one of the
+// run's files, or `fallback` where the input gives none. It has a fraction only if the fit uses it.
+double musr_time_zero(const musr_run *run, int file, int side, int member, double fallback);
 
 // The time at the centre of a raw bin, in microseconds like `bin_width`.
 static inline double musr_raw_bin_time(int64_t bin, double time_zero, double bin_width) {
