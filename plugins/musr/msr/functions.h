@@ -21,6 +21,10 @@ typedef struct musr_token {
   double number;
 } musr_token;
 
+static inline bool musr_is_sign(const musr_token *token, char sign) {
+  return token->kind == MUSR_TOKEN_SIGN && token->index == sign;
+}
+
 // The function as it reads for this run, for the caller to free(). Parameter i is called
 // `names[i]`, whether reached by parK or mapK; B, EN and T0, T1... become the numbers in `data`.
 yoke_status musr_function_formula(yoke_stage *stage, const musr_input *input,
