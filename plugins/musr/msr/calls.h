@@ -2,6 +2,8 @@
 #ifndef MUSR_MSR_CALLS_H
 #define MUSR_MSR_CALLS_H
 
+#include <stddef.h>
+
 typedef struct musr_call {
   const char *name;
   const char *of_magnitude; // yoke's function, where musrfit applies it to |x|

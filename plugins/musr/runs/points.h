@@ -18,9 +18,8 @@ typedef struct musr_spectrum {
 // A stretch of a spectrum. chi-square is scale * sum(((y - f) / error)^2).
 typedef struct musr_points {
   int64_t first, count;
-  const double *x, *y,
-      *error;      // from `first` on
-  int64_t counted; // for the degrees of freedom
+  const double *x, *y, *error; // from `first` on
+  int64_t counted;             // for the degrees of freedom
 } musr_points;
 
 // `data` has an entry for each of the run's files, read from a file or drawn, and may be freed
