@@ -14,7 +14,7 @@
 #define FIT_FREE 1   // they come first
 #define FIT_PLACES 0 // of each parameter in the results
 #define FIT_INPUTS (const float *, input0)
-#define FIT_DATA_OF(fit) input0 + (fit)*12
+#define FIT_DATA_OF(fit) (input0 + (fit)*12)
 #define fit_model_PREPARED 1
 
 typedef struct fit_data {

@@ -16,7 +16,7 @@ static bool is_shared(const batch_problem *problem, const fit_column *column) {
   const int64_t *shape = column->row_shape;
   if (is_partitioned(column) || shape[1]) return false;
   if (shape[0] && (problem->rows == 1 || shape[0] != problem->row_length)) return false;
-  return column->buffer || column->column->rows == problem->points / row_size(column);
+  return !column->column || column->column->rows == problem->points / row_size(column);
 }
 
 static yoke_status find_layout(const batch_problem *problem, batch_input *input) {

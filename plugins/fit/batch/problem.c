@@ -88,7 +88,7 @@ static yoke_status check_counts(const batch_problem *problem) {
 yoke_status batch_problem_read(yoke_stage *stage, batch_problem *problem) {
   const bool is_double = yoke_stage_precision(stage) == YOKE_PRECISION_DOUBLE;
   *problem = (batch_problem){
-      .stage = stage, .arena = {stage}, .real = is_double ? YOKE_DOUBLE : YOKE_FLOAT};
+      .stage = stage, .arena = {.stage = stage}, .real = is_double ? YOKE_DOUBLE : YOKE_FLOAT};
   YOKE_TRY(fit_options_read(&problem->arena, &problem->options));
   YOKE_TRY(refuse_options_of_single_fits(stage));
   const char *origin = yoke_value_origin(yoke_stage_option(stage, "mode"));
