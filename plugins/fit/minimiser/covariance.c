@@ -10,28 +10,22 @@ static const double MAX_INFLATION = 1e13;
 // The search is over, so its arrays are free. The unknowns are the model's.
 static double *inverse_of(fit_minimiser *self) { return self->trial.normal; }
 
+static fit_state state_of(const fit_minimiser *self, int k) {
+  if (self->parameters[k].fixed) return FIT_FIXED;
+  if (!self->here.finite) return FIT_FREE;
+  if (self->terrain[k] == FIT_LEVEL) return FIT_UNDETERMINED;
+  if (fit_is_blocked(self, k, -1)) return FIT_AT_LOWER;
+  if (fit_is_blocked(self, k, 1)) return FIT_AT_UPPER;
+  return self->terrain[k] == FIT_SLOPED && self->model.scale[k] > 0 ? FIT_FREE : FIT_UNDETERMINED;
+}
+
 static void set_states(fit_minimiser *self) {
   fit_model *model = &self->model;
   model->size = 0;
   for (int k = 0; k < self->count; k++) {
-    fit_state *state = &self->states[k];
     model->scale[k] = fit_slope(self, &self->here, k);
-    if (self->parameters[k].fixed)
-      *state = FIT_FIXED;
-    else if (!self->here.finite)
-      *state = FIT_FREE;
-    else if (self->terrain[k] == FIT_LEVEL)
-      *state = FIT_UNDETERMINED;
-    else if (fit_is_blocked(self, k, -1))
-      *state = FIT_AT_LOWER;
-    else if (fit_is_blocked(self, k, 1))
-      *state = FIT_AT_UPPER;
-    else if (self->terrain[k] != FIT_SLOPED || model->scale[k] == 0)
-      *state = FIT_UNDETERMINED;
-    else {
-      *state = FIT_FREE;
-      model->moving[model->size++] = k;
-    }
+    self->states[k] = state_of(self, k);
+    if (self->here.finite && self->states[k] == FIT_FREE) model->moving[model->size++] = k;
   }
 }
 
