@@ -30,13 +30,14 @@ class Datasets(Reading):
                 self.assertEqual(columns[name]["shape"], [*values.shape, 0, 0][:3])
 
     def test_names_and_units(self):
+        units = {"a": "µs", "Run/Counts": np.bytes_("keV"), "c": 1, "d": ["m", "s"]}
         with self.create() as file:
-            for name, unit in {"a": "µs", "Run/Counts": np.bytes_("keV"), "c": 3}.items():
+            for name, unit in units.items():
                 file[name] = [1.0, np.inf]
                 file[name].attrs["units"] = unit
-        [columns] = self.read_files({"data.h5": ["/a", "run/counts", "c"]})
-        self.assert_values(columns, [[1, np.inf]] * 3)
-        self.assertEqual([column["unit"] for column in columns.values()], ["µs", "keV", ""])
+        [columns] = self.read_files({"data.h5": ["/a", "run/counts", "c", "d"]})
+        self.assert_values(columns, [[1, np.inf]] * 4)
+        self.assertEqual([column["unit"] for column in columns.values()], ["µs", "keV", "1", ""])
         self.assertEqual(columns["run/counts"]["last"], "data.h5: Run/Counts[1]")
 
     def test_refusals(self):
