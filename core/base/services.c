@@ -8,7 +8,7 @@
 ENDS_WITH(yoke_buffer_spec, rows);
 ENDS_WITH(yoke_dataset_spec, frame_rows);
 ENDS_WITH(yoke_formula_spec, names);
-ENDS_WITH(yoke_function, table_arguments);
+ENDS_WITH(yoke_function, optional_count);
 ENDS_WITH(yoke_grid, stream);
 ENDS_WITH(yoke_offer, table);
 ENDS_WITH(yoke_option, help);

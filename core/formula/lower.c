@@ -12,7 +12,15 @@ typedef struct lowering {
   yoke_graph *graph;
   const yoke_formula *formula;
   bool *is_exact; // for each node
+
+  // Within a function's formula.
+  const yoke_binding *function;
+  const int *arguments;
+  const struct lowering *caller;
+  const yoke_node *call; // in the caller's formula
 } lowering;
+
+static yoke_status lower(const lowering *l, const yoke_node *node, bool is_exact, int *term);
 
 static bool is_root(const yoke_node *node) {
   if (node->kind != NODE_POWER) return node->kind == NODE_SQRT;
@@ -47,18 +55,27 @@ static bool *exactness(const lowering *l, const yoke_node *node) {
   return &l->is_exact[node - l->formula->nodes];
 }
 
+// Names the call that the user wrote, which may have led here through functions' formulas.
+static yoke_status refuse_table_argument(const lowering *l, const yoke_node *node, int which) {
+  const yoke_node *argument = node->first;
+  for (int i = 0; i < which; i++) argument = argument->next;
+  if (l->caller && argument->symbol && !yoke_scope_callee(l->scope, l->function, argument->symbol))
+    return refuse_table_argument(l->caller, l->call, argument->symbol->entry);
+  return yoke_formula_fail(l->formula, argument->at,
+                           "'%s' builds a table from argument %d, which therefore cannot depend on "
+                           "a variable or on another table",
+                           node->symbol->text, which + 1);
+}
+
 static yoke_status lower_call(const lowering *l, const yoke_node *node, yoke_term call, int *term) {
   const yoke_function *function = &l->scope->functions[call.index];
+  call.count = function->argument_count; // those left out are TERM_ZERO
   yoke_term table = {.kind = NODE_TABLE, .index = call.index, .count = call.count};
   if (function->table_size > 0) {
-    const yoke_node *argument = node->first;
-    for (int i = 0; argument; i++, argument = argument->next) {
+    for (int i = 0; i < call.count; i++) {
       if (!(function->table_arguments >> i & 1)) continue;
       if (yoke_term_is(l->graph, call.operands[i], TERM_VARIES))
-        return yoke_formula_fail(l->formula, argument->at,
-                                 "'%s' builds a table from argument %d, which therefore cannot "
-                                 "depend on a variable or on another table",
-                                 function->name, i + 1);
+        return refuse_table_argument(l, node, i);
       table.operands[i] = call.operands[i];
     }
     call.operands[call.count++] = yoke_graph_insert(l->graph, table);
@@ -67,9 +84,23 @@ static yoke_status lower_call(const lowering *l, const yoke_node *node, yoke_ter
   return YOKE_OK;
 }
 
+static yoke_status expand(const lowering *l, const yoke_node *call, const yoke_binding *function,
+                          const int *arguments, int *term) {
+  const yoke_formula *formula = function->formula;
+  bool *is_exact = yoke_arena_allocate(l->scope->arena, formula->node_count, sizeof *is_exact);
+  if (!is_exact) return YOKE_FAILED;
+  const lowering inner = {l->scope, l->graph, formula, is_exact, function, arguments, l, call};
+  return lower(&inner, formula->root, *exactness(l, call), term);
+}
+
 static yoke_status lower_symbol(const lowering *l, const yoke_node *node, yoke_term parts,
                                 int *term) {
-  const yoke_binding *binding = &l->scope->bindings[node->symbol->entry];
+  const yoke_binding *binding = l->function ? yoke_scope_callee(l->scope, l->function, node->symbol)
+                                            : &l->scope->bindings[node->symbol->entry];
+  if (!binding) {
+    *term = l->arguments[node->symbol->entry];
+    return YOKE_OK;
+  }
   parts.index = binding->index;
   switch (binding->role) {
   case ROLE_VARIABLE: parts.kind = NODE_VARIABLE; break;
@@ -77,7 +108,10 @@ static yoke_status lower_symbol(const lowering *l, const yoke_node *node, yoke_t
   case ROLE_DEFINITION:
     *term = *exactness(l, node) ? binding->exact_term : binding->term;
     return YOKE_OK;
-  default: parts.kind = NODE_CALL; return lower_call(l, node, parts, term);
+  default:
+    if (binding->formula) return expand(l, node, binding, parts.operands, term);
+    parts.kind = NODE_CALL;
+    return lower_call(l, node, parts, term);
   }
   *term = yoke_graph_insert(l->graph, parts);
   return YOKE_OK;
@@ -95,8 +129,6 @@ static int lower_operation(const lowering *l, const yoke_node *node, const yoke_
   default: return yoke_term_choice(graph, a, b, parts->operands[2]);
   }
 }
-
-static yoke_status lower(const lowering *l, const yoke_node *node, bool is_exact, int *term);
 
 // Turns `term` from that of the node's first operand, if it has one, into the node's own.
 static yoke_status complete(const lowering *l, const yoke_node *node, int *term) {
@@ -129,7 +161,8 @@ static yoke_status lower_definition(const yoke_scope *scope, yoke_graph *graph,
                                     yoke_binding *definition) {
   const yoke_formula *formula = definition->formula;
   const lowering l = {scope, graph, formula,
-                      yoke_arena_allocate(scope->arena, formula->node_count, sizeof(bool))};
+                      .is_exact =
+                          yoke_arena_allocate(scope->arena, formula->node_count, sizeof(bool))};
   if (!l.is_exact) return YOKE_FAILED;
   YOKE_TRY(lower(&l, formula->root, false, &definition->term));
   if (definition != &scope->model)

@@ -88,16 +88,18 @@ static yoke_status parse(yoke_scope *scope, const yoke_name *names, const char *
                            yoke_formula_parse(scope->stage, spec, &definition->formula));
 }
 
+static yoke_name name_of(const yoke_scope *scope, const yoke_binding *binding) {
+  if (binding->role != ROLE_FUNCTION) return (yoke_name){.text = binding->name};
+  const yoke_function *function = &scope->functions[binding->index];
+  return (yoke_name){binding->name, YOKE_NAME_CALL,
+                     function->argument_count - (int)function->optional_count,
+                     function->argument_count};
+}
+
 static yoke_status parse_all(yoke_scope *scope, const yoke_translation_spec *spec) {
   yoke_name *names = yoke_arena_allocate(scope->arena, scope->binding_count + 1, sizeof *names);
   if (!names) return YOKE_FAILED;
-  for (int i = 0; i < scope->binding_count; i++) {
-    const yoke_binding *binding = &scope->bindings[i];
-    names[i].text = binding->name;
-    if (binding->role != ROLE_FUNCTION) continue;
-    names[i].kind = YOKE_NAME_CALL;
-    names[i].fewest = names[i].most = scope->functions[binding->index].argument_count;
-  }
+  for (int i = 0; i < scope->binding_count; i++) names[i] = name_of(scope, &scope->bindings[i]);
   YOKE_TRY(parse(scope, names, spec->text, &scope->model));
   for (yoke_binding *b = scope->bindings; b < scope->bindings + scope->binding_count; b++)
     if (b->role == ROLE_DEFINITION)
@@ -140,7 +142,7 @@ static yoke_status order_from(yoke_scope *scope, const search *s, yoke_binding *
       continue;
     }
     yoke_binding *named = &scope->bindings[symbol->entry];
-    named->is_used |= root == &scope->model;
+    named->is_used |= root == &scope->model || named->role == ROLE_FUNCTION;
     if (named->role != ROLE_DEFINITION || s->states[named->index] == ORDERED) continue;
     if (s->states[named->index] == ON_PATH) return refuse_cycle(scope, here, named);
     s->states[named->index] = ON_PATH;
@@ -164,23 +166,58 @@ static yoke_status order_definitions(yoke_scope *scope) {
   return YOKE_OK;
 }
 
-// Only those in use, so that a faulty plugin does not stop formulas that have no need of it.
-static yoke_status check_functions(const yoke_scope *scope) {
-  const yoke_binding *end = scope->bindings + scope->binding_count;
-  for (const yoke_binding *b = scope->bindings; b < end; b++) {
-    if (b->role != ROLE_FUNCTION || !b->is_used) continue;
-    const yoke_function *function = &scope->functions[b->index];
-    // LAMMPS' names are those of C.
-    if (!is_name(b->name, YOKE_GRAMMAR_LAMMPS) || !function->source || function->table_size < 0)
+static yoke_status check_function(const yoke_scope *scope, const yoke_binding *b) {
+  const yoke_function *function = &scope->functions[b->index];
+  const bool has_body = function->formula ? function->argument_names || !function->argument_count
+                                          : function->source != NULL;
+  // LAMMPS' names are those of C.
+  if (!is_name(b->name, YOKE_GRAMMAR_LAMMPS) || !has_body || function->table_size < 0)
+    return REFUSE(scope, b->origin,
+                  "the plugin that adds '%s' is faulty: a function needs a name in ASCII, its "
+                  "source or else a formula and argument names, and a table size that is not "
+                  "negative",
+                  b->name);
+  for (const yoke_binding *later = b + 1; later < scope->bindings + scope->binding_count; later++)
+    if (strcmp(later->name, b->name) == 0)
       return REFUSE(scope, b->origin,
-                    "the plugin that adds '%s' is faulty: a function needs a name in ASCII, its "
-                    "source, and a table size that is not negative",
+                    "two plugins add a function '%s'; take one of them off the plugin path",
                     b->name);
-    for (const yoke_binding *later = b + 1; later < end; later++)
-      if (strcmp(later->name, b->name) == 0)
-        return REFUSE(scope, b->origin,
-                      "two plugins add a function '%s'; take one of them off the plugin path",
-                      b->name);
+  return YOKE_OK;
+}
+
+// The names in a function's formula are its arguments, and then the functions from it backwards.
+yoke_binding *yoke_scope_callee(const yoke_scope *scope, const yoke_binding *function,
+                                const yoke_symbol *symbol) {
+  const int back = symbol->entry - scope->functions[function->index].argument_count;
+  return back < 0 ? NULL : &scope->bindings[function - scope->bindings - 1 - back];
+}
+
+static yoke_status parse_function(yoke_scope *scope, yoke_binding *b) {
+  const yoke_function *function = &scope->functions[b->index];
+  yoke_name *names =
+      yoke_arena_allocate(scope->arena, function->argument_count + b->index + 1, sizeof *names);
+  if (!names) return YOKE_FAILED;
+  int count = 0;
+  for (; count < function->argument_count; count++)
+    names[count].text = function->argument_names[count];
+  for (const yoke_binding *at = b; at > scope->bindings && at[-1].role == ROLE_FUNCTION; at--)
+    names[count++] = name_of(scope, at - 1);
+  YOKE_TRY(parse(scope, names, function->formula, b));
+  for (int i = 0; i < b->formula->symbol_count; i++) {
+    yoke_binding *callee = yoke_scope_callee(scope, b, &b->formula->symbols[i]);
+    if (callee) callee->is_used = true;
+  }
+  return YOKE_OK;
+}
+
+// Only those in use, so that a faulty plugin does not stop formulas that have no need of it.
+// The last first, since a function's formula puts earlier ones to use.
+static yoke_status open_functions(yoke_scope *scope) {
+  for (int i = scope->binding_count - 1; i >= 0; i--) {
+    yoke_binding *b = &scope->bindings[i];
+    if (b->role != ROLE_FUNCTION || !b->is_used) continue;
+    YOKE_TRY(check_function(scope, b));
+    if (scope->functions[b->index].formula) YOKE_TRY(parse_function(scope, b));
   }
   return YOKE_OK;
 }
@@ -193,7 +230,7 @@ yoke_status yoke_scope_open(yoke_scope *scope, yoke_stage *stage, yoke_arena *ar
   YOKE_TRY(refuse_collisions(scope));
   YOKE_TRY(parse_all(scope, spec));
   YOKE_TRY(order_definitions(scope));
-  return check_functions(scope);
+  return open_functions(scope);
 }
 
 // The last first: the stage's list has it at its head.

@@ -19,7 +19,7 @@ typedef struct yoke_binding {
   int index;    // in the spec's list for the role
   bool is_used; // by the formula, directly or through definitions
 
-  // Of a definition.
+  // Of a definition, or of a function that is a formula.
   const char *origin;
   yoke_formula *formula;
   int term, exact_term; // see lower.c
@@ -42,6 +42,10 @@ typedef struct yoke_scope {
 yoke_status yoke_scope_open(yoke_scope *scope, yoke_stage *stage, yoke_arena *arena,
                             const yoke_translation_spec *spec);
 void yoke_scope_close(yoke_scope *scope);
+
+// The function that a symbol in a function's formula calls, or NULL if it is an argument.
+yoke_binding *yoke_scope_callee(const yoke_scope *scope, const yoke_binding *function,
+                                const yoke_symbol *symbol);
 
 // Puts the origin, if there is one, before the message of a failure.
 yoke_status yoke_scope_locate(const yoke_scope *scope, const char *origin, yoke_status status);

@@ -24,6 +24,10 @@ typedef struct yoke_definition {
 //
 // which all members of a team call once for each set of parameters. That may read only the
 // `table_arguments`, and a formula may not pass anything that depends on a variable for those.
+//
+// A function may have a `formula` in place of a source. That is put in for each call, so it is
+// differentiated and simplified with the rest. It can use its `argument_names`, the built-in
+// functions, and the functions that come before it in the list.
 typedef struct yoke_function {
   size_t struct_size;
   const char *name, *help;
@@ -31,6 +35,9 @@ typedef struct yoke_function {
   const char *source;
   int table_size;           // in doubles
   uint32_t table_arguments; // a bit for each
+  const char *formula;
+  const char *const *argument_names;
+  int64_t optional_count; // a call may leave out so many arguments at the end, which are then 0
 } yoke_function;
 
 // Lists end with NULL, or with a NULL name, and may themselves be NULL.
