@@ -118,8 +118,9 @@ static void set_difference(fit_minimiser *self, int k, double step) {
   }
 }
 
-// A step is the usual cube root of the precision times the value, but kept a small part of the
-// error, over which the model is straight if errors mean anything, and not lost in rounding.
+// A step is a small part of the error, over which the model is straight if errors mean anything.
+// It is longer for precise values, lest it be lost in rounding, but stays well below the usual cube
+// root of the precision: the inverse magnifies the difference's bias, more than it does its noise.
 static void choose_differences(fit_minimiser *self) {
   fit_model *model = &self->model;
   const double spread = sqrt(fmin(self->rise, fit_variance(self)));
@@ -129,7 +130,7 @@ static void choose_differences(fit_minimiser *self) {
     const int k = model->moving[i];
     const double size = fabs(self->here.values[k]), alone = spread / model->scale[k];
     const double error = alone * sqrt(inverse_of(self)[i * model->size + i]);
-    set_difference(self, k, fmax(fmax(1e-3 * alone, 1e-13 * size), fmin(6e-6 * size, 0.1 * error)));
+    set_difference(self, k, fmax(fmax(1e-3 * alone, 1e-13 * size), fmin(2e-7 * size, 0.1 * error)));
   }
   // In a hollow the Hessian has the curvature that the normal matrix lacks.
   for (int k = 0; k < self->count; k++) {
