@@ -48,6 +48,13 @@ YOKE_FUNCTION double slopes_at(model m, const double *point, double slopes[FIT_W
   }
 }
 
+YOKE_FUNCTION fit_loss loss_at(double value, const double *point) {
+  const double weight = point[FIT_WEIGHT];
+  fit_loss loss = fit_loss_at(value, point[FIT_Y], weight);
+  if (FIT_POISSON) loss.sum *= weight, loss.pull *= weight, loss.stiffness *= weight;
+  return loss;
+}
+
 // A team for each set.
 YOKE_TEAM(prepare_sets, (const fit_set_chunks *, sets), (const double *, values),
           (double *, prepared), (double *, tables)) {
@@ -69,7 +76,7 @@ YOKE_TEAM(sum_objective, (const fit_chunk *, chunks), (const double *, points),
   double sum = 0;
   FOR_CHUNK_POINTS (i, chunk) {
     const double *point = points + i * FIT_POINT_WIDTH;
-    const double loss = fit_loss_at(value_at(m, point), point[FIT_Y], point[FIT_WEIGHT]).sum;
+    const double loss = loss_at(value_at(m, point), point).sum;
     if (point[FIT_WEIGHT] != 0) sum += loss;
   }
   sum = yoke_team_sum(sum);
@@ -84,7 +91,7 @@ YOKE_FLAT(fill_jacobian, (fit_chunk, block), (const double *, points), (const do
   const double *point = points + (block.first + yoke_item(0)) * FIT_POINT_WIDTH;
   double *row = jacobian + yoke_item(0) * (FIT_WIDTH + 1);
   const double value = slopes_at(model_of(block, prepared, tables), point, row);
-  const fit_loss loss = fit_loss_at(value, point[FIT_Y], point[FIT_WEIGHT]);
+  const fit_loss loss = loss_at(value, point);
   const bool counts = point[FIT_WEIGHT] != 0 && loss.stiffness != 0;
   const double root = yoke_sqrt(loss.stiffness);
   for (int a = 0; a < FIT_WIDTH; a++) row[a] = counts ? root * row[a] : 0;
@@ -101,7 +108,7 @@ YOKE_TEAM(sum_all, (const fit_chunk *, chunks), (const double *, points),
   FOR_CHUNK_POINTS (i, chunk) {
     const double *point = points + i * FIT_POINT_WIDTH;
     double slopes[FIT_WIDTH];
-    const fit_loss loss = fit_loss_at(slopes_at(m, point, slopes), point[FIT_Y], point[FIT_WEIGHT]);
+    const fit_loss loss = loss_at(slopes_at(m, point, slopes), point);
     if (point[FIT_WEIGHT] == 0) continue;
     sums[0] += loss.sum;
     YOKE_UNROLL
@@ -144,8 +151,7 @@ YOKE_TEAM(draw_curve, (const fit_chunk *, chunks), (const double *, points),
     const double *point = points + i * FIT_POINT_WIDTH;
     const double value = point[FIT_WEIGHT] != 0 ? value_at(m, point) : NAN;
     // Rounding can leave a deviance just below zero.
-    const double size =
-        yoke_sqrt(yoke_abs(fit_loss_at(value, point[FIT_Y], point[FIT_WEIGHT]).sum));
+    const double size = yoke_sqrt(yoke_abs(loss_at(value, point).sum));
     curve[i] = value;
     residuals[i] = point[FIT_Y] >= value ? size : point[FIT_Y] < value ? -size : NAN;
   }

@@ -2,8 +2,9 @@
 #ifndef FIT_PASS_SHARED_H
 #define FIT_PASS_SHARED_H
 
-// Columns of the points. A weight is 1 / sigma^2, or 1 for counts; a point of weight 0 is skipped,
-// whatever else it holds. The variables are those that the set's model uses, in its order.
+// Columns of the points. A weight is 1 / sigma^2, or the factor of a deviance; a point of weight 0
+// is skipped, whatever else it holds. The variables are those that the set's model uses, in its
+// order.
 enum { FIT_Y, FIT_WEIGHT, FIT_FIRST_VARIABLE };
 
 // A team's share of one set's points.

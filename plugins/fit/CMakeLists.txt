@@ -11,7 +11,7 @@ target_link_libraries(fit_parts PUBLIC yoke::headers yoke::fit m)
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${YOKE_KERNEL_DIR}" "${YOKE_KERNEL_DIR}/fit/*.[ch]")
 yoke_embed_kernels(fit_parts fit_kernels "${YOKE_KERNEL_DIR}" ${kernel_files})
 
-foreach(part batch job minimiser pass)
+foreach(part batch interface job minimiser pass)
   add_subdirectory(${part})
 endforeach()
 

@@ -1,5 +1,6 @@
 // Fits a formula to data: one fit, which may span many data sets, or a batch of small ones.
 #include "batch/batch.h"
+#include "interface/interface.h"
 #include "job/solver.h"
 
 // One of `solver` and `batch` is set.
@@ -120,12 +121,16 @@ static const yoke_port writes[] = {{"value", "of each parameter"},
                                    {"iterations", "of each fit of a batch"},
                                    {0}};
 
+static const yoke_offer offers[] = {{YOKE_FIT_SOLVER, YOKE_FIT_SOLVER_VERSION, &fit_interface},
+                                    {0}};
+
 YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .name = "fit",
                .version = FIT_VERSION,
                .summary = "fits a formula to data: one large fit, or millions of small ones",
                .options = options,
                .writes = writes,
+               .offers = offers,
                .create = create,
                .run = run,
                .destroy = destroy};

@@ -76,12 +76,12 @@ static int list_functions(const void *const *tables, const yoke_function **funct
   return count;
 }
 
-static yoke_status collect_functions(fit_arena *arena, fit_options *options) {
+yoke_status fit_collect_functions(fit_arena *arena, const yoke_function ***functions) {
   const void *const *tables;
   YOKE_TRY(yoke_stage_collect_offers(arena->stage, YOKE_FIT_FUNCTIONS, YOKE_FIT_FUNCTIONS_VERSION,
                                      &tables));
-  FIT_ALLOCATE(arena, options->functions, list_functions(tables, NULL) + 1);
-  list_functions(tables, options->functions);
+  FIT_ALLOCATE(arena, *functions, list_functions(tables, NULL) + 1);
+  list_functions(tables, *functions);
   return YOKE_OK;
 }
 
@@ -89,7 +89,7 @@ yoke_status fit_options_read(fit_arena *arena, fit_options *options) {
   yoke_stage *stage = arena->stage;
   const char *objective = yoke_value_text(yoke_stage_option(stage, "objective"));
   *options = (fit_options){.poisson = strcmp(objective, "poisson") == 0};
-  YOKE_TRY(collect_functions(arena, options));
+  YOKE_TRY(fit_collect_functions(arena, &options->functions));
   YOKE_TRY(fit_value_text(stage, yoke_stage_option(stage, "model"), "model", &options->model));
   YOKE_TRY(fit_value_text(stage, yoke_stage_option(stage, "y"), "y", &options->y));
   YOKE_TRY(fit_value_text(stage, yoke_stage_option(stage, "sigma"), "sigma", &options->sigma));

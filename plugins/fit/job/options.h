@@ -24,6 +24,9 @@ typedef struct fit_options {
   const yoke_function **functions;
 } fit_options;
 
+// Collective. All that plugins offer, ending with NULL.
+yoke_status fit_collect_functions(fit_arena *arena, const yoke_function ***functions);
+
 yoke_status fit_options_read(fit_arena *arena, fit_options *options);
 
 // Lays the `index`th entry of a map of parameters over what `parameter` holds.

@@ -14,6 +14,10 @@ const char *fit_outcome_name(fit_outcome outcome) {
   return names[outcome];
 }
 
+const char *fit_results_outcome(const fit_results *results) {
+  return results->is_unfitted ? "evaluated" : fit_outcome_name(results->fit.outcome);
+}
+
 const char *fit_state_name(fit_state state) {
   static const char *const names[] = {[FIT_FREE] = "free",
                                       [FIT_FIXED] = "fixed",
@@ -107,11 +111,27 @@ static void say_notices(yoke_stage *stage, const fit_results *results) {
 void fit_results_print(yoke_stage *stage, const fit_results *results) {
   if (yoke_comm_rank(yoke_stage_comm(stage)) != 0) return;
   const fit_result *fit = &results->fit;
-  printf("%s: %s, after %d iteration%s on %" PRId64 " points\n", yoke_stage_name(stage),
-         fit_outcome_name(fit->outcome), fit->iterations, fit->iterations == 1 ? "" : "s",
-         results->point_count);
+  printf("%s: %s", yoke_stage_name(stage), fit_results_outcome(results));
+  if (!results->is_unfitted)
+    printf(", after %d iteration%s", fit->iterations, fit->iterations == 1 ? "" : "s");
+  printf(" on %" PRId64 " points\n", results->point_count);
   print_table(results);
   print_summary(results);
   fflush(stdout);
   say_notices(stage, results);
+}
+
+yoke_status fit_results_judge(yoke_stage *stage, const fit_results *results) {
+  static const char *const remedies[] = {
+      [FIT_SINGULAR] = "the fit is singular: the data do not determine the parameters marked in "
+                       "the table; fix or remove some, or start elsewhere",
+      [FIT_NOT_CONVERGED] = "the fit did not converge; try other start values, bounds, or a larger "
+                            "`max_iterations`",
+      [FIT_NOT_FINITE] =
+          "at the start values the objective or its gradient is not finite; try other start values",
+      [FIT_NOT_POSITIVE] =
+          "the Hessian is not positive definite, so this is no minimum; try other start values"};
+  if (results->fit.outcome <= FIT_AT_BOUND) return YOKE_OK;
+  return yoke_stage_fail(stage, YOKE_FAILED, "%s: %s", yoke_stage_name(stage),
+                         remedies[results->fit.outcome]);
 }

@@ -1,5 +1,6 @@
 #include "job/solver.h"
 
+#include "job/plot.h"
 #include "job/results.h"
 
 #include <inttypes.h>
@@ -17,7 +18,6 @@ struct fit_solver {
   fit_minimiser *minimiser;
   fit_results results;
   yoke_buffer *value, *error, *covariance; // for later stages
-  yoke_buffer *curve, *residuals;
 };
 
 static yoke_status create_result(const fit_solver *self, const char *name, int width,
@@ -28,11 +28,6 @@ static yoke_status create_result(const fit_solver *self, const char *name, int w
                             buffer);
 }
 
-static yoke_status create_series(const fit_solver *self, const char *name, yoke_buffer **buffer) {
-  return yoke_buffer_create(self->stage,
-                            YOKE_SPEC(yoke_buffer_spec, .name = name, .type = YOKE_DOUBLE), buffer);
-}
-
 yoke_status fit_solver_create(fit_arena *arena, const fit_problem *problem, fit_solver **solver) {
   fit_solver *self = *solver = fit_arena_allocate(arena, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
@@ -41,8 +36,6 @@ yoke_status fit_solver_create(fit_arena *arena, const fit_problem *problem, fit_
   YOKE_TRY(create_result(self, "value", 0, &self->value));
   YOKE_TRY(create_result(self, "error", 0, &self->error));
   YOKE_TRY(create_result(self, "covariance", problem->parameter_count, &self->covariance));
-  YOKE_TRY(create_series(self, "curve", &self->curve));
-  YOKE_TRY(create_series(self, "residuals", &self->residuals));
   YOKE_TRY(fit_points_create(arena, problem, &self->points));
   return fit_pass_create(self->stage, problem->models, problem->model_count, problem->poisson,
                          &self->pass);
@@ -80,14 +73,14 @@ static yoke_status minimise(fit_solver *self) {
   return fit_minimise(self->minimiser, &self->results.fit);
 }
 
-static yoke_status profile(fit_solver *self) {
-  const int count = self->problem->parameter_count;
-  FIT_ALLOCATE(self->arena, self->results.intervals, count);
+yoke_status fit_results_profile(fit_arena *arena, fit_minimiser *minimiser, fit_results *results) {
+  const int count = results->problem->parameter_count;
+  FIT_ALLOCATE(arena, results->intervals, count);
   for (int k = 0; k < count; k++) {
-    fit_interval *interval = &self->results.intervals[k];
+    fit_interval *interval = &results->intervals[k];
     *interval = (fit_interval){NAN, NAN, FIT_NOT_FOUND, FIT_NOT_FOUND};
-    if (self->problem->profiled[k]) YOKE_TRY(fit_profile(self->minimiser, k, interval));
-    yoke_stage_progress(self->stage, k + 1, count, "profiles");
+    if (results->problem->profiled[k]) YOKE_TRY(fit_profile(minimiser, k, interval));
+    yoke_stage_progress(arena->stage, k + 1, count, "profiles");
   }
   return YOKE_OK;
 }
@@ -133,16 +126,32 @@ static yoke_status publish(const fit_solver *self, yoke_buffer *buffer, const do
   return YOKE_OK;
 }
 
+static yoke_status store_curves(fit_solver *self) {
+  fit_curves curves;
+  YOKE_TRY(fit_curves_draw(self->arena, self->pass, self->results.fit.values, self->points.buffer,
+                           &curves));
+  for (int i = 0; i < self->points.set_count; i++) {
+    const fit_cells *cells = &self->points.cells[i];
+    const fit_data_set *set = cells->set;
+    const fit_plot plot = {.name = set->name,
+                           .rows = &self->points.sets[i],
+                           .unit = set->y.formula ? NULL : set->y.columns[0]->unit,
+                           .has_sigma = set->sigma.text.text != NULL,
+                           .poisson = self->problem->poisson,
+                           .variable_count = cells->recipe.variable_count,
+                           .variables = set->variables};
+    YOKE_TRY(fit_plot_store(&curves, &plot));
+  }
+  return YOKE_OK;
+}
+
 static yoke_status store(fit_solver *self) {
   const fit_result *fit = &self->results.fit;
   YOKE_TRY(publish(self, self->value, fit->values));
   YOKE_TRY(publish(self, self->error, fit->errors));
   YOKE_TRY(publish(self, self->covariance, fit->covariance));
   YOKE_TRY(fit_results_store(self->arena, &self->results));
-  if (self->problem->stores_curves) {
-    YOKE_TRY(fit_pass_curve(self->pass, fit->values, self->curve, self->residuals));
-    YOKE_TRY(fit_curves_store(self->arena, &self->points, self->curve, self->residuals));
-  }
+  if (self->problem->stores_curves) YOKE_TRY(store_curves(self));
   return yoke_store_commit(self->stage);
 }
 
@@ -150,8 +159,9 @@ static yoke_status store(fit_solver *self) {
 static yoke_status check_start(const fit_solver *self) {
   const fit_cells *cells;
   int64_t row;
-  YOKE_TRY(fit_pass_curve(self->pass, self->results.fit.values, self->curve, self->residuals));
-  YOKE_TRY(fit_points_find_stray(&self->points, self->residuals, &cells, &row));
+  yoke_buffer *curve, *residuals;
+  YOKE_TRY(fit_pass_curve(self->pass, self->results.fit.values, &curve, &residuals));
+  YOKE_TRY(fit_points_find_stray(&self->points, residuals, &cells, &row));
   if (!cells) return YOKE_OK;
   fit_cells_blame(cells, cells->set->y.columns[0], row,
                   self->problem->poisson ? "the model is not positive and finite"
@@ -160,29 +170,17 @@ static yoke_status check_start(const fit_solver *self) {
   return YOKE_FAILED;
 }
 
-static yoke_status refuse_outcome(const fit_solver *self) {
-  static const char *const remedies[] = {
-      [FIT_SINGULAR] = "the fit is singular: the data do not determine the parameters marked in "
-                       "the table; fix or remove some, or start elsewhere",
-      [FIT_NOT_CONVERGED] = "the fit did not converge; try other start values, bounds, or a larger "
-                            "`max_iterations`",
-      [FIT_NOT_FINITE] =
-          "at the start values the objective or its gradient is not finite; try other start values",
-      [FIT_NOT_POSITIVE] =
-          "the Hessian is not positive definite, so this is no minimum; try other start values"};
-  return yoke_stage_fail(self->stage, YOKE_FAILED, "%s: %s", yoke_stage_name(self->stage),
-                         remedies[self->results.fit.outcome]);
-}
-
 yoke_status fit_solver_run(fit_solver *solver) {
   yoke_stage *stage = solver->stage;
   YOKE_TIMED(stage, "load", load(solver));
   YOKE_TIMED(stage, "minimise", minimise(solver));
   const bool went_well = solver->results.fit.outcome <= FIT_AT_BOUND;
-  if (went_well && solver->problem->profiled) YOKE_TIMED(stage, "profile", profile(solver));
+  if (went_well && solver->problem->profiled)
+    YOKE_TIMED(stage, "profile",
+               fit_results_profile(solver->arena, solver->minimiser, &solver->results));
   if (went_well && solver->problem->scan_count) YOKE_TIMED(stage, "scan", scan(solver));
   fit_results_print(stage, &solver->results);
   YOKE_TIMED(stage, "store", store(solver));
   if (solver->results.fit.outcome == FIT_NOT_FINITE) YOKE_TRY(check_start(solver));
-  return went_well ? YOKE_OK : refuse_outcome(solver);
+  return fit_results_judge(stage, &solver->results);
 }

@@ -22,6 +22,8 @@ static yoke_status create_buffers(fit_pass *pass) {
       {&pass->tables, "tables", YOKE_DOUBLE, 0, 0},
       {&pass->partials, "sums of chunks", YOKE_DOUBLE, 0, 0},
       {&pass->sums, "sums of sets", YOKE_DOUBLE, 0, 0},
+      {&pass->curve, "curve", YOKE_DOUBLE, 0, 0},
+      {&pass->residuals, "residuals", YOKE_DOUBLE, 0, 0},
       {&pass->jacobian, "jacobian", YOKE_DOUBLE, side, 0},
       {&pass->product, "normal matrix of a set", YOKE_DOUBLE, side, pass->wide ? side : 0},
   };
@@ -69,12 +71,14 @@ yoke_status fit_pass_load(fit_pass *pass, const fit_set *sets, int set_count, yo
   return fit_share_out(pass);
 }
 
-yoke_status fit_pass_curve(fit_pass *pass, const double *values, yoke_buffer *curve,
-                           yoke_buffer *residuals) {
-  YOKE_TRY(yoke_buffer_reset(curve, yoke_buffer_rows(pass->points)));
-  YOKE_TRY(yoke_buffer_reset(residuals, yoke_buffer_rows(pass->points)));
+yoke_status fit_pass_curve(fit_pass *pass, const double *values, yoke_buffer **curve,
+                           yoke_buffer **residuals) {
+  YOKE_TRY(yoke_buffer_reset(pass->curve, yoke_buffer_rows(pass->points)));
+  YOKE_TRY(yoke_buffer_reset(pass->residuals, yoke_buffer_rows(pass->points)));
   YOKE_TRY(fit_prepare_sets(pass, values, 0, NULL, 0));
+  *curve = pass->curve;
+  *residuals = pass->residuals;
   return YOKE_LAUNCH(pass->program, "draw_curve", YOKE_GRID(yoke_buffer_rows(pass->chunks)),
                      YOKE_IN(pass->chunks), YOKE_IN(pass->points), YOKE_IN(pass->prepared),
-                     YOKE_IN(pass->tables), YOKE_OUT(curve), YOKE_OUT(residuals));
+                     YOKE_IN(pass->tables), YOKE_OUT(pass->curve), YOKE_OUT(pass->residuals));
 }

@@ -34,9 +34,9 @@ void fit_pass_destroy(fit_pass *pass);
 yoke_status fit_pass_load(fit_pass *pass, const fit_set *sets, int set_count, yoke_buffer *points,
                           int parameter_count, fit_objective *objective);
 
-// Resizes two YOKE_DOUBLE buffers to the points, and fills them with the model and with the
-// residuals: (y - model) / sigma, or signed roots of the deviance. Skipped points get NaN.
-yoke_status fit_pass_curve(fit_pass *pass, const double *values, yoke_buffer *curve,
-                           yoke_buffer *residuals);
+// The model at each point, and the residuals: (y - model) / sigma, or signed roots of the deviance.
+// Skipped points get NaN. The buffers are the pass's, and hold YOKE_DOUBLE.
+yoke_status fit_pass_curve(fit_pass *pass, const double *values, yoke_buffer **curve,
+                           yoke_buffer **residuals);
 
 #endif

@@ -22,6 +22,7 @@ struct fit_pass {
   yoke_buffer *points, *chunks, *set_chunks;
   yoke_buffer *values, *prepared, *tables; // for each set
   yoke_buffer *partials, *sums, *jacobian, *product;
+  yoke_buffer *curve, *residuals;
   double *wide_sums; // of one set
 };
 

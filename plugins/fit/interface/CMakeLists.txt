@@ -1,0 +1,1 @@
+target_sources(fit_parts PRIVATE data.c interface.c models.c)

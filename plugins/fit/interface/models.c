@@ -1,0 +1,51 @@
+// Translates each set's model, and lets sets whose code comes out the same share it.
+#include "interface/solver.h"
+#include "job/options.h"
+
+static yoke_status translate(yoke_fit_solver *self, yoke_translation_spec spec, int set, int model,
+                             const yoke_translation **translation) {
+  const yoke_fit_set *given = &self->given.sets[set];
+  spec.prefix = fit_arena_print(&self->arena, FIT_MODEL_PREFIX, model);
+  spec.text = given->model;
+  spec.origin = given->origin;
+  spec.definitions = given->definitions;
+  return spec.prefix ? yoke_formula_translate(self->arena.stage, &spec, translation) : YOKE_FAILED;
+}
+
+static yoke_status describe_names(yoke_fit_solver *self, yoke_translation_spec *spec) {
+  const yoke_function **functions;
+  const char **symbols;
+  YOKE_TRY(fit_collect_functions(&self->arena, &functions));
+  FIT_ALLOCATE(&self->arena, symbols, self->given.parameter_count + 1);
+  for (int k = 0; k < self->given.parameter_count; k++) {
+    symbols[k] = fit_arena_print(&self->arena, "p%d", k + 1);
+    if (!symbols[k]) return YOKE_FAILED;
+  }
+  *spec = (yoke_translation_spec){.struct_size = sizeof *spec,
+                                  .type = YOKE_DOUBLE,
+                                  .variables = self->given.variables,
+                                  .parameters = symbols,
+                                  .functions = functions};
+  return YOKE_OK;
+}
+
+yoke_status fit_compile_models(yoke_fit_solver *self) {
+  const int set_count = self->given.set_count;
+  fit_problem *problem = &self->problem;
+  yoke_translation_spec spec;
+  YOKE_TRY(describe_names(self, &spec));
+  FIT_ALLOCATE(&self->arena, self->translations, set_count);
+  FIT_ALLOCATE(&self->arena, self->sets, set_count);
+  FIT_ALLOCATE(&self->arena, problem->models, set_count);
+  for (int s = 0; s < set_count; s++) {
+    // All under one prefix, so that their sources can be compared.
+    YOKE_TRY(translate(self, spec, s, 0, &self->translations[s]));
+    int twin = 0;
+    while (strcmp(self->translations[twin]->source, self->translations[s]->source) != 0) twin++;
+    const int model = twin < s ? self->sets[twin].model : problem->model_count++;
+    if (twin == s) YOKE_TRY(translate(self, spec, s, model, &problem->models[model]));
+    self->sets[s] = (fit_set){.model = model, .parameters = self->translations[s]->parameters};
+  }
+  return fit_pass_create(self->arena.stage, problem->models, problem->model_count, problem->poisson,
+                         &self->pass);
+}

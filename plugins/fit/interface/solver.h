@@ -1,0 +1,38 @@
+// The state behind a yoke_fit_solver, and the parts that work on it.
+#ifndef FIT_INTERFACE_SOLVER_H
+#define FIT_INTERFACE_SOLVER_H
+
+#include "interface/interface.h"
+#include "job/results.h"
+
+struct yoke_fit_solver {
+  fit_arena arena;
+  yoke_fit_problem given;
+  fit_problem problem; // as much as printing and storing need
+  double *values;      // the given parameters', side by side
+
+  const yoke_translation **translations; // of each set
+  fit_set *sets;
+  fit_pass *pass;
+  yoke_buffer *points;
+  int64_t first_point, counted; // this rank's points are one stretch of all sets' points
+
+  fit_objective summed;    // the pass's
+  fit_objective objective; // that over the rise
+  fit_minimiser *minimiser;
+  fit_results results;
+  yoke_fit_result result;
+};
+
+// models.c: translates the sets' models and creates the pass.
+yoke_status fit_compile_models(yoke_fit_solver *self);
+
+// data.c
+yoke_status fit_load_points(yoke_fit_solver *self, const yoke_fit_points *points);
+yoke_status fit_predict_points(yoke_fit_solver *self, double *values);
+yoke_status fit_store_points(yoke_fit_solver *self);
+
+// interface.c: takes over the given parameters as they now are.
+void fit_read_parameters(yoke_fit_solver *self);
+
+#endif
