@@ -43,8 +43,9 @@ static const fit_column *find_alias(const fit_columns *columns, const char *name
 
 static yoke_status add_aliases(fit_columns *columns, const yoke_value *map) {
   yoke_stage *stage = columns->arena->stage;
+  if (!map) return YOKE_OK;
   YOKE_TRY(fit_value_check_map(stage, map, "'columns'", NULL));
-  for (int i = 0; i < fit_value_count(map); i++) {
+  for (int i = 0; i < yoke_value_count(map); i++) {
     const char *name = yoke_value_key(map, i);
     if (find_alias(columns, name)) continue;
     fit_text source = {0};
