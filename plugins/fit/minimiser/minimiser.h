@@ -15,7 +15,7 @@ typedef struct fit_settings {
   bool scales_errors; // by the residual variance: the data came without sigma
 } fit_settings;
 
-// The numbers are stored in output files. The first that applies, from the last, is reported.
+// The first that applies, from the last, is reported.
 typedef enum fit_outcome {
   FIT_CONVERGED,
   FIT_AT_BOUND,      // converged, with a parameter on a bound
