@@ -20,7 +20,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-format-truncation
                     -ffp-contract=off $<$<BOOL:${YOKE_WERROR}>:-Werror>)
 if(YOKE_FUZZ)
-  add_compile_options(-g -fsanitize=fuzzer-no-link,float-cast-overflow)
+  add_compile_options(-g -fsanitize=fuzzer-no-link,float-cast-overflow -Wno-unknown-warning-option)
 endif()
 if(YOKE_SANITIZE OR YOKE_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -56,6 +56,11 @@ yoke_status musr_read_dat(musr_reading *reading, musr_cursor file) {
   char *line = musr_text_filled_line(&text);
   if (line) YOKE_TRY(read_names(&text, line, &all));
   while ((line = musr_text_filled_line(&text))) {
+    if (reading->data.rows == 0 && musr_text_count_words(line) < all.count)
+      return musr_text_refuse(&text,
+                              "the row has fewer values than the %d names; a name may not "
+                              "contain blanks",
+                              all.count);
     YOKE_TRY(musr_text_row(&text, line, all.count, all.count, all.row));
     store_row(&reading->data, &all);
   }

@@ -19,7 +19,7 @@ static bool opens_part(const char *line, part *opened) {
   return false;
 }
 
-// Up to and including the DATA line. Free text may start with that word too, so one counts only
+// Free text may start with the word too, so a DATA line counts only
 // where a point, or the line that announces points, comes next.
 static bool opens_data(const musr_text *text, const char *line) {
   if (strncasecmp(line, "DATA", 4) != 0 || (line[4] != ' ' && line[4] != '\t')) return false;
@@ -28,6 +28,7 @@ static bool opens_data(const musr_text *text, const char *line) {
   return strchr("\\#%+-.0123456789", *next) || next[strcspn(next, "=\n")] == '=';
 }
 
+// Up to and including the DATA line.
 static yoke_status read_preamble(musr_text *text) {
   musr_data *data = &text->reading->data;
   const char **labels = musr_reading_allocate(text->reading, text->lines, sizeof *labels);

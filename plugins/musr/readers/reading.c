@@ -8,6 +8,7 @@
 // zlib packs 1032 to 1 at best, and an unpacked count of 4 bytes takes 8 more as a double.
 enum { BASE_ALLOWANCE = 16 << 20, ALLOWANCE_PER_BYTE = 4096 };
 static const int64_t MAX_ALLOWANCE = INT64_C(4) << 30;
+enum { MAX_HISTOGRAMS = 16384 };
 // In ns. Far beyond any instrument's, but times and bin numbers then stay finite.
 static const double MIN_BIN_WIDTH = 1e-6, MAX_BIN_WIDTH = 1e12;
 
@@ -74,6 +75,10 @@ double *musr_reading_add_histogram(musr_reading *reading, int number, int64_t bi
     return NULL;
   }
   const int count = data->histogram_count;
+  if (count == MAX_HISTOGRAMS) {
+    (void)musr_refuse(reading, "has more than the limit of %d histograms; split it", count);
+    return NULL;
+  }
   if ((count & (count - 1)) == 0) { // the list is full at each power of two
     musr_histogram *longer = musr_reading_allocate(reading, count ? 2 * count : 1, sizeof *longer);
     if (!longer) return NULL;

@@ -48,11 +48,21 @@ char *musr_text_cut(char **rest, const char *separators) {
   return piece;
 }
 
+// A row that starts with a spreadsheet's #N/A or #DIV/0! must not vanish as a comment.
+static bool is_comment(const char *line) {
+  if (*line != '#') return *line == '%';
+  const size_t capitals = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+  const char *end = line + 1 + capitals;
+  const bool is_marked =
+      capitals > 0 && (*end == '!' || *end == '?') && strchr("\t,;", end[1]) && end[1];
+  return !is_marked && strncmp(line, "#N/A", 4) != 0;
+}
+
 char *musr_text_line(musr_text *text) {
   while (text->rest && *text->rest) {
     char *line = musr_text_cut(&text->rest, "\n");
     text->line++;
-    if (*line != '#' && *line != '%') return line;
+    if (!is_comment(line)) return line;
   }
   return NULL;
 }
