@@ -46,7 +46,7 @@ yoke_status fit_load_points(yoke_fit_solver *self, const yoke_fit_points *points
 
 yoke_status fit_predict_points(yoke_fit_solver *self, double *values) {
   yoke_buffer *model, *residuals;
-  fit_read_parameters(self);
+  fit_adopt_parameters(self);
   YOKE_TRY(fit_pass_curve(self->pass, self->values, &model, &residuals));
   const double *curve = yoke_buffer_host(model, YOKE_READ);
   if (!curve) return YOKE_FAILED;

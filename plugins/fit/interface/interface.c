@@ -70,7 +70,7 @@ static void destroy(yoke_fit_solver *self) {
   free(self);
 }
 
-void fit_read_parameters(yoke_fit_solver *self) {
+void fit_adopt_parameters(yoke_fit_solver *self) {
   for (int k = 0; k < self->given.parameter_count; k++) {
     const yoke_fit_parameter *given = &self->given.parameters[k];
     self->values[k] = given->value;
@@ -95,7 +95,7 @@ static yoke_status evaluate(yoke_fit_solver *self) {
   double *unknown, sum = NAN;
   fit_state *states;
   forget_result(self);
-  fit_read_parameters(self);
+  fit_adopt_parameters(self);
   FIT_ALLOCATE(&self->arena, unknown, count * count);
   FIT_ALLOCATE(&self->arena, states, count);
   for (size_t k = 0; k < count * count; k++) unknown[k] = NAN;
@@ -114,7 +114,7 @@ static yoke_status evaluate(yoke_fit_solver *self) {
 
 static yoke_status minimise(yoke_fit_solver *self) {
   forget_result(self);
-  fit_read_parameters(self);
+  fit_adopt_parameters(self);
   self->objective = (fit_objective){self, self->given.parameter_count, self->results.point_count,
                                     evaluate_over_rise, curvature_over_rise};
   YOKE_TRY(fit_minimiser_create(self->arena.stage, &self->objective, self->problem.parameters,
@@ -153,7 +153,7 @@ static const yoke_fit_result *result(const yoke_fit_solver *self) { return &self
 static yoke_status report(yoke_fit_solver *self) {
   yoke_stage *stage = self->arena.stage;
   if (!self->results.fit.states) YOKE_TRY(evaluate(self));
-  fit_read_parameters(self);
+  fit_adopt_parameters(self);
   self->results.fit.values = self->values;
   fit_results_print(stage, &self->results);
   YOKE_TRY(fit_results_store(&self->arena, &self->results));

@@ -33,6 +33,6 @@ yoke_status fit_predict_points(yoke_fit_solver *self, double *values);
 yoke_status fit_store_points(yoke_fit_solver *self);
 
 // interface.c: takes over the given parameters as they now are.
-void fit_read_parameters(yoke_fit_solver *self);
+void fit_adopt_parameters(yoke_fit_solver *self);
 
 #endif
