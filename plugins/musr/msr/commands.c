@@ -73,11 +73,9 @@ static yoke_status find_parameter(const musr_parser *parser, const char *word, i
   const int number = musr_number_after("", word);
   *index = number - 1;
   if (number >= 0) return musr_check_parameter(parser, number);
+  for (*index = 0; *index < parser->input->parameter_count; ++*index)
+    if (strcmp(word, parser->input->parameters[*index].name) == 0) return YOKE_OK;
   const char *nearest = NULL;
-  for (*index = 0; *index < parser->input->parameter_count; ++*index) {
-    const char *name = parser->input->parameters[*index].name;
-    if (strcmp(word, name) == 0) return YOKE_OK;
-  }
   for (int i = 0; i < parser->input->parameter_count; i++)
     nearest = yoke_spelling_nearer(word, nearest, parser->input->parameters[i].name);
   return musr_refuse(parser, "there is no parameter '%.40s'; the nearest is '%s'", word, nearest);

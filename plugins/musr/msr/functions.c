@@ -61,7 +61,9 @@ static yoke_status take_token(const musr_parser *parser, const char **text, musr
     *text += strspn(start, "abcdefghijklmnopqrstuvwxyz0123456789_");
     char name[YOKE_SPELLING_LIMIT];
     snprintf(name, sizeof name, "%.*s", (int)(*text - start), start);
-    return find_name(parser, name, token);
+    YOKE_TRY(find_name(parser, name, token));
+    if (token->kind != MUSR_TOKEN_CALL || (*text)[strspn(*text, MUSR_BLANKS)] == '(') return YOKE_OK;
+    return musr_refuse(parser, "'%s' is a function and needs parentheses", name);
   }
   if (*start == '^' || strncmp(start, "**", 2) == 0)
     return musr_refuse(parser, "FUNCTIONS has no operator for powers; write pow(x, y)");

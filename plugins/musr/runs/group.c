@@ -9,12 +9,9 @@ static const musr_integers *members_of(const musr_run *run, int side) {
   return side == 0 ? &run->forward : &run->backward;
 }
 
-static yoke_status check_file(const musr_preparation *job, int file) {
+static yoke_status check_width(const musr_preparation *job, int file) {
   const musr_data *data = job->data[file];
   const int line = job->run->files[file].source.line;
-  if (data->histogram_count == 0)
-    return musr_refuse_at(job->stage, job->input, line,
-                          "%s holds no histograms; fit x-y data with 'fittype 8'", data->path);
   const double width = job->data[0]->bin_width;
   if (fabs(data->bin_width - width) <= 1e-6 * width) return YOKE_OK;
   return musr_refuse_at(job->stage, job->input, line,
@@ -30,9 +27,9 @@ static yoke_status find_member(const musr_preparation *job, int file, int side, 
   musr_source source = from->source;
   source.line = members->line;
   const musr_histogram *histogram;
-  YOKE_TRY(check_file(job, file));
   YOKE_TRY(musr_data_histogram(job->stage, job->data[file], &source, members->values[member],
                                &histogram));
+  YOKE_TRY(check_width(job, file));
   const int position = musr_t0_position(job->run, side, member);
   const bool given = position < from->t0.count;
   *found = (musr_group){.side = side,

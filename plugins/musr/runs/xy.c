@@ -7,19 +7,16 @@ static yoke_status find_columns(const musr_preparation *job, const musr_column *
                                 const musr_column **y) {
   const musr_run *run = job->run;
   const musr_data *data = job->data[0];
-  if (data->column_count == 0)
-    return musr_refuse_at(job->stage, job->input, run->line,
-                          "%s holds histograms; fit them with 'fittype' 0, 2 or 4", data->path);
   if (data->fixed_columns) {
     *x = &data->columns[0];
     *y = &data->columns[1];
     return YOKE_OK;
   }
-  if (!run->columns_line)
+  if (!run->columns_line && data->column_count > 0)
     return musr_refuse_at(job->stage, job->input, run->line,
                           "add a line 'xy-data x y' that chooses two columns of %s", data->path);
   musr_source source = run->files[0].source;
-  source.line = run->columns_line;
+  if (run->columns_line) source.line = run->columns_line;
   YOKE_TRY(musr_data_column(job->stage, data, &source, run->x_column, x));
   return musr_data_column(job->stage, data, &source, run->y_column, y);
 }
