@@ -62,7 +62,8 @@ static yoke_status take_token(const musr_parser *parser, const char **text, musr
     char name[YOKE_SPELLING_LIMIT];
     snprintf(name, sizeof name, "%.*s", (int)(*text - start), start);
     YOKE_TRY(find_name(parser, name, token));
-    if (token->kind != MUSR_TOKEN_CALL || (*text)[strspn(*text, MUSR_BLANKS)] == '(') return YOKE_OK;
+    if (token->kind != MUSR_TOKEN_CALL || (*text)[strspn(*text, MUSR_BLANKS)] == '(')
+      return YOKE_OK;
     return musr_refuse(parser, "'%s' is a function and needs parentheses", name);
   }
   if (*start == '^' || strncmp(start, "**", 2) == 0)

@@ -58,7 +58,9 @@ static void test_the_sample_however_it_is_saved(void **state) {
   for (int way = 0; way < YOKE_COUNT(ways); way++) {
     char text[TEXT_BYTES], *end = stpcpy(text, ways[way].start);
     for (const char *at = SAMPLE; at[1]; at++) // without the final newline
-      end = stpcpy(end, *at == ' ' ? ways[way].blank : *at == '\n' ? ways[way].newline : (char[]){*at, 0});
+      end = stpcpy(end, *at == ' '    ? ways[way].blank
+                        : *at == '\n' ? ways[way].newline
+                                      : (char[]){*at, 0});
     musr_input *input = parsed(*state, text);
     if (way != 2) assert_string_equal(input->title, "A sample at 5 \xB5s");
     check_parameters(input);
@@ -87,7 +89,8 @@ static void test_likelihood_needs_histograms(void **state) {
 
 static yoke_status evaluate(yoke_stage *stage, const char *expression, double *value) {
   static const char *const values[] = {"0.25", "(-1.7)", "1000", "10", "100", "1", "3"};
-  const musr_data data = {.field = -20, .energy = NAN, .temperature_count = 2, .temperatures = {4, 5}};
+  const musr_data data = {
+      .field = -20, .energy = NAN, .temperature_count = 2, .temperatures = {4, 5}};
   char edited[TEXT_BYTES], *text;
   musr_input *input = parsed(stage, edit(edited, SAMPLE, "gamma_mu * PAR3", expression));
   const yoke_status status =

@@ -28,10 +28,12 @@ static const char *rewritten(yoke_stage *stage, const char *text, musr_outcome o
 
 static void test_only_results_change(void **state) {
   static const char *const changes[][2] = {
-      {"1 Asy 0.25 0.01 none 0 0.5", "        1 Asy         0.2617    0.0025      none        0       0.5     "},
+      {"1 Asy 0.25 0.01 none 0 0.5",
+       "        1 Asy         0.2617    0.0025      none        0       0.5     "},
       {"2 Rate -1.7 -0.1 0.1 ", "        2 Rate        -1.705    -0.100      0.120       "},
       {"3 Field 1000 1", "        3 Field       1000.1    12.3        none        "},
-      {"4 Phase 10 2 none none none", "        4 Phase       -5.26     0.49        none        none    none    "},
+      {"4 Phase 10 2 none none none",
+       "        4 Phase       -5.26     0.49        none        none    none    "},
       {"5 N0 100 1", "        5 N0          1099.5625 1           none        "},
       {"6 Alpha 1 0", "        6 Alpha       1.0000001 0           none        "},
       {"7 Idle 3 1", "        7 Idle        3         1           none        "},
@@ -48,7 +50,8 @@ static void test_only_results_change(void **state) {
   const musr_defaults defaults[] = {
       {.good_bin_count = 2, .good_bins = {22, 300}, .background_count = 2, .background = {2, 12}},
       {.t0_count = 2, .t0 = (double[]){20.25, 21}}};
-  const musr_outcome outcome = {NULL, defaults, (const char *[]){NULL, "fourth"}, true, 619.11, 467, 86407};
+  const musr_outcome outcome = {NULL, defaults, (const char *[]){NULL, "fourth"}, true, 619.11,
+                                467,  86407};
   char result[TEXT_BYTES];
   assert_string_equal(rewritten(*state, SAMPLE, outcome, result), expected);
 }
@@ -57,11 +60,13 @@ static void test_statistic(void **state) {
   char text[TEXT_BYTES], result[TEXT_BYTES];
   edit(text, SAMPLE, "fittype 2", "fittype 4");
   const musr_outcome good = {.converged = true, .objective = 5, .degrees_of_freedom = 4};
-  assert_holds(rewritten(*state, text, good, result), "  maxLH = 5.0, NDF = 4, maxLH/NDF = 1.250000\n");
+  assert_holds(rewritten(*state, text, good, result),
+               "  maxLH = 5.0, NDF = 4, maxLH/NDF = 1.250000\n");
   edit(text, SAMPLE, "\n", "\r\n");
   *strstr(text, "\nSTATISTIC") = '\0';
-  assert_holds(rewritten(*state, text, (musr_outcome){0}, result),
-               "SET BATCH\r\n\r\nSTATISTIC --- 1970-01-01 00:00:00\r\n*** FIT DID NOT CONVERGE ***\r\n");
+  assert_holds(
+      rewritten(*state, text, (musr_outcome){0}, result),
+      "SET BATCH\r\n\r\nSTATISTIC --- 1970-01-01 00:00:00\r\n*** FIT DID NOT CONVERGE ***\r\n");
 }
 
 static void test_values_stay_within_their_bounds(void **state) {

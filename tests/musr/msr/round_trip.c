@@ -25,8 +25,13 @@ static void make_up_data(journey *j) {
   for (int k = 0; k < HISTOGRAMS; k++)
     j->histograms[k] = (musr_histogram){k + 1, BINS - 9 * k, j->counts + 9 * k, 20.5 + k};
   j->columns[0] = j->columns[1] = (musr_column){"x", NULL, j->counts, j->counts};
-  j->files[0] = (musr_data){.path = "bins", .field = -5, .energy = NAN, .temperature_count = 1,
-                            .histogram_count = HISTOGRAMS, .histograms = j->histograms, .bin_width = 5};
+  j->files[0] = (musr_data){.path = "bins",
+                            .field = -5,
+                            .energy = NAN,
+                            .temperature_count = 1,
+                            .histogram_count = HISTOGRAMS,
+                            .histograms = j->histograms,
+                            .bin_width = 5};
   j->files[1] = (musr_data){.path = "rows", .column_count = 2, .columns = j->columns, .rows = ROWS};
 }
 
@@ -75,7 +80,8 @@ static bool gives_same_points(journey *j, const musr_input *again, int run) {
   if (prepare(j, again, run, &(musr_quirks){.reproduced = true}, &after) != YOKE_OK) return false;
   const size_t bytes = before->count * sizeof(double);
   const bool same = after.count == before->count && after.background == before->background &&
-                    memcmp(after.x, before->x, bytes) == 0 && memcmp(after.y, before->y, bytes) == 0;
+                    memcmp(after.x, before->x, bytes) == 0 &&
+                    memcmp(after.y, before->y, bytes) == 0;
   musr_spectrum_free(&after);
   return same;
 }

@@ -26,8 +26,13 @@ static yoke_status attempt(trial *t, bool quirks, const char *institute, const c
     histograms[k - 1] = (musr_histogram){k, BINS, counts[k - 1], 9 + k};
   }
   musr_column columns[] = {{"x", NULL, x, errors}, {"y", NULL, y, errors}};
-  const musr_data data = {.path = "made-up", .histogram_count = 4, .histograms = histograms,
-                          .bin_width = NANOSECONDS, .column_count = 2, .columns = columns, .rows = ROWS};
+  const musr_data data = {.path = "made-up",
+                          .histogram_count = 4,
+                          .histograms = histograms,
+                          .bin_width = NANOSECONDS,
+                          .column_count = 2,
+                          .columns = columns,
+                          .rows = ROWS};
   musr_data coarse = data;
   coarse.bin_width *= 2;
   char text[TEXT_BYTES];
@@ -40,8 +45,9 @@ static yoke_status attempt(trial *t, bool quirks, const char *institute, const c
   t->input = parsed(t->stage, text);
   t->quirks = (musr_quirks){.reproduced = quirks};
   const musr_run *run = t->input->runs;
-  YOKE_TRY(musr_spectrum_prepare(t->stage, t->input, run, (const musr_data *[]){&data, &data, &coarse},
-                                 &t->quirks, &t->spectrum));
+  YOKE_TRY(musr_spectrum_prepare(t->stage, t->input, run,
+                                 (const musr_data *[]){&data, &data, &coarse}, &t->quirks,
+                                 &t->spectrum));
   return musr_select_points(t->stage, &t->spectrum, &run->range, &t->quirks, &t->points);
 }
 
@@ -78,8 +84,10 @@ static void test_defaults(void **state) {
   const musr_defaults *found = &t->spectrum.defaults;
   assert_int_equal(points_of(t, ON, "forward 1 3\nt0 10.5")->count, 28);
   assert_true(found->t0_count == 2 && found->t0[0] == 10.5 && found->t0[1] == 12);
-  assert_true(found->good_bin_count == 2 && found->good_bins[0] == 12 && found->good_bins[1] == BINS);
-  assert_true(found->background_count == 2 && found->background[0] == 1 && found->background[1] == 6);
+  assert_true(found->good_bin_count == 2 && found->good_bins[0] == 12 &&
+              found->good_bins[1] == BINS);
+  assert_true(found->background_count == 2 && found->background[0] == 1 &&
+              found->background[1] == 6);
   assert_int_equal(points_of(t, ON, PLAIN "t0 10\ndata 12 99")->count, 27);
   assert_true(!found->t0_count && !found->good_bin_count && !found->background_count);
 }
@@ -123,8 +131,9 @@ static void test_estimated_background(void **state) {
     assert_near(t->spectrum.background, (on ? 309 : 414) / 4.0 / NANOSECONDS);
     assert_met(t, MET(SHORT_BACKGROUND_SUM));
     // PSI's period is 5.056 bins. 12 raw bins hold 2 of them, and 12 packed ones 7, or 11.8 bins.
-    assert_ok(t->stage, attempt(t, on, "psi",
-                                "forward 1\nbackground 0 12\npacking 3\nCOMMANDS\nSCALE_N0_BKG FALSE"));
+    assert_ok(t->stage,
+              attempt(t, on, "psi",
+                      "forward 1\nbackground 0 12\npacking 3\nCOMMANDS\nSCALE_N0_BKG FALSE"));
     assert_near(t->spectrum.background, 3 * (on ? 1155 / 12.0 : 1155 / 11.0));
     assert_met(t, MET(SHORT_BACKGROUND_SUM) | MET(PACKED_BEAM_PERIOD));
   }
@@ -151,14 +160,16 @@ static void test_fixed_background_and_empty_bins(void **state) {
 static void assert_asymmetry(const musr_points *p, int at, double f, double f_variance, double b,
                              double b_variance) {
   assert_near(p->y[at], (f - b) / (f + b));
-  assert_near(p->error[at], hypot(2 * b * sqrt(f_variance), 2 * f * sqrt(b_variance)) / pow(f + b, 2));
+  assert_near(p->error[at],
+              hypot(2 * b * sqrt(f_variance), 2 * f * sqrt(b_variance)) / pow(f + b, 2));
 }
 
 #define ASYMMETRY "fittype 2\nforward 1\nbackward 2\n"
 
 static void test_asymmetry(void **state) {
   trial *t = *state;
-  const musr_points *p = points_of(t, ON, ASYMMETRY "t0 10.5 12.5\nbackground 1 3 2 6\ndata 12 30 17 33");
+  const musr_points *p =
+      points_of(t, ON, ASYMMETRY "t0 10.5 12.5\nbackground 1 3 2 6\ndata 12 30 17 33");
   assert_int_equal(p->count, 16); // the forward side takes over bins 15 to 31
   assert_near(p->x[0], 4.5 * WIDTH);
   assert_asymmetry(p, 1, 116 - 102, 116 + 306 / 9.0, 218 - 204, 218 + 1020 / 25.0);
@@ -166,7 +177,8 @@ static void test_asymmetry(void **state) {
   assert_true(p->y[0] == 0 && p->error[0] == 1);
   for (int on = OFF; on <= ON; on++) {
     p = points_of(t, on, ASYMMETRY "backgr.fix 10 20\ndata 12 20 13 21\npacking 3");
-    assert_asymmetry(p, 0, 103, 339 / 9.0, on ? 194 + 217 / 3.0 : 194, (on ? 642 + 237 : 642) / 9.0);
+    assert_asymmetry(p, 0, 103, 339 / 9.0, on ? 194 + 217 / 3.0 : 194,
+                     (on ? 642 + 237 : 642) / 9.0);
     assert_asymmetry(p, 1, 106, 348 / 9.0, 197, 651 / 9.0);
     assert_met(t, MET(LEFTOVER_FORWARD_BINS) | MET(LAST_GOOD_BIN));
     points_of(t, on, ASYMMETRY "backgr.fix 10 20\ndata 12 20 13 21\npacking 3\nfit fgb+2 lgb-3");
@@ -238,12 +250,16 @@ static int finish(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(test_packing_times_and_scale), cmocka_unit_test(test_defaults),
-      cmocka_unit_test(test_added_runs_and_groups_meet_at_t0), cmocka_unit_test(test_fit_ranges),
-      cmocka_unit_test(test_last_good_bin), cmocka_unit_test(test_estimated_background),
-      cmocka_unit_test(test_fixed_background_and_empty_bins), cmocka_unit_test(test_asymmetry),
-      cmocka_unit_test(test_rows), cmocka_unit_test(test_refusals),
-      cmocka_unit_test(test_what_a_simulation_needs)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(test_packing_times_and_scale),
+                                     cmocka_unit_test(test_defaults),
+                                     cmocka_unit_test(test_added_runs_and_groups_meet_at_t0),
+                                     cmocka_unit_test(test_fit_ranges),
+                                     cmocka_unit_test(test_last_good_bin),
+                                     cmocka_unit_test(test_estimated_background),
+                                     cmocka_unit_test(test_fixed_background_and_empty_bins),
+                                     cmocka_unit_test(test_asymmetry),
+                                     cmocka_unit_test(test_rows),
+                                     cmocka_unit_test(test_refusals),
+                                     cmocka_unit_test(test_what_a_simulation_needs)};
   return cmocka_run_group_tests(tests, start, finish);
 }
