@@ -3,6 +3,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <yoke/spelling.h>
 
 enum { FIRST = 1, SECOND = 2, FIFTH = 16 }; // the argument that is a phase
 
@@ -56,9 +57,15 @@ static yoke_status refuse_name(yoke_stage *stage, const char *origin, const char
                            "write the model as a formula of the fit plugin, or add the function to "
                            "those formulas with a plugin (see docs/formulas.md)",
                            origin);
+  const char *nearest = NULL;
+  for (int i = 0; i < YOKE_COUNT(THEORIES); i++) {
+    nearest = yoke_spelling_nearer(name, nearest, THEORIES[i].name);
+    nearest = yoke_spelling_nearer(name, nearest, THEORIES[i].abbreviation);
+  }
   return yoke_stage_fail(stage, YOKE_BAD_INPUT,
-                         "%s: there is no theory function '%.80s'; docs/musr-theory.md lists them",
-                         origin, name);
+                         "%s: there is no theory function '%.80s'; the nearest is '%s', and "
+                         "docs/musr-theory.md lists them",
+                         origin, name, nearest);
 }
 
 yoke_status musr_theory_look_up(yoke_stage *stage, const char *origin, const char *name, int count,
