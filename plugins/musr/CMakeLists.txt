@@ -6,3 +6,7 @@ target_link_libraries(musr_parts PUBLIC yoke::headers yoke::fit m)
 foreach(part fitting msr readers runs theory)
   add_subdirectory(${part})
 endforeach()
+
+yoke_add_plugin(musr SOURCES plugin.c)
+target_link_libraries(musr PRIVATE musr_parts)
+target_compile_definitions(musr PRIVATE MUSR_VERSION="${PROJECT_VERSION}")

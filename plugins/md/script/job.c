@@ -118,8 +118,9 @@ static bool has_ending(const char *name, const char *const *endings) {
 }
 
 static bool starts_with_command(const char *line) {
-  static const char *const telling[] = {"units",     "atom_style", "boundary",   "lattice",
-                                        "read_data", "create_box", "pair_style", "dimension"};
+  // Not `units`, which other programs' inputs have too.
+  static const char *const telling[] = {"atom_style", "boundary",   "lattice",  "read_data",
+                                        "create_box", "pair_style", "dimension"};
   line += strspn(line, " \t\xEF\xBB\xBF");
   const size_t length = strcspn(line, " \t\n");
   for (int k = 0; k < YOKE_COUNT(telling); k++)

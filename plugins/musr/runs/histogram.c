@@ -27,19 +27,25 @@ static double fix_background(const musr_preparation *job) {
   return twice ? counts : 0;
 }
 
+void musr_set_counts(musr_spectrum *spectrum, int64_t bin, double counts, musr_quirks *quirks) {
+  const double scale = spectrum->scale;
+  spectrum->y[bin] = counts / scale;
+  if (counts > 0)
+    spectrum->error[bin] = sqrt(spectrum->y[bin]);
+  else if (musr_follow_quirk(quirks, MUSR_QUIRK_EMPTY_BIN_WEIGHT, false))
+    spectrum->error[bin] = 1 / scale;
+  else
+    spectrum->error[bin] = 1 / sqrt(scale);
+}
+
 static void pack(const musr_preparation *job, const musr_group *group, double subtracted) {
   musr_spectrum *spectrum = job->spectrum;
   const int packing = job->run->packing;
-  const double scale = spectrum->scale;
-  const double empty_error = musr_follow_quirk(job->quirks, MUSR_QUIRK_EMPTY_BIN_WEIGHT, false)
-                                 ? 1 / scale
-                                 : 1 / sqrt(scale);
   const double *counts = group->counts + group->first;
   for (int64_t k = 0; k < spectrum->count; k++) {
     double sum = 0;
     for (int i = 0; i < packing; i++) sum += *counts++ - subtracted;
-    spectrum->y[k] = sum / scale;
-    spectrum->error[k] = sum > 0 ? sqrt(spectrum->y[k]) : empty_error;
+    musr_set_counts(spectrum, k, sum, job->quirks);
   }
 }
 

@@ -33,7 +33,8 @@ void musr_spectrum_free(musr_spectrum *spectrum);
 yoke_status musr_select_points(yoke_stage *stage, const musr_spectrum *spectrum,
                                const musr_range *range, musr_quirks *quirks, musr_points *points);
 
-// For simulations, which draw raw histograms and prepare them like any others.
+// Sets a packed bin of a single histogram, with its error.
+void musr_set_counts(musr_spectrum *spectrum, int64_t bin, double counts, musr_quirks *quirks);
 
 // The time-zero bin of entry `member` of `forward` (side 0) or `backward` (side 1) in one of the
 // run's files, or `fallback` where the input gives none. It has a fraction only if the fit uses it.

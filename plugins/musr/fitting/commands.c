@@ -1,0 +1,93 @@
+// Carries out a file's COMMANDS.
+#include "fitting/job.h"
+
+#include <math.h>
+
+typedef struct progress {
+  bool fitted;  // at all
+  bool current; // with the present ranges and fixings
+} progress;
+
+// The runs' own ranges, or those of a FIT_RANGE command.
+static yoke_status load(musr_job *job, const musr_command *command) {
+  const musr_input *input = job->input;
+  for (int r = 0; r < input->run_count; r++) {
+    const musr_range *range =
+        command ? musr_command_range(input, command, r) : &input->runs[r].range;
+    musr_points points;
+    YOKE_TRY(musr_select_points(job->stage, &job->parts[r].spectrum, range, &job->quirks, &points));
+    musr_choose_points(job, r, &points);
+  }
+  return job->fit->load(job->solver, job->points);
+}
+
+static yoke_status minimise(musr_job *job, progress *state) {
+  for (int k = 0; k < job->input->parameter_count; k++) {
+    yoke_fit_parameter *parameter = &job->parameters[k];
+    // Minuit too moves a start value that is outside its bounds onto them.
+    if (!parameter->fixed)
+      parameter->value = fmin(fmax(parameter->value, parameter->lower), parameter->upper);
+  }
+  *state = (progress){.fitted = true, .current = true};
+  return job->fit->minimise(job->solver);
+}
+
+// A fit brings its Hessian errors along, so HESSE has nothing left to do after one.
+static yoke_status find_errors(musr_job *job, const musr_command *command, progress *state) {
+  if (!state->current) {
+    yoke_stage_say(job->stage, "%s:%d: %s needs a minimum, so a fit comes first", job->input->path,
+                   command->line, command->name);
+    YOKE_TIMED(job->stage, "minimise", minimise(job, state));
+  }
+  if (command->kind == MUSR_MINOS && job->fit->result(job->solver)->converged)
+    YOKE_TIMED(job->stage, "profile", job->fit->profile(job->solver));
+  return YOKE_OK;
+}
+
+static void change_fixings(musr_job *job, const musr_command *command) {
+  const musr_parameter *given = job->input->parameters;
+  for (int k = 0; command->kind == MUSR_RESTORE && k < job->input->parameter_count; k++)
+    job->parameters[k].fixed &= !musr_parameter_is_free(&given[k]);
+  for (int i = 0; command->kind != MUSR_RESTORE && i < command->count; i++) {
+    const int k = command->parameters[i];
+    job->parameters[k].fixed = command->kind == MUSR_FIX || !given[k].used;
+  }
+}
+
+static yoke_status obey(musr_job *job, const musr_command *command, progress *state) {
+  switch (command->kind) {
+  case MUSR_MINIMIZE: YOKE_TIMED(job->stage, "minimise", minimise(job, state)); break;
+  case MUSR_HESSE:
+  case MUSR_MINOS: return find_errors(job, command, state);
+  case MUSR_FIX:
+  case MUSR_RELEASE:
+  case MUSR_RESTORE:
+    change_fixings(job, command);
+    state->current = false;
+    break;
+  case MUSR_FIT_RANGE:
+    YOKE_TIMED(job->stage, "load", load(job, command));
+    state->current = false;
+    break;
+  case MUSR_SAVE: break; // the covariance is always stored
+  case MUSR_DIAGNOSTIC:
+    yoke_stage_say(job->stage, "%s:%d: %s is left out; it does not change the result",
+                   job->input->path, command->line, command->name);
+  }
+  return YOKE_OK;
+}
+
+yoke_status musr_run_commands(musr_job *job) {
+  const musr_input *input = job->input;
+  progress state = {0};
+  YOKE_TIMED(job->stage, "load", load(job, NULL));
+  for (int c = 0; job->mode != MUSR_EVALUATE && c < input->command_count; c++) {
+    YOKE_TRY(obey(job, &input->commands[c], &state));
+    if (state.fitted && !job->fit->result(job->solver)->converged) break;
+  }
+  if (state.fitted) return YOKE_OK;
+  if (job->mode != MUSR_EVALUATE)
+    yoke_stage_say(job->stage, "%s: COMMANDS has no MINIMIZE, so nothing is fitted", input->path);
+  YOKE_TIMED(job->stage, "evaluate", job->fit->evaluate(job->solver));
+  return YOKE_OK;
+}
