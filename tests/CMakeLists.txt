@@ -17,10 +17,12 @@ if(NOT Python3_EXECUTABLE)
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+set(YOKE_TEST_CACHE "${PROJECT_BINARY_DIR}/kernel-cache" CACHE PATH "The kernel cache of the tests")
+
 # Containers run as root, and small machines have fewer cores than the tests have ranks.
 set(YOKE_TEST_ENVIRONMENT
     "YOKE=${YOKE_PROGRAM_DIR}/yoke" "YOKE_BUILD=${PROJECT_BINARY_DIR}"
-    "YOKE_MPIEXEC=${MPIEXEC_EXECUTABLE}" "YOKE_CACHE=${PROJECT_BINARY_DIR}/kernel-cache"
+    "YOKE_MPIEXEC=${MPIEXEC_EXECUTABLE}" "YOKE_CACHE=${YOKE_TEST_CACHE}"
     "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support" PYTHONDONTWRITEBYTECODE=1
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
