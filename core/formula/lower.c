@@ -55,11 +55,15 @@ static bool *exactness(const lowering *l, const yoke_node *node) {
   return &l->is_exact[node - l->formula->nodes];
 }
 
+static bool is_argument(const lowering *l, const yoke_node *node) {
+  return l->arguments && node->symbol && !yoke_scope_callee(l->scope, l->function, node->symbol);
+}
+
 // Names the call that the user wrote, which may have led here through functions' formulas.
 static yoke_status refuse_table_argument(const lowering *l, const yoke_node *node, int which) {
   const yoke_node *argument = node->first;
   for (int i = 0; i < which; i++) argument = argument->next;
-  if (l->caller && argument->symbol && !yoke_scope_callee(l->scope, l->function, argument->symbol))
+  if (is_argument(l, argument))
     return refuse_table_argument(l->caller, l->call, argument->symbol->entry);
   return yoke_formula_fail(l->formula, argument->at,
                            "'%s' builds a table from argument %d, which therefore cannot depend on "
@@ -95,12 +99,12 @@ static yoke_status expand(const lowering *l, const yoke_node *call, const yoke_b
 
 static yoke_status lower_symbol(const lowering *l, const yoke_node *node, yoke_term parts,
                                 int *term) {
-  const yoke_binding *binding = l->function ? yoke_scope_callee(l->scope, l->function, node->symbol)
-                                            : &l->scope->bindings[node->symbol->entry];
-  if (!binding) {
+  if (is_argument(l, node)) {
     *term = l->arguments[node->symbol->entry];
     return YOKE_OK;
   }
+  const yoke_binding *binding = l->function ? yoke_scope_callee(l->scope, l->function, node->symbol)
+                                            : &l->scope->bindings[node->symbol->entry];
   parts.index = binding->index;
   switch (binding->role) {
   case ROLE_VARIABLE: parts.kind = NODE_VARIABLE; break;

@@ -7,7 +7,7 @@
 #include "musr/table_sizes.h"
 
 #define MUSR_SHARE_OUT(i, first, end)                                                              \
-  for (int i = (first) + yoke_member(); (i) < (end); (i) += yoke_team_size())
+  for (int32_t i = (first) + yoke_member(); (i) < (end); (i) += yoke_team_size())
 
 YOKE_FUNCTION musr_dual musr_load(const double *column, int row) {
   musr_dual x = musr_constant(column[row]);
