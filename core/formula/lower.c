@@ -15,7 +15,7 @@ typedef struct lowering {
 
   // Within a function's formula.
   const yoke_binding *function;
-  const int *arguments;
+  yoke_term given; // its operands are the arguments
   const struct lowering *caller;
   const yoke_node *call; // in the caller's formula
 } lowering;
@@ -56,7 +56,7 @@ static bool *exactness(const lowering *l, const yoke_node *node) {
 }
 
 static bool is_argument(const lowering *l, const yoke_node *node) {
-  return l->arguments && node->symbol && !yoke_scope_callee(l->scope, l->function, node->symbol);
+  return l->function && node->symbol && !yoke_scope_callee(l->scope, l->function, node->symbol);
 }
 
 // Names the call that the user wrote, which may have led here through functions' formulas.
@@ -89,18 +89,18 @@ static yoke_status lower_call(const lowering *l, const yoke_node *node, yoke_ter
 }
 
 static yoke_status expand(const lowering *l, const yoke_node *call, const yoke_binding *function,
-                          const int *arguments, int *term) {
+                          yoke_term given, int *term) {
   const yoke_formula *formula = function->formula;
   bool *is_exact = yoke_arena_allocate(l->scope->arena, formula->node_count, sizeof *is_exact);
   if (!is_exact) return YOKE_FAILED;
-  const lowering inner = {l->scope, l->graph, formula, is_exact, function, arguments, l, call};
+  const lowering inner = {l->scope, l->graph, formula, is_exact, function, given, l, call};
   return lower(&inner, formula->root, *exactness(l, call), term);
 }
 
 static yoke_status lower_symbol(const lowering *l, const yoke_node *node, yoke_term parts,
                                 int *term) {
   if (is_argument(l, node)) {
-    *term = l->arguments[node->symbol->entry];
+    *term = l->given.operands[node->symbol->entry];
     return YOKE_OK;
   }
   const yoke_binding *binding = l->function ? yoke_scope_callee(l->scope, l->function, node->symbol)
@@ -113,7 +113,7 @@ static yoke_status lower_symbol(const lowering *l, const yoke_node *node, yoke_t
     *term = *exactness(l, node) ? binding->exact_term : binding->term;
     return YOKE_OK;
   default:
-    if (binding->formula) return expand(l, node, binding, parts.operands, term);
+    if (binding->formula) return expand(l, node, binding, parts, term);
     parts.kind = NODE_CALL;
     return lower_call(l, node, parts, term);
   }

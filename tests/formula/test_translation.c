@@ -67,8 +67,12 @@ static const char *slopes_of(const yoke_translation *translation) {
   return strstr(translation->source, "f_slopes");
 }
 
-static const yoke_function tabled = {sizeof tabled,      "tabled", "",    2,
-                                     "/* its source */", 10,       1 << 1};
+static const yoke_function tabled = {.struct_size = sizeof tabled,
+                                     .name = "tabled",
+                                     .argument_count = 2,
+                                     .source = "/* its source */",
+                                     .table_size = 10,
+                                     .table_arguments = 1 << 1};
 
 static void errors_give_the_origin_and_the_column(void **state) {
   assert_refused(*state, SPEC("a*(x+"), "job.yaml:3: column 6 ", "it ends");
