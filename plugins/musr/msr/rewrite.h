@@ -8,10 +8,10 @@
 
 typedef struct musr_estimate {
   double value;
-  bool fixed;
   double error;        // parabolic; where it is not positive and finite, the step stays
-  bool has_profile;    // after MINOS
   double lower, upper; // the profile's errors: negative and positive
+  bool has_profile;    // after MINOS
+  bool fixed;
 } musr_estimate;
 
 // What was found for keys that a RUN block leaves out. Lists with a count of 0 are not written.

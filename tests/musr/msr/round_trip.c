@@ -104,7 +104,7 @@ static bool rewrites(journey *j, const musr_input *input) {
   for (int i = 0; i < input->parameter_count; i++) {
     const musr_parameter *parameter = &input->parameters[i];
     const double error = fabs(parameter->step);
-    j->estimates[i] = (musr_estimate){parameter->value, error == 0, error, i % 2, -error, error};
+    j->estimates[i] = (musr_estimate){parameter->value, error, -error, error, i % 2, error == 0};
   }
   const musr_outcome outcome = {j->estimates, j->defaults, NULL, input->size % 2, 12.5, 10, 0};
   char *text;
