@@ -40,11 +40,6 @@ void musr_set_counts(musr_spectrum *spectrum, int64_t bin, double counts, musr_q
 // run's files, or `fallback` where the input gives none. It has a fraction only if the fit uses it.
 double musr_time_zero(const musr_run *run, int file, int side, int member, double fallback);
 
-// The time at the centre of a raw bin, in microseconds like `bin_width`.
-static inline double musr_raw_bin_time(int64_t bin, double time_zero, double bin_width) {
-  return bin_width * ((double)bin - time_zero);
-}
-
 // A length of histogram that holds all the bins which the RUN block speaks of, or 0 if the block
 // does not say where they end. `time_zero` stands in where the block has no t0.
 int64_t musr_length_needed(const musr_run *run, double time_zero, double bin_width);

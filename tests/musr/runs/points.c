@@ -226,7 +226,7 @@ static void test_what_a_simulation_needs(void **state) {
   trial *t = *state;
   const musr_points *p = points_of(t, ON, PLAIN "t0 10.9\ndata 12 30");
   const double t0 = musr_time_zero(t->input->runs, 0, 0, 0, NAN);
-  assert_near(musr_raw_bin_time(15, t0, WIDTH), p->x[3]);
+  assert_near((15 - t0) * WIDTH, p->x[3]);
   assert_int_equal(musr_length_needed(t->input->runs, 0, WIDTH), 31);
   points_of(t, ON, PLAIN);
   assert_int_equal(musr_length_needed(t->input->runs, 20, WIDTH), 20 + 256 + 3);
