@@ -92,8 +92,9 @@ YOKE_FLAT(fill_jacobian, (fit_chunk, block), (const double *, points), (const do
   double *row = jacobian + yoke_item(0) * (FIT_WIDTH + 1);
   const double value = slopes_at(model_of(block, prepared, tables), point, row);
   const fit_loss loss = loss_at(value, point);
-  const bool counts = point[FIT_WEIGHT] != 0 && loss.stiffness != 0;
-  const double root = yoke_sqrt(loss.stiffness);
+  const bool counts = point[FIT_WEIGHT] != 0;
+  // An empty bin with a model of 0 has no stiffness, but it does pull.
+  const double root = yoke_sqrt(loss.stiffness == 0 ? FIT_TINY : loss.stiffness);
   for (int a = 0; a < FIT_WIDTH; a++) row[a] = counts ? root * row[a] : 0;
   row[FIT_WIDTH] = counts ? loss.pull / root : 0;
 }

@@ -30,6 +30,20 @@ class Wide(FitCase):
         stage["parameters"] = {f"c{k}": 0 for k in range(COUNT)}
         self.assert_fit(self.fit(stage)["fit"], linear_fit(waves, y, 0.5))
 
+    def test_empty_bins_pull_where_the_model_is_zero(self):
+        """Steps over a background that one count wants and many empty bins do not."""
+        steps, x = 21, np.arange(60.0)
+        self.table("steps.csv", x=x, y=np.where(x < steps, 5, 0))
+        stage = {"use": "fit", "data": "steps.csv", "objective": "poisson"}
+        levels = " + ".join(f"h{k}*(x == {k})" for k in range(steps))
+        stage["model"] = f"{levels} + c*(x > 19)"
+        stage["parameters"] = {f"h{k}": 3 for k in range(steps)}
+        stage["parameters"]["h20"] = {"start": 2, "fixed": True}
+        stage["parameters"]["c"] = {"start": 0, "min": 0}
+        group = self.fit(stage)["fit"]
+        self.assertEqual(group["state"].asstr()[-1], "at min")
+        np.testing.assert_allclose(group["value"][:20], 5)
+
 
 if __name__ == "__main__":
     main()
