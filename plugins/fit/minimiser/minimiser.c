@@ -90,6 +90,9 @@ static yoke_status start(fit_minimiser *self) {
 
 // Makes the end of a search the result.
 static yoke_status conclude(fit_minimiser *self, fit_ending ending) {
+  bool at_edge = false;
+  if (ending == FIT_ENDED_AT_MINIMUM) YOKE_TRY(fit_is_at_edge(self, &at_edge));
+  if (at_edge) ending = FIT_ENDED_SHORT;
   self->result.outcome = ending == FIT_ENDED_AT_MINIMUM   ? FIT_CONVERGED
                          : ending == FIT_ENDED_NOT_FINITE ? FIT_NOT_FINITE
                                                           : FIT_NOT_CONVERGED;

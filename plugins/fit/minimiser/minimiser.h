@@ -20,7 +20,7 @@ typedef enum fit_outcome {
   FIT_CONVERGED,
   FIT_AT_BOUND,      // converged, with a parameter on a bound
   FIT_SINGULAR,      // the data do not determine some parameters
-  FIT_NOT_CONVERGED, // out of iterations, stuck, or a parameter ran off to infinity
+  FIT_NOT_CONVERGED, // out of iterations, stuck, run off to infinity, or at the domain's edge
   FIT_NOT_FINITE,    // the objective or its gradient, at the start values
   FIT_NOT_POSITIVE   // the full Hessian, where that was asked for: a saddle, not a minimum
 } fit_outcome;

@@ -2,6 +2,8 @@
 #include "minimiser/state.h"
 
 enum { MAX_DESCENTS = 30 };
+// In the errors that the parameters have with all others held.
+static const double EDGE_DISTANCE = 1e-3;
 
 static bool is_finite(const fit_minimiser *self, const fit_point *point) {
   if (!isfinite(point->sum)) return false;
@@ -51,6 +53,33 @@ static bool is_on_shelf(const fit_minimiser *self) {
   for (int k = 0; k < self->count; k++)
     if (self->terrain[k] == FIT_SHELF) return true;
   return false;
+}
+
+// Slopes grow without limit at the edge of the model's domain, as where it predicts no counts for
+// an empty bin. Steps and errors then shrink to nothing, although the sum is still falling.
+yoke_status fit_is_at_edge(fit_minimiser *self, bool *at_edge) {
+  const fit_model *model = &self->model;
+  const fit_point *here = &self->here;
+  double steepest = 0, sum = 0;
+  for (int i = 0; i < model->size; i++) {
+    const int k = model->moving[i];
+    steepest = fmax(steepest, fabs(here->gradient[k]) / fit_slope(self, here, k));
+  }
+  const double stride = EDGE_DISTANCE * sqrt(fit_variance(self));
+  fit_copy(self, self->trial.values, here->values);
+  // Both ways, since what is left of the gradient may be mostly rounding.
+  for (int direction = -1; direction <= 1 && steepest > 0 && isfinite(sum); direction += 2) {
+    for (int i = 0; i < model->size; i++) {
+      const int k = model->moving[i];
+      const double slope = fit_slope(self, here, k), value = here->values[k];
+      const double share = here->gradient[k] / slope / steepest;
+      self->trial.values[k] =
+          fit_clamp(self, k, value + direction * share * fmin(stride / slope, 0.1 * fabs(value)));
+    }
+    YOKE_TRY(fit_evaluate_sum(self, self->trial.values, &sum));
+  }
+  *at_edge = !isfinite(sum);
+  return YOKE_OK;
 }
 
 yoke_status fit_search(fit_minimiser *self, double tolerance, fit_ending *ending) {

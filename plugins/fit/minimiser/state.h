@@ -111,6 +111,8 @@ typedef enum fit_ending {
 
 // Minimises from here.values until the minimum is within `tolerance` standard errors.
 yoke_status fit_search(fit_minimiser *self, double tolerance, fit_ending *ending);
+// Whether the sum stops being finite right beside the current point.
+yoke_status fit_is_at_edge(fit_minimiser *self, bool *at_edge);
 
 yoke_status fit_evaluate(fit_minimiser *self, fit_point *point);
 yoke_status fit_evaluate_sum(fit_minimiser *self, const double *values, double *sum);

@@ -116,6 +116,21 @@ class Fits(FitCase):
         for end in (group["lower"][0], group["upper"][0]):
             assert_allclose(2 * (5 * end - 6 * np.log1p(end / 1.2)), 1, rtol=5e-3)
 
+    def test_empty_bins_draw_a_background_to_zero(self):
+        x = np.arange(100.0)
+        y = np.random.default_rng(3).poisson(30 * np.exp(-((x - 50) ** 2) / 128))
+        self.table("counts.csv", x=x, y=y)
+        stage = {**COUNTS, "model": "a*exp(-(x - m)^2/(2*s^2)) + c"}
+        peak = {"a": 20, "m": 48, "s": 10}
+        for start in (1, 2, 5):
+            out = self.fit({**stage, "parameters": {**peak, "c": start}}, status=1)
+            self.assertTrue(np.isnan(out["fit/error"][3]))
+            self.assertIn("`min: 0`", self.done.stderr)
+        group = self.fit({**stage, "parameters": {**peak, "c": {"start": 1, "min": 0}}})["fit"]
+        mean = np.average(x, weights=y)
+        width = np.sqrt(np.average((x - mean) ** 2, weights=y))
+        assert_allclose(group["value"][1:], [mean, width, 0], rtol=1e-6)
+
     def test_bad_fits_are_stored_and_fail(self):
         self.table("upright.csv", x=np.full(91, 2), y=self.y, dy=self.dy)
         cases = {
