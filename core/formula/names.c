@@ -1,6 +1,8 @@
 // Finds what a name in a formula stands for.
 #include "formula/tree.h"
 
+#include <stdio.h>
+
 typedef struct built_in {
   const char *text;
   int arguments;
@@ -106,6 +108,18 @@ static const char *nearest(const yoke_formula *formula, const yoke_name *names, 
   return has_pi(formula, called) ? yoke_spelling_nearer(word, best, "pi") : best;
 }
 
+// For a word that is like none of the names, the first few of them help more than the nearest.
+static void list_names(const yoke_name *names, char *list, size_t size) {
+  size_t length = 0;
+  for (; names && names->text; names++) {
+    if (names->kind != YOKE_NAME_VALUE) continue;
+    const bool fits = length + strlen(names->text) + sizeof ", of , ..." < size;
+    length += snprintf(list + length, size - length, "%s%s", length ? ", " : ", of ",
+                       fits ? names->text : "...");
+    if (!fits) return;
+  }
+}
+
 yoke_status yoke_formula_look_up(const yoke_formula *formula, const yoke_name *names,
                                  const char *at, const char *word, bool called,
                                  yoke_meaning *meaning) {
@@ -116,6 +130,11 @@ yoke_status yoke_formula_look_up(const yoke_formula *formula, const yoke_name *n
                                     : "a function and needs parentheses");
   const char *noun = called ? "function" : "name", *best = nearest(formula, names, word, called);
   if (!best) return yoke_formula_fail(formula, at, "unknown %s '%s'", noun, word);
-  return yoke_formula_fail(formula, at, "unknown %s '%s'; the nearest known is '%s'", noun, word,
-                           best);
+  const bool is_usual = !called && formula->grammar == YOKE_GRAMMAR_USUAL;
+  char list[80] = "";
+  if (is_usual && yoke_spelling_distance(word, best) >= (int)strlen(word))
+    list_names(names, list, sizeof list);
+  return yoke_formula_fail(formula, at, "unknown %s '%s'; the nearest known is '%s'%s%s", noun,
+                           word, best, list,
+                           is_usual && strcmp(word, "e") == 0 ? "; write e^x as exp(x)" : "");
 }

@@ -54,13 +54,21 @@ static bool take(parser *p, char wanted) {
   return true;
 }
 
+// For what is found in place of an operator.
+static const char *remedy(const parser *p, const char *wanted) {
+  if (p->lammps || !strstr(wanted, "operator")) return "";
+  if (*p->at == '=') return "; write only the right-hand side, or == to compare";
+  return isalpha((unsigned char)*p->at) || *p->at == '(' ? "; a product needs its *" : "";
+}
+
 static void explain_expecting(const parser *p, const char *wanted) {
   if (!*p->at)
     yoke_formula_set_error(p->formula, p->at, "expected %s, but it ends", wanted);
   else if (!isascii(*p->at))
     yoke_formula_explain_character(p->formula, p->at, wanted);
   else
-    yoke_formula_set_error(p->formula, p->at, "expected %s, found '%c'", wanted, *p->at);
+    yoke_formula_set_error(p->formula, p->at, "expected %s, found '%c'%s", wanted, *p->at,
+                           remedy(p, wanted));
 }
 
 #define fail_expecting(p, wanted) (explain_expecting(p, wanted), YOKE_BAD_INPUT)

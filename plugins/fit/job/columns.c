@@ -122,22 +122,43 @@ static const char *header(const fit_columns *columns, int index) {
   return columns->table ? yoke_table_name(columns->table, index) : NULL;
 }
 
-static bool is_in_table(const fit_columns *columns, const char *name) {
-  const yoke_column *column;
-  return yoke_table_find(columns->table, name, &column) == YOKE_OK;
+// The first name from `text` on that is not called, or NULL.
+static const char *next_word(const char *text, size_t *length) {
+  for (; *text; text += *length ? *length : 1) {
+    *length = fit_name_length(text);
+    if (*length && text[*length] != '(') return text;
+  }
+  return NULL;
+}
+
+static bool mentions(const char *formula, const char *name) {
+  size_t length = 0;
+  for (const char *word = formula; (word = next_word(word + length, &length));)
+    if (length == strlen(name) && strncmp(word, name, length) == 0) return true;
+  return false;
 }
 
 // The table knows its columns by more names than the header's: `time` or `count_rate`, say.
+// But `t` beside `T` is another quantity, and alone it may be one too.
+static void add_other_spelling(name_list *list, const char *formula, const char *name) {
+  const yoke_column *column;
+  if (strcmp(name, "pi") == 0 || is_taken(list, name) ||
+      yoke_table_find(list->columns->table, name, &column) != YOKE_OK)
+    return;
+  if (strcmp(name, column->name) != 0 && mentions(formula, column->name)) return;
+  if (strlen(name) == 1 && strcmp(name, column->name) != 0)
+    yoke_stage_say(list->columns->arena->stage, "%s has no column '%s', so that stands for '%s'",
+                   list->columns->path, name, column->name);
+  list->names[list->count++] = name;
+}
+
 static yoke_status add_other_spellings(name_list *list, const char *formula) {
-  for (const char *word = formula; *word && list->columns->table;) {
-    const size_t length = fit_name_length(word);
-    if (length && word[length] != '(') {
-      const char *name = fit_arena_print(list->columns->arena, "%.*s", (int)length, word);
-      if (!name) return YOKE_FAILED;
-      if (strcmp(name, "pi") != 0 && !is_taken(list, name) && is_in_table(list->columns, name))
-        list->names[list->count++] = name;
-    }
-    word += length ? length : 1;
+  if (!list->columns->table) return YOKE_OK;
+  size_t length = 0;
+  for (const char *word = formula; (word = next_word(word + length, &length));) {
+    const char *name = fit_arena_print(list->columns->arena, "%.*s", (int)length, word);
+    if (!name) return YOKE_FAILED;
+    add_other_spelling(list, formula, name);
   }
   return YOKE_OK;
 }

@@ -10,6 +10,11 @@ GOOD = {"data": "p.csv", "model": "a*x + b", "parameters": "{a: 1, b: 0}"}
 MISTAKES = [
     ({"model": "a*xx + b"}, r"job.yaml:3.* 3\b.*'xx'.*'x'"),
     ({"model": "a*(x + b"}, r"job.yaml:3.*\)"),
+    ({"model": "a*t + b"}, "unknown name 't'.* of x, y, dy, gap, a, b"),
+    ({"model": "a*e^x + b"}, r"unknown name 'e'.* exp\(x\)"),
+    ({"model": "a*x + b*X"}, "unknown name 'X'"),
+    ({"model": "y = a*x + b"}, "only the right-hand side"),
+    ({"model": "a*x + 2b"}, r"product needs its \*"),
     ({"model": None}, "needs a `model`"),
     ({"model": "a*x"}, "job.yaml:5: no model uses the parameter 'b'"),
     ({"data": None}, "needs a file as `data`"),
