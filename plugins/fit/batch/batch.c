@@ -47,9 +47,7 @@ yoke_status fit_batch_run(fit_batch *batch) {
   YOKE_TRY(batch_inputs_share_out(&batch->problem, &share));
   if (!output->stage) YOKE_TRY(batch_output_open(&batch->problem, &batch->results, output));
   const bool keeps = keeps_results(batch, share.total);
-  if (!keeps)
-    yoke_stage_say(stage, "%s: the results are larger than 'keep', so later stages get none",
-                   yoke_stage_name(stage));
+  if (!keeps) yoke_stage_say(stage, "the results are larger than 'keep', so later stages get none");
 
   const double start = yoke_stage_seconds(stage);
   YOKE_TIMED(stage, "minimise",
