@@ -1,5 +1,7 @@
 #include "batch/inputs.h"
 
+#include "job/shares.h"
+
 #include <inttypes.h>
 
 static bool is_partitioned(const fit_column *column) {
@@ -67,18 +69,11 @@ static yoke_status count_rows(const batch_input *input, int64_t *rows) {
 
 static yoke_status follow_partition(const batch_problem *problem, const batch_input *input,
                                     batch_share *share) {
-  yoke_comm *comm = yoke_stage_comm(problem->stage);
-  *share = (batch_share){0};
-  YOKE_TRY(count_rows(input, &share->count));
-  int64_t *counts = yoke_stage_allocate(problem->stage, yoke_comm_size(comm), sizeof *counts);
-  if (!counts) return YOKE_FAILED;
-  const yoke_status status = yoke_comm_gather(comm, &share->count, counts, sizeof *counts);
-  for (int rank = 0; rank < yoke_comm_size(comm); rank++) {
-    if (rank == yoke_comm_rank(comm)) share->first = share->total;
-    share->total += counts[rank];
-  }
-  free(counts);
-  return status;
+  fit_share part = {0};
+  YOKE_TRY(count_rows(input, &part.count));
+  YOKE_TRY(fit_locate_part(problem->stage, part.count, &part));
+  *share = (batch_share){part.rows, part.first, part.count};
+  return YOKE_OK;
 }
 
 static yoke_status find_share(const batch_problem *problem, batch_share *share) {

@@ -45,7 +45,7 @@ static yoke_status measure_buffers(const fit_cells *cells, length *whole, length
   return YOKE_OK;
 }
 
-static yoke_status locate_part(yoke_stage *stage, int64_t count, fit_share *share) {
+yoke_status fit_locate_part(yoke_stage *stage, int64_t count, fit_share *share) {
   yoke_comm *comm = yoke_stage_comm(stage);
   int64_t *counts = yoke_stage_allocate(stage, yoke_comm_size(comm), sizeof *counts);
   if (!counts) return YOKE_FAILED;
@@ -65,7 +65,7 @@ static yoke_status measure(const fit_cells *cells, fit_share *share) {
   YOKE_TRY(yoke_comm_agree(yoke_stage_comm(cells->stage), measure_buffers(cells, &whole, &part)));
   *share = (fit_share){.rows = whole.rows};
   if (!part.column) return YOKE_OK;
-  YOKE_TRY(locate_part(cells->stage, part.rows, share));
+  YOKE_TRY(fit_locate_part(cells->stage, part.rows, share));
   return compare(cells, &whole, (length){part.column, share->rows}, "");
 }
 

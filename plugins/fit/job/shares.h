@@ -17,4 +17,7 @@ yoke_status fit_measure_files(const fit_cells *cells, int64_t *rows);
 yoke_status fit_deal_rows(yoke_stage *stage, const fit_cells *sets, int set_count,
                           fit_share *shares);
 
+// The share of a rank that holds `count` rows of a partitioned buffer. Collective.
+yoke_status fit_locate_part(yoke_stage *stage, int64_t count, fit_share *share);
+
 #endif
