@@ -113,8 +113,8 @@ static void list_names(const yoke_name *names, char *list, size_t size) {
   size_t length = 0;
   for (; names && names->text; names++) {
     if (names->kind != YOKE_NAME_VALUE) continue;
-    const bool fits = length + strlen(names->text) + sizeof ", of , ..." < size;
-    length += snprintf(list + length, size - length, "%s%s", length ? ", " : ", of ",
+    const bool fits = length + strlen(names->text) + sizeof " among , ..." < size;
+    length += snprintf(list + length, size - length, "%s%s", length ? ", " : " among ",
                        fits ? names->text : "...");
     if (!fits) return;
   }

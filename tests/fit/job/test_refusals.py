@@ -10,7 +10,7 @@ GOOD = {"data": "p.csv", "model": "a*x + b", "parameters": "{a: 1, b: 0}"}
 MISTAKES = [
     ({"model": "a*xx + b"}, r"job.yaml:3.* 3\b.*'xx'.*'x'"),
     ({"model": "a*(x + b"}, r"job.yaml:3.*\)"),
-    ({"model": "a*t + b"}, "unknown name 't'.* of x, y, dy, gap, a, b"),
+    ({"model": "a*t + b"}, "unknown name 't'.* among x, y, dy, gap, a, b"),
     ({"model": "a*e^x + b"}, r"unknown name 'e'.* exp\(x\)"),
     ({"model": "a*x + b*X"}, "unknown name 'X'"),
     ({"model": "y = a*x + b"}, "only the right-hand side"),

@@ -43,6 +43,7 @@ class Wide(FitCase):
         group = self.fit(stage)["fit"]
         self.assertEqual(group["state"].asstr()[-1], "at min")
         np.testing.assert_allclose(group["value"][:20], 5)
+        self.assertLess(group["evaluations"][0], 10)  # a wrong gradient takes over 50
 
 
 if __name__ == "__main__":
