@@ -2,6 +2,9 @@
 
 #include "batch/source.h"
 
+#include <float.h>
+#include <math.h>
+
 // Enough fits to fill a GPU, and few enough that the first upload and the last download are short.
 enum { CHUNK_BYTES = 32 << 20 };
 // One slow fit holds up its whole wave.
@@ -19,6 +22,21 @@ static yoke_status create_input(const batch_problem *problem, const batch_input 
                             buffer);
 }
 
+// A fit to rounded timestamps, say, converges like any other.
+static void warn_if_coarse(const batch_problem *problem, const fit_column *column,
+                           const float *values) {
+  float least = INFINITY, most = -INFINITY;
+  for (int64_t i = 0; i < problem->points; i++) {
+    least = fminf(least, values[i]);
+    most = fmaxf(most, values[i]);
+  }
+  if (most > least && FLT_EPSILON * fabsf(most) > 1e-3F * (most - least))
+    yoke_stage_say(problem->stage,
+                   "%s varies only in the last digits that FP32 keeps; subtract its offset in the "
+                   "file, or use --precision double",
+                   column->source);
+}
+
 static yoke_status create_shared(const batch_problem *problem, const batch_input *input,
                                  yoke_buffer **buffer) {
   const fit_column *from = input->column;
@@ -27,7 +45,10 @@ static yoke_status create_shared(const batch_problem *problem, const batch_input
   YOKE_TRY(create_input(problem, input, buffer));
   void *values = yoke_buffer_host(*buffer, YOKE_WRITE);
   if (!values) return YOKE_FAILED;
-  return yoke_table_read(from->table, from->column, 0, from->column->rows, input->type, values);
+  YOKE_TRY(yoke_table_read(from->table, from->column, 0, from->column->rows, input->type, values));
+  if (input->type == YOKE_FLOAT && input->cell != FIT_CELL_SIGMA)
+    warn_if_coarse(problem, from, values);
+  return YOKE_OK;
 }
 
 static int64_t choose_size(const batch_chunks *chunks) {

@@ -47,6 +47,12 @@ class Refusals(batches.Case):
                 done = self.yoke("check", "job.yaml", "--device", "cpu", status=2)
                 self.assertRegex(done.stderr, r"job.yaml:\d+.*" + message)
 
+    def test_timestamps_in_fp32_get_a_notice(self):
+        for origin in (0, 1e6):
+            self.write_job({**ARRAYS, "x": origin + np.arange(6) / 10}, **LINE)
+            done = self.yoke("check", "job.yaml", "--device", "cpu")
+            self.assertEqual("--precision double" in done.stderr, origin > 0)
+
 
 if __name__ == "__main__":
     harness.main()
