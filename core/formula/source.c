@@ -200,6 +200,7 @@ yoke_status yoke_source_write(yoke_arena *arena, const yoke_outputs *outputs,
   assign_places(&s);
   write_head(&s);
   write_functions(&s);
+  yoke_write_outlined(&s.w);
   write_prepare(&s);
   write_tabulate(&s);
   write_point_function(&s, false);

@@ -39,6 +39,8 @@ typedef struct yoke_writer {
 
 // Whether the function being written computes the term, rather than reading it.
 bool yoke_writer_computes(const yoke_writer *writer, int term);
+// The functions through which a large formula calls the maths library.
+void yoke_write_outlined(const yoke_writer *writer);
 // The statement that computes a term, and the expression that later ones use for it.
 void yoke_write_statement(yoke_writer *writer, int term);
 void yoke_write_term(const yoke_writer *writer, int term);

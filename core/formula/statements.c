@@ -2,6 +2,7 @@
 #include "formula/source.h"
 
 #include <math.h>
+#include <string.h>
 
 // A, B and C stand for the operands.
 static const char *const patterns[NODE_KINDS] = {
@@ -62,6 +63,27 @@ static const char *const patterns[NODE_KINDS] = {
     [NODE_I0] = "yoke_i0(A)",
     [NODE_I1] = "yoke_i1(A)",
 };
+
+// Beyond this, inlining the maths library at every use would make a GPU's compiler take minutes.
+enum { MOST_TERMS_INLINED = 1500 };
+
+static bool is_outlined(const yoke_writer *w, yoke_node_kind kind) {
+  const bool is_call = patterns[kind] && strchr(patterns[kind], '(');
+  return is_call && w->outputs->graph->count > MOST_TERMS_INLINED;
+}
+
+static bool takes_two(yoke_node_kind kind) { return strchr(patterns[kind], 'B'); }
+
+void yoke_write_outlined(const yoke_writer *writer) {
+  const char *real = writer->real;
+  for (int kind = 0; kind < NODE_KINDS; kind++) {
+    if (!is_outlined(writer, kind)) continue;
+    fprintf(writer->file, "YOKE_CALLED_FUNCTION %s %s_call%d(%s A", real, writer->outputs->prefix,
+            kind, real);
+    if (takes_two(kind)) fprintf(writer->file, ", %s B", real);
+    fprintf(writer->file, ") { return %s; }\n", patterns[kind]);
+  }
+}
 
 // With enough digits to give the same number back.
 static void write_number(const yoke_writer *w, double number) {
@@ -124,7 +146,7 @@ static void write_call(const yoke_writer *w, int term) {
 // Writes a sine together with the cosine of the same angle, if both are needed.
 static bool write_sincos(yoke_writer *w, int term) {
   yoke_term other = w->terms[term];
-  if (other.kind != NODE_SIN && other.kind != NODE_COS) return false;
+  if ((other.kind != NODE_SIN && other.kind != NODE_COS) || is_outlined(w, NODE_SIN)) return false;
   const bool is_sine = other.kind == NODE_SIN;
   other.kind = is_sine ? NODE_COS : NODE_SIN;
   const int partner = yoke_graph_find(w->outputs->graph, &other);
@@ -141,7 +163,12 @@ static void write_operation(const yoke_writer *w, int term) {
   fprintf(w->file, "  const %s t%d = ", w->real, term);
   if (operation->kind == NODE_CALL_SLOPE)
     fprintf(w->file, "s%d[%d]", operation->operands[0], operation->index);
-  for (const char *at = patterns[operation->kind]; at && *at; at++) {
+  const char *pattern = patterns[operation->kind];
+  if (is_outlined(w, operation->kind)) {
+    fprintf(w->file, "%s_call%d", w->outputs->prefix, operation->kind);
+    pattern = strchr(pattern, '(');
+  }
+  for (const char *at = pattern; at && *at; at++) {
     if (isupper((unsigned char)*at))
       yoke_write_term(w, operation->operands[*at - 'A']);
     else

@@ -32,6 +32,7 @@ typedef unsigned long uint64_t;
 #define YOKE_LANES 32
 #define YOKE_MAX_TEAM 1024
 #define YOKE_FUNCTION static __device__ __forceinline__
+#define YOKE_CALLED_FUNCTION static __device__ __noinline__
 #define YOKE_TABLE __constant__
 #define YOKE_SHARED __shared__
 #define YOKE_ALIGNED(bytes) __align__(bytes)

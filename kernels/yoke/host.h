@@ -11,6 +11,7 @@
 
 #define YOKE_EXPORTED __attribute__((visibility("default")))
 #define YOKE_FUNCTION static inline __attribute__((always_inline, unused))
+#define YOKE_CALLED_FUNCTION static __attribute__((noinline, unused))
 #define YOKE_TABLE YOKE_EXPORTED
 #define YOKE_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define YOKE_PRAGMA(...) _Pragma(#__VA_ARGS__)

@@ -11,6 +11,7 @@
 //   YOKE_TEAM(name, ...)   The body runs once for each member of each team. It must work for any
 //                          team size and lane width; both are 1 on the CPU.
 //   YOKE_FUNCTION          Starts a function that kernels call.
+//   YOKE_CALLED_FUNCTION   The same for one that is never inlined.
 //   YOKE_TABLE             Starts an array in constant memory, which the host fills by name.
 //
 // In a kernel's own body, for axis 0, 1 or 2 (all int64_t):
