@@ -72,7 +72,7 @@ const void *yoke_stage_interface(yoke_stage *stage, const char *name, int versio
   const yoke_job_node *node = stage->node;
   const void *table = node ? nearest_offer(node, name, version) : NULL;
   if (!table)
-    yoke_stage_set_error(stage, YOKE_BAD_INPUT,
+    yoke_stage_set_error(stage,
                          "%s: no stage before %s offers the interface '%s' in version %d or later",
                          node ? node->origin : "the job", stage->name, name, version);
   return table;

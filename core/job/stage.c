@@ -22,7 +22,7 @@ const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name) {
 const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *path) {
   const yoke_setting *setting = stage->node ? yoke_node_setting(stage->node, option) : NULL;
   if (!setting || !setting->value) {
-    yoke_stage_set_error(stage, YOKE_FAILED, "%s has no value for '%s'", stage->name, option);
+    yoke_stage_set_error(stage, "%s has no value for '%s'", stage->name, option);
     return NULL;
   }
   return yoke_arena_print(stage->node->job->catalog->arena, "%s%s",
@@ -31,8 +31,7 @@ const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *p
 
 bool yoke_stage_is_child(const yoke_stage *stage) { return stage->node && stage->node->parent; }
 
-void yoke_stage_vfail(yoke_stage *stage, yoke_status status, const char *format, va_list values) {
-  (void)status;
+void yoke_stage_vfail(yoke_stage *stage, const char *format, va_list values) {
   yoke_error_vset(&stage->session->error, format, values);
 }
 

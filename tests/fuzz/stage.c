@@ -4,8 +4,7 @@
 #include <string.h>
 
 // The old message may be among the values.
-static void record(yoke_stage *handle, yoke_status status, const char *format, va_list values) {
-  (void)status;
+static void record(yoke_stage *handle, const char *format, va_list values) {
   fuzz_stage *stage = (fuzz_stage *)handle;
   char next[sizeof stage->message];
   vsnprintf(next, sizeof next, format, values);

@@ -19,8 +19,7 @@ YOKE_API bool yoke_stage_only_checks(const yoke_stage *stage);
 
 // Records why the stage fails; use yoke_stage_fail. The job prints one message, whichever ranks
 // fail. A later message replaces an earlier one, so it can add context to yoke_stage_error.
-YOKE_API void yoke_stage_vfail(yoke_stage *stage, yoke_status status, const char *format,
-                               va_list values);
+YOKE_API void yoke_stage_vfail(yoke_stage *stage, const char *format, va_list values);
 YOKE_API const char *yoke_stage_error(const yoke_stage *stage);
 
 // Prints a line on stderr from the stage's first rank; use yoke_stage_say.
@@ -69,18 +68,17 @@ YOKE_API const void *yoke_stage_interface(yoke_stage *stage, const char *name, i
 YOKE_API yoke_status yoke_stage_collect_offers(yoke_stage *stage, const char *name, int version,
                                                const void *const **tables);
 
-static inline YOKE_PRINTF(3, 4) void yoke_stage_set_error(yoke_stage *stage, yoke_status status,
-                                                          const char *format, ...) {
+static inline YOKE_PRINTF(2, 3) void yoke_stage_set_error(yoke_stage *stage, const char *format,
+                                                          ...) {
   va_list values;
   va_start(values, format);
-  yoke_stage_vfail(stage, status, format, values);
+  yoke_stage_vfail(stage, format, values);
   va_end(values);
 }
 
 // return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s:%d: ...", file, line);
 // A macro, so that static analysers see the status that it yields.
-#define yoke_stage_fail(stage, status, ...)                                                        \
-  (yoke_stage_set_error(stage, status, __VA_ARGS__), (status))
+#define yoke_stage_fail(stage, status, ...) (yoke_stage_set_error(stage, __VA_ARGS__), (status))
 
 static inline YOKE_PRINTF(2, 3) void yoke_stage_say(yoke_stage *stage, const char *format, ...) {
   va_list values;
@@ -93,8 +91,7 @@ static inline YOKE_PRINTF(2, 3) void yoke_stage_say(yoke_stage *stage, const cha
 static inline void *yoke_stage_allocate(yoke_stage *stage, size_t count, size_t size) {
   void *memory = calloc(count ? count : 1, size);
   if (!memory)
-    yoke_stage_set_error(stage, YOKE_FAILED, "out of host memory for %zu items of %zu bytes", count,
-                         size);
+    yoke_stage_set_error(stage, "out of host memory for %zu items of %zu bytes", count, size);
   return memory;
 }
 

@@ -68,11 +68,11 @@ yoke_status fit_cells_read(const fit_cells *cells, int cell, int64_t first, int6
 void fit_cells_blame(const fit_cells *cells, const fit_column *column, int64_t row,
                      const char *subject, const char *fault) {
   if (column->table)
-    yoke_stage_set_error(cells->stage, YOKE_BAD_INPUT, "%s: %.80s %s",
+    yoke_stage_set_error(cells->stage, "%s: %.80s %s",
                          yoke_table_place(column->table, column->column, row), subject, fault);
   else
-    yoke_stage_set_error(cells->stage, YOKE_BAD_INPUT, "%s: row %" PRId64 " of %s: %.80s %s",
-                         cells->set->origin, row, column->source, subject, fault);
+    yoke_stage_set_error(cells->stage, "%s: row %" PRId64 " of %s: %.80s %s", cells->set->origin,
+                         row, column->source, subject, fault);
 }
 
 static yoke_status refuse_flaw(const fit_cells *cells, int64_t row, int cell, int flaw) {

@@ -9,7 +9,7 @@
 static inline void *md_list_grow(yoke_stage *stage, void *items, int count, size_t item_size) {
   if (count & (count - 1)) return items;
   void *grown = realloc(items, (count ? 2 * (size_t)count : 1) * item_size);
-  if (!grown) yoke_stage_set_error(stage, YOKE_FAILED, "out of host memory");
+  if (!grown) yoke_stage_set_error(stage, "out of host memory");
   return grown;
 }
 

@@ -14,11 +14,10 @@ void md_words_set_error(const md_words *words, const char *format, ...) {
   vsnprintf(reason, sizeof reason, format, values);
   va_end(values);
   if (words->count == 0)
-    yoke_stage_set_error(words->stage, YOKE_BAD_INPUT, "%s:%d: %s", words->file, words->line,
-                         reason);
+    yoke_stage_set_error(words->stage, "%s:%d: %s", words->file, words->line, reason);
   else
-    yoke_stage_set_error(words->stage, YOKE_BAD_INPUT, "%s:%d: %s: %s", words->file, words->line,
-                         words->words[0], reason);
+    yoke_stage_set_error(words->stage, "%s:%d: %s: %s", words->file, words->line, words->words[0],
+                         reason);
 }
 
 bool md_words_left(const md_words *words) { return words->next < words->count; }

@@ -8,10 +8,10 @@
 void musr_explain(const musr_parser *parser, const char *format, ...) {
   va_list values;
   va_start(values, format);
-  yoke_stage_vfail(parser->stage, YOKE_BAD_INPUT, format, values);
+  yoke_stage_vfail(parser->stage, format, values);
   va_end(values);
-  yoke_stage_set_error(parser->stage, YOKE_BAD_INPUT, "%s:%d: %s", parser->input->path,
-                       parser->line, yoke_stage_error(parser->stage));
+  yoke_stage_set_error(parser->stage, "%s:%d: %s", parser->input->path, parser->line,
+                       yoke_stage_error(parser->stage));
 }
 
 void musr_split(musr_parser *parser, const musr_line *line, const char *stops) {

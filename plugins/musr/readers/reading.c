@@ -23,8 +23,7 @@ void musr_reading_complain(musr_reading *reading, const char *ending, const char
   va_start(values, format);
   vsnprintf(reason, sizeof reason, format, values);
   va_end(values);
-  yoke_stage_set_error(reading->stage, YOKE_BAD_INPUT, "%s %s%s", reading->data.path, reason,
-                       ending);
+  yoke_stage_set_error(reading->stage, "%s %s%s", reading->data.path, reason, ending);
 }
 
 void *musr_reading_allocate(musr_reading *reading, int64_t count, int64_t size) {

@@ -19,8 +19,8 @@ void musr_text_complain(const musr_text *text, const char *format, ...) {
   va_start(values, format);
   vsnprintf(reason, sizeof reason, format, values);
   va_end(values);
-  yoke_stage_set_error(text->reading->stage, YOKE_BAD_INPUT, "%s:%" PRId64 ": %s",
-                       text->reading->data.path, text->line, reason);
+  yoke_stage_set_error(text->reading->stage, "%s:%" PRId64 ": %s", text->reading->data.path,
+                       text->line, reason);
 }
 
 yoke_status musr_text_open(musr_text *text, musr_reading *reading, musr_cursor file) {

@@ -9,8 +9,7 @@ typedef struct small_stage {
   yoke_session session;
 } small_stage;
 
-static void record(yoke_stage *stage, yoke_status status, const char *format, va_list values) {
-  (void)status;
+static void record(yoke_stage *stage, const char *format, va_list values) {
   yoke_error_vset(&stage->session->error, format, values);
 }
 
