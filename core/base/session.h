@@ -21,7 +21,8 @@ typedef struct yoke_session {
   yoke_device *device;
   yoke_memory *memory;
   yoke_jit *jit;
-  yoke_store *store; // NULL until all stages are created
+  const char *const *stage_names; // ends with NULL; absent in the core's own tests
+  yoke_store *store;              // NULL until all stages are created
 } yoke_session;
 
 struct yoke_stage {

@@ -33,7 +33,8 @@ struct yoke_job {
   yoke_catalog *catalog;
   yoke_job_node *nodes[YOKE_MAX_STAGES]; // in the order of the file: parents first
   int count;
-  const char *folder; // of the job file, "" or "a/b/"; NULL without one
+  const char *stage_names[YOKE_MAX_STAGES + 1]; // for the session
+  const char *folder;                           // of the job file, "" or "a/b/"; NULL without one
   yoke_precision precision;
   bool only_checks;
   yoke_progress progress;

@@ -81,8 +81,10 @@ static yoke_status finish_tree(yoke_job_node *node) {
 
 yoke_status yoke_pipeline_create(yoke_job *job, yoke_session *session) {
   job->progress = yoke_progress_on(stderr, stdout);
+  session->stage_names = job->stage_names;
   for (int i = 0; i < job->count; i++) {
     yoke_job_node *node = job->nodes[i];
+    job->stage_names[i] = node->stage.name;
     node->stage.session = session;
     node->stage.comm = session->world;
     YOKE_TRY(enter_together(node, "create", create));

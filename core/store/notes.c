@@ -53,11 +53,18 @@ yoke_status yoke_store_numbers(yoke_stage *stage, const char *path, const char *
   return YOKE_OK;
 }
 
+static bool names_a_stage(const yoke_session *session, const char *name) {
+  for (const char *const *known = session->stage_names; known && *known; known++)
+    if (strcmp(*known, name) == 0) return true;
+  return false;
+}
+
 yoke_status yoke_store_link(yoke_stage *stage, const char *path, const char *target) {
   char located[YOKE_OBJECT_PATH_BYTES], located_target[YOKE_OBJECT_PATH_BYTES];
   const bool in_root = path && strrchr(path, '/') == path && path[1];
   if (!in_root) YOKE_TRY(yoke_store_locate(stage, path, located));
   YOKE_TRY(yoke_store_locate(stage, target, located_target));
+  if (in_root && names_a_stage(stage->session, path + 1)) return YOKE_OK;
   yoke_store_submit(stage->session, &(yoke_task){.kind = YOKE_TASK_LINK,
                                                  .path = in_root ? path : located,
                                                  .name = located_target});

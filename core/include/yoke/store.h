@@ -46,7 +46,7 @@ static inline yoke_status yoke_store_text(yoke_stage *stage, const char *path, c
 }
 
 // A second name for `target`. For formats that prescribe names at the file's root, `path` may be
-// "/NAME"; the first stage to ask gets it.
+// "/NAME"; the first stage to ask gets it, unless a stage has that name.
 YOKE_API yoke_status yoke_store_link(yoke_stage *stage, const char *path, const char *target);
 
 // Marks a group as NeXus NXdata: its dataset `signal` is to be drawn against its dataset `axis`.
