@@ -39,16 +39,10 @@ static int decimals_for(double error) {
   return decimals + 1;
 }
 
-static double reduced(const musr_parameter *parameter, double value) {
-  const double turned = value - 360 * trunc(value / 360);
-  const bool allowed = turned >= parameter->lower && turned <= parameter->upper;
-  return parameter->is_phase && allowed ? turned : value;
-}
-
 // The value, step and pos_error. Rounding must not carry the value across a bound.
 static void write_estimate(const writer *to, const musr_parameter *parameter,
                            const musr_estimate *estimate, musr_span old_step) {
-  const double value = reduced(parameter, estimate->value);
+  const double value = estimate->value;
   const bool profile =
       estimate->has_profile && is_error(-estimate->lower) && is_error(estimate->upper);
   char text[NUMBER_BYTES];

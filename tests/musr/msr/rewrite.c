@@ -8,7 +8,7 @@ static const musr_estimate ESTIMATES[] = {
     {0.26171, .error = 0.00251},
     {-1.7049, .error = 1, .has_profile = true, .lower = -0.0998, .upper = 0.1203},
     {1000.123, .error = 12.34},
-    {-725.26, .error = 0.49},
+    {-5.26, .error = 0.49},
     {1099.5625, .error = NAN},
     {1.0000001, .fixed = true},
     {NAN, .error = 1}};
@@ -71,8 +71,6 @@ static void test_statistic(void **state) {
 
 static void test_values_stay_within_their_bounds(void **state) {
   char text[TEXT_BYTES], result[TEXT_BYTES];
-  edit(text, SAMPLE, "none none none", "none -800 -700");
-  assert_holds(rewritten(*state, text, (musr_outcome){0}, result), " -725.26 ");
   edit(text, SAMPLE, "0 0.5", "0.261705 0.5");
   assert_holds(rewritten(*state, text, (musr_outcome){0}, result), " 0.26171 ");
 }

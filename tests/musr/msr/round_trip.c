@@ -94,7 +94,7 @@ static bool is_same_fit(journey *j, const musr_input *input, const musr_input *a
     const musr_parameter *a = &input->parameters[i], *b = &again->parameters[i];
     same = strcmp(a->name, b->name) == 0 && a->lower == b->lower && a->upper == b->upper &&
            musr_parameter_is_free(a) == musr_parameter_is_free(b) &&
-           (a->is_phase || fabs(a->value - b->value) <= fabs(a->step));
+           fabs(a->value - b->value) <= fabs(a->step);
   }
   for (int run = 0; same && run < input->run_count; run++) same = gives_same_points(j, again, run);
   return same;
