@@ -24,7 +24,8 @@ static yoke_status create(yoke_stage *stage, void **state) {
   if (!job) return YOKE_FAILED;
   job->stage = stage;
   job->quirks.reproduced = yoke_value_flag(yoke_stage_option(stage, "quirks"));
-  while (strcmp(modes[job->mode], yoke_value_text(yoke_stage_option(stage, "mode"))) != 0)
+  while (job->mode < MUSR_SIMULATE &&
+         strcmp(modes[job->mode], yoke_value_text(yoke_stage_option(stage, "mode"))) != 0)
     job->mode++;
   if (yoke_stage_is_child(stage))
     return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s runs once, so it cannot stand under `each`",
@@ -81,6 +82,11 @@ static const yoke_option options[] = {
     {.name = "result",
      .type = YOKE_OPTION_PATH,
      .help = "the .msr file to write; by default STEM.fit.msr beside the input"},
+    {.name = "max_iterations",
+     .type = YOKE_OPTION_INTEGER,
+     .minimum = 1,
+     .maximum = 1e9,
+     .help = "of each minimisation; by default as in fit"},
     {.name = "seed", .type = YOKE_OPTION_INTEGER, .fallback = "1", .help = "of a simulation"},
     {.name = "bin_width",
      .type = YOKE_OPTION_REAL,

@@ -6,6 +6,11 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most) {
   return value < least ? least : value > most ? most : value;
 }
 
+static const yoke_fit_points *points_of(const yoke_fit_solver *self, const yoke_fit_points *all,
+                                        int set) {
+  return (const void *)((const char *)all + set * self->given.points_size);
+}
+
 static void write_point(const yoke_fit_points *from, const yoke_translation *model, int64_t i,
                         double *point) {
   point[FIT_Y] = from->y[i];
@@ -21,8 +26,8 @@ yoke_status fit_load_points(yoke_fit_solver *self, const yoke_fit_points *points
   const int rank = yoke_comm_rank(comm), ranks = yoke_comm_size(comm);
   int64_t total = self->counted = 0;
   for (int s = 0; s < self->given.set_count; s++) {
-    total += points[s].count;
-    self->counted += points[s].counted;
+    total += points_of(self, points, s)->count;
+    self->counted += points_of(self, points, s)->counted;
   }
   const int64_t first = total * rank / ranks, count = total * (rank + 1) / ranks - first;
   self->first_point = first;
@@ -33,12 +38,14 @@ yoke_status fit_load_points(yoke_fit_solver *self, const yoke_fit_points *points
   double *rows = yoke_buffer_host(self->points, YOKE_WRITE);
   if (!rows) return YOKE_FAILED;
   int64_t start = -first; // of a set, in this rank's rows
-  for (int s = 0; s < self->given.set_count; start += points[s++].count) {
+  for (int s = 0; s < self->given.set_count; s++) {
+    const yoke_fit_points *given = points_of(self, points, s);
     fit_set *set = &self->sets[s];
     set->first = clamp(start, 0, count);
-    set->count = clamp(start + points[s].count, 0, count) - set->first;
+    set->count = clamp(start + given->count, 0, count) - set->first;
     for (int64_t row = set->first; row < set->first + set->count; row++)
-      write_point(&points[s], self->translations[s], row - start, rows + row * width);
+      write_point(given, self->translations[s], row - start, rows + row * width);
+    start += given->count;
   }
   return fit_pass_load(self->pass, self->sets, self->given.set_count, self->points,
                        self->given.parameter_count, &self->summed);
@@ -46,7 +53,6 @@ yoke_status fit_load_points(yoke_fit_solver *self, const yoke_fit_points *points
 
 yoke_status fit_predict_points(yoke_fit_solver *self, double *values) {
   yoke_buffer *model, *residuals;
-  fit_adopt_parameters(self);
   YOKE_TRY(fit_pass_curve(self->pass, self->values, &model, &residuals));
   const double *curve = yoke_buffer_host(model, YOKE_READ);
   if (!curve) return YOKE_FAILED;
@@ -63,7 +69,7 @@ yoke_status fit_store_points(yoke_fit_solver *self) {
   YOKE_TRY(fit_curves_draw(&self->arena, self->pass, self->values, self->points, &curves));
   for (int s = 0; s < self->given.set_count; s++) {
     const yoke_translation *model = self->translations[s];
-    const fit_plot plot = {.name = self->given.sets[s].name,
+    const fit_plot plot = {.name = fit_given_set(self, s)->name,
                            .rows = &self->sets[s],
                            .has_sigma = !self->given.poisson,
                            .poisson = self->given.poisson,

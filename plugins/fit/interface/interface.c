@@ -27,39 +27,53 @@ static yoke_status curvature_over_rise(void *context, const double *values, cons
   return YOKE_OK;
 }
 
+static void forget_result(yoke_fit_solver *self) {
+  if (self->minimiser) fit_minimiser_destroy(self->minimiser);
+  self->minimiser = NULL;
+  self->results.fit = (fit_result){0};
+  self->results.intervals = NULL;
+  self->result = (yoke_fit_result){.struct_size = sizeof self->result};
+}
+
+static yoke_status adopt_problem(yoke_fit_solver *self, const yoke_fit_problem *problem) {
+  yoke_fit_problem *given = &self->given;
+  memcpy(given, problem,
+         problem->struct_size < sizeof *given ? problem->struct_size : sizeof *given);
+  if (!given->parameter_size || !given->set_size || !given->points_size)
+    return yoke_stage_fail(self->arena.stage, YOKE_FAILED,
+                           "a yoke_fit_problem must start with YOKE_FIT_PROBLEM_HEAD");
+  if (given->parameter_count < 1 || given->parameter_count > FIT_MAX_PARAMETERS ||
+      given->set_count < 1)
+    return yoke_stage_fail(self->arena.stage, YOKE_BAD_INPUT,
+                           "a fit needs a set and 1 to %d parameters", FIT_MAX_PARAMETERS);
+  if (given->rise == 0) given->rise = 1;
+  if (given->max_iterations == 0) given->max_iterations = FIT_DEFAULT_MAX_ITERATIONS;
+  return YOKE_OK;
+}
+
 static yoke_status create(yoke_stage *stage, const yoke_fit_problem *problem,
                           yoke_fit_solver **solver) {
   yoke_fit_solver *self = *solver = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
   self->arena.stage = stage;
-  memcpy(&self->given, problem,
-         problem->struct_size < sizeof self->given ? problem->struct_size : sizeof self->given);
-  const int count = problem->parameter_count;
-  if (count < 1 || count > FIT_MAX_PARAMETERS || problem->set_count < 1)
-    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "a fit needs a set and 1 to %d parameters",
-                           FIT_MAX_PARAMETERS);
-  if (self->given.rise == 0) self->given.rise = 1;
+  forget_result(self);
+  YOKE_TRY(adopt_problem(self, problem));
+  const int count = self->given.parameter_count;
   self->problem = (fit_problem){
-      .poisson = problem->poisson,
-      .settings = {.max_iterations = FIT_DEFAULT_MAX_ITERATIONS, .from_hessian = true},
+      .poisson = self->given.poisson,
+      .settings = {.max_iterations = self->given.max_iterations, .from_hessian = true},
       .parameter_count = count};
   self->results.problem = &self->problem;
   FIT_ALLOCATE(&self->arena, self->problem.parameters, count);
   FIT_ALLOCATE(&self->arena, self->problem.profiled, count);
   FIT_ALLOCATE(&self->arena, self->values, count);
+  FIT_ALLOCATE(&self->arena, self->states, count);
   YOKE_TRY(fit_compile_models(self));
   const int width = fit_pass_point_width(self->problem.models, self->problem.model_count);
   return yoke_buffer_create(
       stage,
       YOKE_SPEC(yoke_buffer_spec, .name = "points", .type = YOKE_DOUBLE, .row_shape = {width}),
       &self->points);
-}
-
-static void forget_result(yoke_fit_solver *self) {
-  if (self->minimiser) fit_minimiser_destroy(self->minimiser);
-  self->minimiser = NULL;
-  self->results.intervals = NULL;
-  self->result = (yoke_fit_result){0};
 }
 
 static void destroy(yoke_fit_solver *self) {
@@ -70,13 +84,29 @@ static void destroy(yoke_fit_solver *self) {
   free(self);
 }
 
-void fit_adopt_parameters(yoke_fit_solver *self) {
+static yoke_status load(yoke_fit_solver *self, const yoke_fit_points *points) {
+  forget_result(self);
+  return fit_load_points(self, points);
+}
+
+// Takes over the given parameters as they now are, for a pass over the points.
+static yoke_status begin(yoke_fit_solver *self) {
+  if (!self->summed.evaluate)
+    return yoke_stage_fail(self->arena.stage, YOKE_FAILED,
+                           "the solver has no points; load some first");
   for (int k = 0; k < self->given.parameter_count; k++) {
-    const yoke_fit_parameter *given = &self->given.parameters[k];
+    const yoke_fit_parameter *given = fit_given_parameter(self, k);
     self->values[k] = given->value;
     self->problem.parameters[k] =
-        (fit_parameter){given->name, given->value, given->lower, given->upper, given->fixed};
+        (fit_parameter){given->name, given->value, given->fixed ? -INFINITY : given->lower,
+                        given->fixed ? INFINITY : given->upper, given->fixed};
   }
+  return YOKE_OK;
+}
+
+static yoke_status predict(yoke_fit_solver *self, double *values) {
+  YOKE_TRY(begin(self));
+  return fit_predict_points(self, values);
 }
 
 static void adopt_result(yoke_fit_solver *self, bool is_unfitted) {
@@ -84,7 +114,8 @@ static void adopt_result(yoke_fit_solver *self, bool is_unfitted) {
   fit->ndf = self->counted;
   for (int k = 0; k < self->given.parameter_count; k++) fit->ndf -= fit->states[k] != FIT_FIXED;
   self->results.is_unfitted = is_unfitted;
-  self->result = (yoke_fit_result){.converged = !is_unfitted && fit->outcome <= FIT_AT_BOUND,
+  self->result = (yoke_fit_result){.struct_size = sizeof self->result,
+                                   .converged = !is_unfitted && fit->outcome <= FIT_AT_BOUND,
                                    .objective = fit->minimum,
                                    .degrees_of_freedom = fit->ndf,
                                    .errors = is_unfitted ? NULL : fit->errors};
@@ -92,29 +123,29 @@ static void adopt_result(yoke_fit_solver *self, bool is_unfitted) {
 
 static yoke_status evaluate(yoke_fit_solver *self) {
   const size_t count = self->given.parameter_count;
-  double *unknown, sum = NAN;
-  fit_state *states;
+  double sum = NAN;
   forget_result(self);
-  fit_adopt_parameters(self);
-  FIT_ALLOCATE(&self->arena, unknown, count * count);
-  FIT_ALLOCATE(&self->arena, states, count);
-  for (size_t k = 0; k < count * count; k++) unknown[k] = NAN;
+  YOKE_TRY(begin(self));
+  if (!self->unknown) {
+    FIT_ALLOCATE(&self->arena, self->unknown, count * count);
+    for (size_t k = 0; k < count * count; k++) self->unknown[k] = NAN;
+  }
   for (size_t k = 0; k < count; k++)
-    states[k] = self->given.parameters[k].fixed ? FIT_FIXED : FIT_FREE;
+    self->states[k] = self->problem.parameters[k].fixed ? FIT_FIXED : FIT_FREE;
   YOKE_TRY(self->summed.evaluate(self->summed.context, self->values, &sum, NULL, NULL));
   self->results.fit = (fit_result){.outcome = isfinite(sum) ? FIT_CONVERGED : FIT_NOT_FINITE,
                                    .minimum = sum,
                                    .evaluations = 1,
-                                   .errors = unknown,
-                                   .covariance = unknown,
-                                   .states = states};
+                                   .errors = self->unknown,
+                                   .covariance = self->unknown,
+                                   .states = self->states};
   adopt_result(self, true);
   return YOKE_OK;
 }
 
 static yoke_status minimise(yoke_fit_solver *self) {
   forget_result(self);
-  fit_adopt_parameters(self);
+  YOKE_TRY(begin(self));
   self->objective = (fit_objective){self, self->given.parameter_count, self->results.point_count,
                                     evaluate_over_rise, curvature_over_rise};
   YOKE_TRY(fit_minimiser_create(self->arena.stage, &self->objective, self->problem.parameters,
@@ -123,7 +154,7 @@ static yoke_status minimise(yoke_fit_solver *self) {
   YOKE_TRY(fit_minimise(self->minimiser, fit));
   fit->minimum *= self->given.rise;
   for (int k = 0; k < self->given.parameter_count; k++)
-    self->given.parameters[k].value = fit->values[k];
+    fit_given_parameter(self, k)->value = fit->values[k];
   adopt_result(self, false);
   return YOKE_OK;
 }
@@ -153,7 +184,7 @@ static const yoke_fit_result *result(const yoke_fit_solver *self) { return &self
 static yoke_status report(yoke_fit_solver *self) {
   yoke_stage *stage = self->arena.stage;
   if (!self->results.fit.states) YOKE_TRY(evaluate(self));
-  fit_adopt_parameters(self);
+  YOKE_TRY(begin(self));
   self->results.fit.values = self->values;
   fit_results_print(stage, &self->results);
   YOKE_TRY(fit_results_store(&self->arena, &self->results));
@@ -165,8 +196,8 @@ static yoke_status report(yoke_fit_solver *self) {
 const yoke_fit fit_interface = {.struct_size = sizeof(yoke_fit),
                                 .create = create,
                                 .destroy = destroy,
-                                .load = fit_load_points,
-                                .predict = fit_predict_points,
+                                .load = load,
+                                .predict = predict,
                                 .evaluate = evaluate,
                                 .minimise = minimise,
                                 .profile = profile,

@@ -4,7 +4,7 @@
 
 static yoke_status translate(yoke_fit_solver *self, yoke_translation_spec spec, int set, int model,
                              const yoke_translation **translation) {
-  const yoke_fit_set *given = &self->given.sets[set];
+  const yoke_fit_set *given = fit_given_set(self, set);
   spec.prefix = fit_arena_print(&self->arena, FIT_MODEL_PREFIX, model);
   spec.text = given->model;
   spec.origin = given->origin;

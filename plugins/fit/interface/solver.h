@@ -10,6 +10,8 @@ struct yoke_fit_solver {
   yoke_fit_problem given;
   fit_problem problem; // as much as printing and storing need
   double *values;      // the given parameters', side by side
+  double *unknown;     // an evaluation's errors and covariance
+  fit_state *states;   // an evaluation's
 
   const yoke_translation **translations; // of each set
   fit_set *sets;
@@ -24,6 +26,15 @@ struct yoke_fit_solver {
   yoke_fit_result result;
 };
 
+// The caller's arrays have the strides of the header that it was compiled with.
+static inline yoke_fit_parameter *fit_given_parameter(const yoke_fit_solver *self, int k) {
+  return (void *)((char *)self->given.parameters + k * self->given.parameter_size);
+}
+
+static inline const yoke_fit_set *fit_given_set(const yoke_fit_solver *self, int set) {
+  return (const void *)((const char *)self->given.sets + set * self->given.set_size);
+}
+
 // models.c: translates the sets' models and creates the pass.
 yoke_status fit_compile_models(yoke_fit_solver *self);
 
@@ -31,8 +42,5 @@ yoke_status fit_compile_models(yoke_fit_solver *self);
 yoke_status fit_load_points(yoke_fit_solver *self, const yoke_fit_points *points);
 yoke_status fit_predict_points(yoke_fit_solver *self, double *values);
 yoke_status fit_store_points(yoke_fit_solver *self);
-
-// interface.c: takes over the given parameters as they now are.
-void fit_adopt_parameters(yoke_fit_solver *self);
 
 #endif

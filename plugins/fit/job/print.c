@@ -135,6 +135,6 @@ yoke_status fit_results_judge(yoke_stage *stage, const fit_results *results) {
   const bool may_be_zero = results->problem->poisson && results->fit.outcome <= FIT_NOT_CONVERGED;
   return yoke_stage_fail(
       stage, YOKE_FAILED, "%s: %s%s", yoke_stage_name(stage), remedies[results->fit.outcome],
-      may_be_zero ? ". Empty bins can draw the model down to 0, so give a background `min: 0`"
+      may_be_zero ? ". Empty bins can draw the model down to 0, so bound a background below by 0"
                   : "");
 }

@@ -21,13 +21,23 @@ static yoke_status load(musr_job *job, const musr_command *command) {
   return job->fit->load(job->solver, job->points);
 }
 
-static yoke_status minimise(musr_job *job, progress *state) {
+// Like Minuit, this starts a little inside the bounds: at a rate of 0, a stretched exponential has
+// an infinite slope and a Gaussian none.
+static void move_into_bounds(musr_job *job) {
   for (int k = 0; k < job->input->parameter_count; k++) {
-    yoke_fit_parameter *parameter = &job->parameters[k];
-    // Minuit too moves a start value that is outside its bounds onto them.
-    if (!parameter->fixed)
-      parameter->value = fmin(fmax(parameter->value, parameter->lower), parameter->upper);
+    const musr_parameter *given = &job->input->parameters[k];
+    double *value = &job->parameters[k].value;
+    if (job->parameters[k].fixed || (*value > given->lower && *value < given->upper)) continue;
+    if (*value < given->lower || *value > given->upper)
+      yoke_stage_say(job->stage, "%s:%d: %s is outside its bounds, so it starts at the nearer one",
+                     job->input->path, given->line, given->name);
+    const double margin = fmin(fabs(given->step), given->upper - given->lower) / 100;
+    *value = *value <= given->lower ? given->lower + margin : given->upper - margin;
   }
+}
+
+static yoke_status minimise(musr_job *job, progress *state) {
+  move_into_bounds(job);
   *state = (progress){.fitted = true, .current = true};
   return job->fit->minimise(job->solver);
 }
@@ -77,13 +87,28 @@ static yoke_status obey(musr_job *job, const musr_command *command, progress *st
   return YOKE_OK;
 }
 
+static bool fits(const musr_command *command) {
+  return command->kind == MUSR_MINIMIZE || command->kind == MUSR_HESSE ||
+         command->kind == MUSR_MINOS;
+}
+
+// Ranges and fixings after the last fit would no longer be those of the result.
+static bool comes_too_late(const musr_input *input, const musr_command *command) {
+  if (command->kind == MUSR_DIAGNOSTIC) return false;
+  while (command < input->commands + input->command_count)
+    if (fits(command++)) return false;
+  return true;
+}
+
 yoke_status musr_run_commands(musr_job *job) {
   const musr_input *input = job->input;
   progress state = {0};
   YOKE_TIMED(job->stage, "load", load(job, NULL));
   for (int c = 0; job->mode != MUSR_EVALUATE && c < input->command_count; c++) {
-    YOKE_TRY(obey(job, &input->commands[c], &state));
-    if (state.fitted && !job->fit->result(job->solver)->converged) break;
+    const musr_command *command = &input->commands[c];
+    if (state.fitted && comes_too_late(input, command)) continue;
+    YOKE_TRY(obey(job, command, &state));
+    if (fits(command) && !job->fit->result(job->solver)->converged) break;
   }
   if (state.fitted) return YOKE_OK;
   if (job->mode != MUSR_EVALUATE)

@@ -62,12 +62,18 @@ yoke_status musr_pose_problem(musr_job *job) {
   YOKE_TIMED(job->stage, "read data",
              yoke_comm_agree(yoke_stage_comm(job->stage), prepare_parts(job)));
 
+  if (input->likelihood_line && !input->likelihood)
+    yoke_stage_say(
+        job->stage,
+        "%s:%d: MAX_LIKELIHOOD needs all runs to be of fit type 0 or 4, so chi-square is used",
+        input->path, input->likelihood_line);
   bool over_time = true;
   for (int r = 0; r < input->run_count; r++) over_time &= input->runs[r].type != MUSR_XY;
   const bool half_rise =
       input->likelihood &&
       musr_follow_quirk(&job->quirks, MUSR_QUIRK_LIKELIHOOD_ERRORS, job->mode != MUSR_EVALUATE);
-  const yoke_fit_problem problem = {.struct_size = sizeof problem,
+  const yoke_value *limit = yoke_stage_option(job->stage, "max_iterations");
+  const yoke_fit_problem problem = {YOKE_FIT_PROBLEM_HEAD,
                                     .parameter_count = input->parameter_count,
                                     .set_count = input->run_count,
                                     .parameters = job->parameters,
@@ -75,8 +81,9 @@ yoke_status musr_pose_problem(musr_job *job) {
                                     .variables = VARIABLES,
                                     .axis_unit = over_time ? "us" : NULL,
                                     .poisson = input->likelihood,
-                                    .rise = half_rise ? 0.5 : 1};
-  YOKE_TIMED(job->stage, "compile", find_fit(job));
+                                    .rise = half_rise ? 0.5 : 1,
+                                    .max_iterations = limit ? (int)yoke_value_integer(limit) : 0};
+  YOKE_TRY(find_fit(job));
   YOKE_TIMED(job->stage, "compile", job->fit->create(job->stage, &problem, &job->solver));
   return YOKE_OK;
 }

@@ -21,7 +21,7 @@ typedef struct yoke_fit_functions {
 typedef struct yoke_fit_parameter {
   const char *name;           // for the results; formulas call the parameters p1, p2, ...
   double value, lower, upper; // a bound that is absent is infinite
-  bool fixed;
+  bool fixed;                 // then the value may lie outside the bounds
 } yoke_fit_parameter;
 
 // Sets whose models differ only in which parameters they use share their compiled code.
@@ -31,9 +31,10 @@ typedef struct yoke_fit_set {
   const yoke_definition *definitions;
 } yoke_fit_set;
 
-// Whatever this points to must outlive the solver.
+// Start it with YOKE_FIT_PROBLEM_HEAD. Whatever it points to must outlive the solver.
 typedef struct yoke_fit_problem {
   size_t struct_size;
+  size_t parameter_size, set_size, points_size; // so that the elements of arrays can grow too
   int parameter_count, set_count;
   // The caller may change values and fixings between calls; `minimise` leaves the best values here.
   yoke_fit_parameter *parameters;
@@ -42,6 +43,7 @@ typedef struct yoke_fit_problem {
   const char *axis_unit;        // that of the first variable, or NULL
   bool poisson;                 // the objective is the deviance; otherwise chi-square
   double rise;                  // of the objective at one standard error; 0 means 1
+  int max_iterations;           // of a minimisation; 0 for the fit plugin's default
 } yoke_fit_problem;
 
 // A number for each point or, where `values` is NULL, the same for all.
@@ -59,9 +61,14 @@ typedef struct yoke_fit_points {
   const yoke_fit_column *variables; // one for each of the problem's
 } yoke_fit_points;
 
+#define YOKE_FIT_PROBLEM_HEAD                                                                      \
+  .struct_size = sizeof(yoke_fit_problem), .parameter_size = sizeof(yoke_fit_parameter),           \
+  .set_size = sizeof(yoke_fit_set), .points_size = sizeof(yoke_fit_points)
+
 // The solver's latest result. The arrays have an entry for each parameter, or are NULL until they
 // have been computed; NaN stands where an error does not exist.
 typedef struct yoke_fit_result {
+  size_t struct_size;
   bool converged; // perhaps with parameters on their bounds
   double objective;
   int64_t degrees_of_freedom;
@@ -74,12 +81,14 @@ typedef struct yoke_fit_solver yoke_fit_solver;
 // All functions but `result` and `destroy` are collective, and all ranks pass the same data.
 typedef struct yoke_fit {
   size_t struct_size;
-  // Compiles and launches nothing. Destroy a solver also if this fails.
+  // For a stage's `create`: it asks for kernels and launches none. Destroy a solver also if this
+  // fails.
   yoke_status (*create)(yoke_stage *stage, const yoke_fit_problem *problem,
                         yoke_fit_solver **solver);
   void (*destroy)(yoke_fit_solver *solver);
 
-  // Replaces the data by `points`, one for each set, and shares it out among the ranks.
+  // Replaces the data by `points`, one for each set, and shares it out among the ranks. It forgets
+  // the result. The functions below need data.
   yoke_status (*load)(yoke_fit_solver *solver, const yoke_fit_points *points);
   // The model at the points of all sets, one after the other, on every rank.
   yoke_status (*predict)(yoke_fit_solver *solver, double *values);
@@ -87,12 +96,13 @@ typedef struct yoke_fit {
   // Each of these two replaces the result. A fit that goes badly is a result, not a failure.
   yoke_status (*evaluate)(yoke_fit_solver *solver);
   yoke_status (*minimise)(yoke_fit_solver *solver);
-  // Adds profile errors to a result that has converged, before anything else is loaded.
+  // Adds profile errors to a result that has converged.
   yoke_status (*profile)(yoke_fit_solver *solver);
   const yoke_fit_result *(*result)(const yoke_fit_solver *solver);
 
-  // Once. Prints the result with the parameters' present values, and stores it in the stage's group
-  // as the fit plugin does. After a fit that went badly it then fails, with the reason.
+  // Once. Prints the result, or else an evaluation, with the parameters' present values, and stores
+  // it in the stage's group as the fit plugin does. After a fit that went badly it then fails, with
+  // the reason.
   yoke_status (*report)(yoke_fit_solver *solver);
 } yoke_fit;
 
