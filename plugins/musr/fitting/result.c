@@ -24,13 +24,16 @@ static char *with_ending(yoke_stage *stage, const char *path, const char *ending
   return name;
 }
 
-static yoke_status check_folder(const musr_job *job) {
+static yoke_status check_writable(const musr_job *job) {
   char folder[PATH_MAX];
   snprintf(folder, sizeof folder, "%s", job->result_path);
-  if (!is_first_rank(job) || access(dirname(folder), W_OK) == 0) return YOKE_OK;
+  if (!is_first_rank(job)) return YOKE_OK;
+  struct stat found;
+  const bool is_folder = stat(job->result_path, &found) == 0 && S_ISDIR(found.st_mode);
+  if (!is_folder && access(dirname(folder), W_OK) == 0) return YOKE_OK;
   return yoke_stage_fail(job->stage, YOKE_BAD_INPUT,
                          "%s cannot be written: %s; name another file with --set result=PATH",
-                         job->result_path, strerror(errno));
+                         job->result_path, strerror(is_folder ? EISDIR : errno));
 }
 
 // Beside the input by default, where its data files are found from.
@@ -40,7 +43,7 @@ yoke_status musr_choose_result_path(musr_job *job) {
   job->result_path = chosen ? strdup(yoke_value_text(chosen))
                             : with_ending(job->stage, job->input->path, ".fit.msr");
   if (!job->result_path) return yoke_stage_fail(job->stage, YOKE_FAILED, "out of host memory");
-  return yoke_comm_agree(yoke_stage_comm(job->stage), check_folder(job));
+  return yoke_comm_agree(yoke_stage_comm(job->stage), check_writable(job));
 }
 
 // Whole or not at all.

@@ -115,6 +115,32 @@ class Musr(Case):
         np.testing.assert_allclose(found["upper"][free], found["error"][free], rtol=0.05)
         self.assert_minimum(self.fit("FIX 1\nMINIMIZE\nRESTORE\nMINIMIZE"), chi_square)
 
+    def test_commands_after_the_last_fit_leave_the_result(self):
+        self.assert_minimum(self.fit("MINIMIZE\nFIX 1\nFIT_RANGE 0 3"), chi_square)
+        self.assertEqual(len(self.curve), 701)
+        self.assertNotRegex((self.folder / "test.fit.msr").read_text(), r"1 A +\S+ +0 ")
+
+    def test_values_outside_their_bounds(self):
+        text = INPUT.format(commands="MINIMIZE").replace("0.18 0.01", "0.2 0 none 0 0.1")
+        self.write("test.msr", text.replace("rate 0.5", "rate -1"))
+        found = self.results("test.msr")
+        self.assertEqual(found["value"][0], 0.2)
+        self.assertAlmostEqual(found["value"][1], TRUTH["rate"], delta=0.05)
+        self.assertIn("test.msr:4: rate is outside its bounds", self.done.stderr)
+
+    def test_a_start_on_a_bound_where_the_slope_is_infinite(self):
+        text = INPUT.format(commands="MINIMIZE").replace("simplExpo 2", "generExpo 2 7")
+        self.write("test.msr", text.replace("rate 0.5", "rate 0").replace("spare 1", "beta 0.7"))
+        found = self.results("test.msr")
+        np.testing.assert_allclose(found["value"][[1, 6]], [TRUTH["rate"], 1], rtol=0.15)
+
+    def test_remedies_that_can_be_followed(self):
+        self.write("test.msr", INPUT.format(commands="MINIMIZE"))
+        done = self.run_input("test.msr", "--set", "max_iterations=1", status=1)
+        self.assertIn("a larger `max_iterations`", done.stderr)
+        done = self.run_input("test.msr", "--force", "--set", "result=.", status=2)
+        self.assertIn("name another file", done.stderr)
+
     def test_evaluation_changes_and_writes_nothing(self):
         found = self.fit("MINIMIZE", "--set", "mode=evaluate")
         self.assertAlmostEqual(found["minimum"].item(), chi_square([0.18, 0.5, 1.29, 395, 310, 3]))
@@ -145,15 +171,19 @@ class Musr(Case):
             self.results(*words, ranks=2)["value"], found["value"], rtol=1e-7
         )
 
-    def test_theory_functions_in_a_plain_fit(self):
+    def test_theory_functions_in_a_plain_fit_after_a_musr_stage(self):
         x = (0.6 * TIMES) ** 2
         rows = zip(TIMES, 0.2 * (1 / 3 + 2 / 3 * (1 - x) * np.exp(-x / 2)))
         self.write("points.csv", "t,y\n" + "".join(f"{t:.17g},{y:.17g}\n" for t, y in rows))
         stage = "use: fit, data: points.csv, sigma: 1, model: 'a*statGssKt(t, s)'"
-        self.write("job.yaml", f"stages: [{{{stage}, parameters: {{a: 1, s: 0.5}}}}]")
+        # The musr stage must leave the name /fit to the stage after it.
+        self.write("test.msr", INPUT.format(commands="MINIMIZE"))
+        first = "{use: musr, input: test.msr}"
+        self.write("job.yaml", f"stages: [{first}, {{{stage}, parameters: {{a: 1, s: 0.5}}}}]")
         self.run_input("job.yaml")
         with h5py.File(self.folder / "job.h5") as output:
             np.testing.assert_allclose(output["fit/value"], [0.2, 0.6], rtol=1e-7)
+            self.assertEqual(len(output["musr/value"]), 7)
 
 
 if __name__ == "__main__":
