@@ -125,7 +125,7 @@ class Fits(FitCase):
         for start in (1, 2, 5):
             out = self.fit({**stage, "parameters": {**peak, "c": start}}, status=1)
             self.assertTrue(np.isnan(out["fit/error"][3]))
-            self.assertIn("`min: 0`", self.done.stderr)
+            self.assertIn("bound a background below by 0", self.done.stderr)
         group = self.fit({**stage, "parameters": {**peak, "c": {"start": 1, "min": 0}}})["fit"]
         mean = np.average(x, weights=y)
         width = np.sqrt(np.average((x - mean) ** 2, weights=y))
