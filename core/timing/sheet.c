@@ -1,6 +1,5 @@
 #include "timing/sheet.h"
 
-
 #include <math.h>
 
 static bool is_below(const char *name, const char *ancestor, size_t length) {
