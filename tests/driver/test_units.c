@@ -126,12 +126,18 @@ static void written_values_read_back_and_damaged_ones_are_located(void **state) 
   }
 }
 
+static yoke_status do_nothing(yoke_stage *stage, void *state) {
+  (void)stage, (void)state;
+  return YOKE_OK;
+}
+
 static void the_next_due_step_is_the_first_multiple(void **state) {
   (void)state;
   yoke_error error;
   yoke_arena arena = {.error = &error};
   yoke_job job = {.catalog = &(yoke_catalog){.arena = &arena}};
-  const yoke_library library = {.plugin = {.options = &(yoke_option){0}, .reads = &(yoke_port){0}}};
+  const yoke_library library = {
+      .plugin = {.options = &(yoke_option){0}, .reads = &(yoke_port){0}, .run = do_nothing}};
   yoke_job_node *parent, *a, *b;
   assert_int_equal(yoke_job_add(&job, NULL, &library, "parent", "", &parent), YOKE_OK);
   assert_int_equal(yoke_stage_next_due(&parent->stage, 0), INT64_MAX);

@@ -117,14 +117,21 @@ static bool has_ending(const char *name, const char *const *endings) {
   return false;
 }
 
+static bool starts_with_word(const char *text, const char *word) {
+  return strcspn(text, " \t\r\n#") == strlen(word) && !strncmp(text, word, strlen(word));
+}
+
 static bool starts_with_command(const char *line) {
-  // Not `units`, which other programs' inputs have too.
   static const char *const telling[] = {"atom_style", "boundary",   "lattice",  "read_data",
                                         "create_box", "pair_style", "dimension"};
   line += strspn(line, " \t\xEF\xBB\xBF");
-  const size_t length = strcspn(line, " \t\n");
   for (int k = 0; k < YOKE_COUNT(telling); k++)
-    if (length == strlen(telling[k]) && !strncmp(line, telling[k], length)) return true;
+    if (starts_with_word(line, telling[k])) return true;
+  // Other programs' inputs have `units` too.
+  if (!starts_with_word(line, "units")) return false;
+  line += strlen("units");
+  for (const md_units *units = md_unit_systems; units->name; units++)
+    if (starts_with_word(line + strspn(line, " \t"), units->name)) return true;
   return false;
 }
 
