@@ -30,6 +30,7 @@ struct yoke_stage {
   yoke_session *session;
   const char *name;
   yoke_comm *comm;
+  bool is_solo;               // see yoke_stage_open_solo
   int team_size;              // the user's choice, or 0
   yoke_formula *formulas;     // a list, kept by core/formula
   yoke_table *tables;         // a list, kept by core/table

@@ -51,6 +51,13 @@ yoke_status yoke_comm_split_by_node(yoke_comm *comm, yoke_comm **node) {
   return *node ? yoke_comm_adopt(*node, comm->session, native) : YOKE_FAILED;
 }
 
+yoke_status yoke_comm_create_solo(yoke_session *session, yoke_comm **solo) {
+  MPI_Comm native;
+  YOKE_TRY(yoke_comm_check(session->world, MPI_Comm_dup(MPI_COMM_SELF, &native)));
+  *solo = yoke_allocate(&session->error, 1, sizeof **solo);
+  return *solo ? yoke_comm_adopt(*solo, session, native) : YOKE_FAILED;
+}
+
 void yoke_comm_destroy(yoke_comm *comm) {
   if (comm) yoke_comm_release(comm);
   free(comm);

@@ -20,6 +20,8 @@ int yoke_world_end(yoke_session *session, yoke_status status);
 
 // Collective. The ranks of `comm` that share this rank's node, in their order.
 yoke_status yoke_comm_split_by_node(yoke_comm *comm, yoke_comm **node);
+// Local. This rank on its own.
+yoke_status yoke_comm_create_solo(yoke_session *session, yoke_comm **solo);
 void yoke_comm_destroy(yoke_comm *comm);
 
 // The first line of the MPI library's description of itself.

@@ -1,5 +1,7 @@
 #include "driver/arguments.h"
 
+#include "driver/input.h"
+
 const char yoke_usage_text[] =
     "yoke runs simulation plugins on one GPU per MPI rank, or on the CPU.\n"
     "\n"
@@ -151,9 +153,16 @@ static yoke_status read_command(word_parser *parser, const char *word) {
 }
 
 static yoke_status set_operand(word_parser *parser, const char *word) {
-  const char *earlier = parser->arguments->operand;
-  if (earlier) return REFUSE(parser, "both '%s' and '%s' are given; yoke takes one", earlier, word);
-  parser->arguments->operand = word;
+  yoke_arguments *arguments = parser->arguments;
+  const char *earlier = arguments->operand;
+  const bool takes_more =
+      arguments->command == YOKE_COMMAND_RUN || arguments->command == YOKE_COMMAND_CHECK;
+  if (!earlier)
+    arguments->operand = word;
+  else if (takes_more && !yoke_is_job_file(earlier) && !yoke_is_job_file(word))
+    push(&arguments->more_inputs, word);
+  else
+    return REFUSE(parser, "both '%s' and '%s' are given; yoke takes one", earlier, word);
   return YOKE_OK;
 }
 
@@ -211,12 +220,13 @@ static yoke_status check_command(word_parser *parser) {
 
 yoke_status yoke_arguments_read(yoke_arguments *arguments, yoke_arena *arena, yoke_words typed) {
   const int most = typed.count;
-  const char **room = yoke_arena_allocate(arena, 3 * (size_t)most, sizeof *room);
+  const char **room = yoke_arena_allocate(arena, 4 * (size_t)most, sizeof *room);
   if (!room) return YOKE_FAILED;
   *arguments = (yoke_arguments){.typed = typed,
                                 .assignments.items = room,
                                 .plugin_path.items = room + most,
-                                .foreign.items = room + 2 * most};
+                                .foreign.items = room + 2 * most,
+                                .more_inputs.items = room + 3 * most};
 
   word_parser parser = {.arguments = arguments, .error = arena->error, .next = 1};
   while (parser.next < typed.count && !parser.question)

@@ -28,7 +28,7 @@ typedef struct yoke_arguments {
   yoke_precision precision;
   bool force;
   yoke_words assignments, plugin_path;
-  yoke_words foreign; // for the plugin that claims the input
+  yoke_words foreign, more_inputs; // for the plugin that claims the input
 } yoke_arguments;
 
 extern const char yoke_usage_text[];

@@ -39,6 +39,8 @@ static yoke_status describe_job(yoke_driver *driver) {
     return yoke_fail(&driver->session.error, YOKE_BAD_INPUT,
                      "%s is no option of yoke, and a job file takes no others; use --set KEY=VALUE",
                      foreign->items[0]);
+  if (arguments->more_inputs.count > 0)
+    YOKE_TRY(yoke_job_add_inputs(job, arguments->more_inputs.items, arguments->more_inputs.count));
   for (int i = 0; i < arguments->assignments.count; i++)
     YOKE_TRY(yoke_job_set(job, arguments->assignments.items[i]));
   return yoke_job_complete(job);

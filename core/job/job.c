@@ -131,13 +131,9 @@ yoke_status yoke_node_assign(yoke_job_node *node, const char *key, const char *o
                 plugin, key, nearest, plugin);
 }
 
-static yoke_status pass_arguments(yoke_job_node *node, const char *const *words, int count) {
+static yoke_status assign_words(yoke_job_node *node, const char *option, const char *const *words,
+                                int count) {
   yoke_arena *arena = arena_of(node->job);
-  const yoke_plugin *plugin = &node->library->plugin;
-  if (!plugin->arguments_option)
-    return REFUSE(node->job,
-                  "%s is no option of yoke, and %s takes no arguments; see `yoke --help`", words[0],
-                  plugin->name);
   yoke_value *list = yoke_value_create(arena, YOKE_LIST, command_line);
   if (!list) return YOKE_FAILED;
   for (int i = 0; i < count; i++) {
@@ -145,7 +141,23 @@ static yoke_status pass_arguments(yoke_job_node *node, const char *const *words,
     if (!word) return YOKE_FAILED;
     YOKE_TRY(yoke_value_append(list, arena, (yoke_entry){.value = word}));
   }
-  return yoke_node_assign(node, plugin->arguments_option, command_line, list, "");
+  return yoke_node_assign(node, option, command_line, list, "");
+}
+
+static yoke_status pass_arguments(yoke_job_node *node, const char *const *words, int count) {
+  const yoke_plugin *plugin = &node->library->plugin;
+  if (plugin->arguments_option) return assign_words(node, plugin->arguments_option, words, count);
+  return REFUSE(node->job, "%s is no option of yoke, and %s takes no arguments; see `yoke --help`",
+                words[0], plugin->name);
+}
+
+yoke_status yoke_job_add_inputs(yoke_job *job, const char *const *paths, int count) {
+  yoke_job_node *node = job->nodes[0];
+  const yoke_plugin *plugin = &node->library->plugin;
+  if (plugin->more_inputs_option)
+    return assign_words(node, plugin->more_inputs_option, paths, count);
+  return REFUSE(job, "both '%s' and '%s' are given; %s takes one", node->origin, paths[0],
+                plugin->name);
 }
 
 yoke_status yoke_job_claim(yoke_job *job, const char *path, const char *head,

@@ -45,6 +45,8 @@ yoke_status yoke_job_read(yoke_job *job, const char *path, const char *text, siz
 // One stage, of the plugin that claims the input. It gets `words` as its arguments.
 yoke_status yoke_job_claim(yoke_job *job, const char *path, const char *head,
                            const char *const *words, int word_count);
+// Further inputs for that one stage.
+yoke_status yoke_job_add_inputs(yoke_job *job, const char *const *paths, int count);
 // "KEY=VALUE" or "STAGE.KEY=VALUE".
 yoke_status yoke_job_set(yoke_job *job, const char *assignment);
 yoke_status yoke_job_complete(yoke_job *job);

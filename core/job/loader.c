@@ -21,8 +21,13 @@ bool yoke_is_name(const char *text) {
   return length > 0 && length <= YOKE_NAME_LIMIT && !text[length];
 }
 
+static bool port_matches(const char *port, const char *name) {
+  const size_t fixed = strcspn(port, "*");
+  return strncmp(port, name, port[fixed] ? fixed : fixed + 1) == 0;
+}
+
 bool yoke_ports_include(const yoke_port *ports, const char *name) {
-  while (ports->name && strcmp(ports->name, name) != 0) ports++;
+  while (ports->name && !port_matches(ports->name, name)) ports++;
   return ports->name != NULL;
 }
 
@@ -115,6 +120,8 @@ static yoke_status check_contents(yoke_error *error, const char *path, const yok
       return REFUSE(error, path, "its option '%s' has a name that job files reserve", reserved[i]);
   if (plugin->claims && !(plugin->input_option && has_option(plugin, plugin->input_option)))
     return REFUSE(error, path, "it claims inputs, but `input_option` names none of its options");
+  if (plugin->more_inputs_option && !has_option(plugin, plugin->more_inputs_option))
+    return REFUSE(error, path, "`more_inputs_option` names none of its options");
   if (plugin->arguments_option && !has_option(plugin, plugin->arguments_option))
     return REFUSE(error, path, "`arguments_option` names none of its options");
   return YOKE_OK;

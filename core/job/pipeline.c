@@ -1,10 +1,7 @@
 #include "job/pipeline.h"
 
 #include "comm/world.h"
-#include "formula/formula.h"
-#include "jit/jit.h"
-#include "memory/memory.h"
-#include "table/table.h"
+#include "job/ownership.h"
 #include "timing/timers.h"
 
 #include <inttypes.h>
@@ -108,11 +105,7 @@ void yoke_pipeline_destroy(yoke_job *job) {
   }
   for (int i = job->count - 1; i >= 0; i--) {
     yoke_stage *stage = &job->nodes[i]->stage;
-    if (!stage->session) continue;
-    yoke_memory_release_stage(stage);
-    yoke_jit_release_stage(stage);
-    yoke_table_release_stage(stage);
-    yoke_formula_release_stage(stage);
+    if (stage->session) yoke_stage_release(stage);
   }
 }
 

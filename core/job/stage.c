@@ -51,7 +51,7 @@ void yoke_stage_vsay(yoke_stage *stage, const char *format, va_list values) {
 }
 
 void yoke_stage_progress(yoke_stage *stage, int64_t done, int64_t total, const char *unit) {
-  if (!stage->node || !speaks(stage)) return;
+  if (!stage->node || stage->is_solo || !speaks(stage)) return;
   yoke_progress_update(&stage->node->job->progress, yoke_timers_now(stage->session->timers),
                        stage->name, done, total, unit);
 }

@@ -72,6 +72,8 @@ void yoke_store_submit(yoke_session *session, const yoke_task *task) {
 
 yoke_status yoke_store_locate(yoke_stage *stage, const char *path,
                               char located[YOKE_OBJECT_PATH_BYTES]) {
+  if (stage->is_solo)
+    return yoke_stage_fail(stage, YOKE_FAILED, "%s: a solo stage cannot store", stage->name);
   if (!stage->session->store)
     return yoke_stage_fail(stage, YOKE_FAILED, "the output is open only in `run` and `finish`");
   const bool is_own = path && !strcmp(path, ".");

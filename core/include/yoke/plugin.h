@@ -31,7 +31,7 @@ typedef struct yoke_option {
 
 // A buffer that a plugin takes from its parent stage or publishes under its own name.
 typedef struct yoke_port {
-  const char *name;
+  const char *name; // among `writes`, a final * stands for any ending
   const char *help;
 } yoke_port;
 
@@ -69,6 +69,8 @@ typedef struct yoke_plugin {
   void (*destroy)(void *state);
 
   const yoke_offer *offers; // see yoke_stage_collect_offers
+  // The list that gets B, C... of `yoke run A B C`; NULL for a plugin that takes one input.
+  const char *more_inputs_option;
 } yoke_plugin;
 
 #define YOKE_PLUGIN_HEAD                                                                           \

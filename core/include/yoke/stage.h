@@ -29,6 +29,12 @@ YOKE_API void yoke_stage_vsay(yoke_stage *stage, const char *format, va_list val
 // `done` equal to `total` ends the line; `unit` ("steps") must outlive it.
 YOKE_API void yoke_stage_progress(yoke_stage *stage, int64_t done, int64_t total, const char *unit);
 
+// A stage for a piece of work that this rank does alone, with the options of `stage`. `name` starts
+// its messages. It has no place in the output and no progress line. Closing it, which must be done
+// before `stage` ends, frees all that it owns.
+YOKE_API yoke_status yoke_stage_open_solo(yoke_stage *stage, const char *name, yoke_stage **solo);
+YOKE_API void yoke_stage_close_solo(yoke_stage *solo);
+
 // An option, checked against the schema, or NULL where it is unset and has no default.
 YOKE_API const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name);
 // A path from within a list or a map option, resolved as that option would be if it were a path.
