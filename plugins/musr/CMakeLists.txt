@@ -3,7 +3,7 @@ add_library(musr_parts STATIC quirks.c)
 target_include_directories(musr_parts PUBLIC . "${YOKE_KERNEL_DIR}")
 target_link_libraries(musr_parts PUBLIC yoke::headers yoke::fit m)
 
-foreach(part fitting msr readers runs theory)
+foreach(part fitting msr readers runs series theory)
   add_subdirectory(${part})
 endforeach()
 

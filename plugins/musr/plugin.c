@@ -1,53 +1,37 @@
 // Runs musrfit's input files, through the fit plugin's solver.
 #include "fitting/job.h"
+#include "series/series.h"
 #include "theory/theory.h"
 
-#include <math.h>
 #include <string.h>
-
-static const char *const modes[] = {
-    [MUSR_FIT] = "fit", [MUSR_EVALUATE] = "evaluate", [MUSR_SIMULATE] = "simulate", NULL};
 
 static bool claims(const char *path, const char *head) {
   const char *ending = strrchr(path, '.');
   return (ending && strcasecmp(ending, ".msr") == 0) || strstr(head, "\nFITPARAMETER");
 }
 
-static yoke_status read_input(musr_job *job) {
-  const char *path = yoke_value_text(yoke_stage_option(job->stage, "input"));
-  return yoke_comm_agree(yoke_stage_comm(job->stage),
-                         musr_input_read(job->stage, path, &job->input));
-}
+// One of the two is set.
+typedef struct musr {
+  musr_job *job;
+  musr_series *series;
+} musr;
 
 static yoke_status create(yoke_stage *stage, void **state) {
-  musr_job *job = *state = yoke_stage_allocate(stage, 1, sizeof *job);
-  if (!job) return YOKE_FAILED;
-  job->stage = stage;
-  job->quirks.reproduced = yoke_value_flag(yoke_stage_option(stage, "quirks"));
-  while (job->mode < MUSR_SIMULATE &&
-         strcmp(modes[job->mode], yoke_value_text(yoke_stage_option(stage, "mode"))) != 0)
-    job->mode++;
+  musr *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
+  if (!self) return YOKE_FAILED;
   if (yoke_stage_is_child(stage))
     return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s runs once, so it cannot stand under `each`",
                            yoke_stage_name(stage));
-  YOKE_TIMED(stage, "read input", read_input(job));
-  YOKE_TRY(musr_choose_result_path(job));
-  return musr_pose_problem(job);
-}
-
-// As musrfit does, but not where that would take a phase out of its bounds.
-static void reduce_phases(musr_job *job) {
-  for (int k = 0; k < job->input->parameter_count; k++) {
-    yoke_fit_parameter *parameter = &job->parameters[k];
-    const double reduced = fmod(parameter->value, 360);
-    if (job->input->parameters[k].is_phase && reduced >= parameter->lower &&
-        reduced <= parameter->upper)
-      parameter->value = reduced;
-  }
+  if (yoke_stage_option(stage, "inputs") || yoke_stage_option(stage, "runs"))
+    return musr_series_create(stage, &self->series);
+  const yoke_value *input = yoke_stage_option(stage, "input");
+  if (!input)
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s needs the option 'input' or 'inputs'",
+                           yoke_stage_name(stage));
+  return musr_job_open(stage, yoke_value_text(input), MUSR_OWN_RUN, &self->job);
 }
 
 static yoke_status report(musr_job *job) {
-  musr_report_quirks(job->stage, &job->quirks);
   YOKE_TRY(yoke_store_text(job->stage, ".", "title", job->input->title));
   YOKE_TRY(yoke_store_link(job->stage, "/fit", "."));
   const yoke_status status = job->fit->report(job->solver);
@@ -57,22 +41,37 @@ static yoke_status report(musr_job *job) {
 }
 
 static yoke_status run(yoke_stage *stage, void *state) {
-  musr_job *job = state;
-  if (job->mode == MUSR_SIMULATE) YOKE_TIMED(stage, "simulate", musr_simulate(job));
-  YOKE_TRY(musr_run_commands(job));
-  if (job->mode == MUSR_FIT) reduce_phases(job);
-  YOKE_TIMED(stage, "store", report(job));
+  musr *self = state;
+  if (self->series) return musr_series_run(self->series);
+  YOKE_TRY(musr_job_fit(self->job));
+  musr_report_quirks(stage, &self->job->quirks);
+  YOKE_TIMED(stage, "store", report(self->job));
   return YOKE_OK;
 }
 
-static void destroy(void *state) { musr_job_free(state); }
+static void destroy(void *state) {
+  musr *self = state;
+  if (self->job) musr_job_free(self->job);
+  if (self->series) musr_series_free(self->series);
+  free(self);
+}
 
 static const yoke_option options[] = {
-    {.name = "input", .type = YOKE_OPTION_PATH, .required = true, .help = "the .msr file"},
+    {.name = "input", .type = YOKE_OPTION_PATH, .help = "the .msr file"},
+    {.name = "inputs",
+     .type = YOKE_OPTION_TEXTS,
+     .help = "a series of files, after `input` if that is given"},
+    {.name = "runs",
+     .type = YOKE_OPTION_TEXTS,
+     .help = "a series of run numbers, such as [3110, 3115-3120], with `input` as the template"},
+    {.name = "chain",
+     .type = YOKE_OPTION_FLAG,
+     .fallback = "off",
+     .help = "whether each fit of a series starts from the last result"},
     {.name = "mode",
      .type = YOKE_OPTION_TEXT,
      .fallback = "fit",
-     .choices = modes,
+     .choices = musr_modes,
      .help = "evaluate gives the objective at the file's parameters; simulate fits data drawn "
              "from them"},
     {.name = "quirks",
@@ -97,6 +96,16 @@ static const yoke_option options[] = {
      .help = "of the raw bins, in a simulation without the data file"},
     {0}};
 
+static const yoke_port writes[] = {{"run", "of each good fit of a series"},
+                                   {"temperature", "likewise"},
+                                   {"field", "likewise"},
+                                   {"energy", "likewise"},
+                                   {"minimum", "likewise"},
+                                   {"ndf", "likewise"},
+                                   {"value/*", "likewise, for each parameter by its name"},
+                                   {"error/*", "likewise"},
+                                   {0}};
+
 static const yoke_fit_functions functions = {sizeof functions, musr_theory_functions};
 static const yoke_offer offers[] = {{YOKE_FIT_FUNCTIONS, YOKE_FIT_FUNCTIONS_VERSION, &functions},
                                     {0}};
@@ -106,9 +115,11 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .version = MUSR_VERSION,
                .summary = "fits muon-spin data from musrfit's .msr files",
                .options = options,
+               .writes = writes,
                .claims = claims,
                .input_option = "input",
                .create = create,
                .run = run,
                .destroy = destroy,
-               .offers = offers};
+               .offers = offers,
+               .more_inputs_option = "inputs"};

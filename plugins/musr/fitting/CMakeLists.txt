@@ -1,1 +1,2 @@
-target_sources(musr_parts PRIVATE commands.c model.c problem.c random.c result.c simulate.c)
+target_sources(musr_parts PRIVATE commands.c job.c model.c problem.c random.c result.c simulate.c
+                                  template.c)

@@ -1,10 +1,19 @@
 // Turns the parsed file and its data into a problem for the fit plugin.
 #include "fitting/job.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static const char *const VARIABLES[MUSR_VARIABLE_COUNT + 1] = {
     [MUSR_TIME] = "t", [MUSR_OBSERVED] = "observed", [MUSR_BACKGROUND] = "background"};
+
+static void note_conditions(musr_job *job, const musr_data *data) {
+  job->conditions =
+      (musr_conditions){.run = data->run > 0 ? (double)data->run : NAN,
+                        .temperature = data->temperature_count ? data->temperatures[0] : NAN,
+                        .field = data->field,
+                        .energy = data->energy};
+}
 
 static yoke_status prepare_part(musr_job *job, musr_files *files, const musr_run *run,
                                 musr_part *part) {
@@ -16,6 +25,7 @@ static yoke_status prepare_part(musr_job *job, musr_files *files, const musr_run
       return musr_prepare_blank(job, run, part);
     YOKE_TRY(status);
   }
+  if (part == job->parts) note_conditions(job, data[0]);
   YOKE_TRY(musr_spectrum_prepare(job->stage, job->input, run, data, &job->quirks, &part->spectrum));
   return musr_write_model(job, run, data[0], part);
 }
@@ -99,26 +109,4 @@ void musr_choose_points(musr_job *job, int run, const musr_points *points) {
                                        .y = points->y,
                                        .sigma = job->input->likelihood ? NULL : points->error,
                                        .variables = part->variables};
-}
-
-static void free_part(musr_part *part) {
-  musr_spectrum_free(&part->spectrum);
-  for (yoke_definition *d = part->definitions; d && (d->name || d->text); d++) {
-    free((char *)d->name);
-    free((char *)d->text);
-  }
-  free(part->definitions);
-  free(part->origin);
-}
-
-void musr_job_free(musr_job *job) {
-  if (job->solver) job->fit->destroy(job->solver);
-  for (int r = 0; job->parts && r < job->input->run_count; r++) free_part(&job->parts[r]);
-  if (job->input) musr_input_free(job->input);
-  free(job->parts);
-  free(job->sets);
-  free(job->points);
-  free(job->parameters);
-  free(job->result_path);
-  free(job);
 }

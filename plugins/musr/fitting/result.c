@@ -40,8 +40,10 @@ static yoke_status check_writable(const musr_job *job) {
 yoke_status musr_choose_result_path(musr_job *job) {
   if (job->mode != MUSR_FIT) return YOKE_OK;
   const yoke_value *chosen = yoke_stage_option(job->stage, "result");
-  job->result_path = chosen ? strdup(yoke_value_text(chosen))
-                            : with_ending(job->stage, job->input->path, ".fit.msr");
+  char ending[32] = ".fit.msr";
+  if (job->run != MUSR_OWN_RUN) snprintf(ending, sizeof ending, ".%d.fit.msr", job->run);
+  job->result_path =
+      chosen ? strdup(yoke_value_text(chosen)) : with_ending(job->stage, job->input->path, ending);
   if (!job->result_path) return yoke_stage_fail(job->stage, YOKE_FAILED, "out of host memory");
   return yoke_comm_agree(yoke_stage_comm(job->stage), check_writable(job));
 }
@@ -87,6 +89,7 @@ static yoke_status write_text(const musr_job *job, musr_estimate *estimates,
   for (int r = 0; r < job->input->run_count; r++) defaults[r] = job->parts[r].spectrum.defaults;
   const musr_outcome outcome = {.estimates = estimates,
                                 .defaults = defaults,
+                                .run_names = (const char *const *)job->run_names,
                                 .converged = result->converged,
                                 .objective = result->objective,
                                 .degrees_of_freedom = result->degrees_of_freedom,

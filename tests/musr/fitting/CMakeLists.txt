@@ -1,5 +1,6 @@
 yoke_add_c_test(musr_random SOURCES random.c LINKS musr_parts)
 yoke_add_python_test(musr test_musr.py DEVICES cpu check cuda)
+yoke_add_python_test(musr_series test_series.py DEVICES check cuda)
 
 # A test for each class of the file, so that they run side by side.
 foreach(class Quick Objectives Fits Errors)
