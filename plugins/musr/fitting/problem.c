@@ -24,8 +24,8 @@ static yoke_status prepare_part(musr_job *job, musr_files *files, const musr_run
     if (status == YOKE_BAD_INPUT && job->mode == MUSR_SIMULATE && counts)
       return musr_prepare_blank(job, run, part);
     YOKE_TRY(status);
+    if (part == job->parts && k == 0) note_conditions(job, data[0]);
   }
-  if (part == job->parts) note_conditions(job, data[0]);
   YOKE_TRY(musr_spectrum_prepare(job->stage, job->input, run, data, &job->quirks, &part->spectrum));
   return musr_write_model(job, run, data[0], part);
 }

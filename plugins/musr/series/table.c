@@ -30,7 +30,8 @@ static yoke_status create_column(musr_series *series, int column) {
 yoke_status musr_create_table(musr_series *series) {
   const int count = series->column_count = MUSR_FIXED_COLUMNS + 2 * series->name_count;
   series->columns = yoke_stage_allocate(series->stage, count, sizeof(yoke_buffer *));
-  series->rows = yoke_stage_allocate(series->stage, series->member_count, count * sizeof(double));
+  series->rows =
+      yoke_stage_allocate(series->stage, (size_t)series->member_count * count, sizeof(double));
   if (!series->columns || !series->rows) return YOKE_FAILED;
   for (int column = 0; column < count; column++) YOKE_TRY(create_column(series, column));
   return YOKE_OK;
