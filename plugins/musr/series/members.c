@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static yoke_status add_member(musr_series *series, const char *path, int run) {
   if (!path) return YOKE_FAILED;
@@ -104,6 +105,35 @@ static yoke_status list_files(musr_series *series, const yoke_value *inputs) {
   return YOKE_OK;
 }
 
+static bool is_overwritten(const musr_series *series, const char *path) {
+  static const char ending[] = ".fit.msr";
+  if (strlen(path) < sizeof ending) return false;
+  const size_t stem = strlen(path) - strlen(ending);
+  if (strcmp(path + stem, ending) != 0) return false;
+  for (int member = 0; member < series->member_count; member++) {
+    const char *other = series->members[member].path;
+    if (strncmp(other, path, stem) == 0 && strcasecmp(other + stem, ".msr") == 0) return true;
+  }
+  return false;
+}
+
+// The second time, *.msr also matches the first time's results, which would count each run twice.
+static void drop_earlier_results(musr_series *series) {
+  bool dropped[MUSR_MAX_MEMBERS] = {0};
+  const int count = series->member_count;
+  for (int member = 0; member < count; member++)
+    dropped[member] = is_overwritten(series, series->members[member].path);
+  series->member_count = 0;
+  for (int member = 0; member < count; member++)
+    if (dropped[member])
+      free(series->members[member].label);
+    else
+      series->members[series->member_count++] = series->members[member];
+  if (series->member_count < count)
+    yoke_stage_say(series->stage, "left out %d of the files: they are the results of others",
+                   count - series->member_count);
+}
+
 yoke_status musr_list_members(musr_series *series) {
   yoke_stage *stage = series->stage;
   const yoke_value *input = yoke_stage_option(stage, "input");
@@ -114,6 +144,7 @@ yoke_status musr_list_members(musr_series *series) {
                            yoke_value_origin(runs));
   if (input && !runs) YOKE_TRY(add_file(series, yoke_value_text(input)));
   YOKE_TRY(runs ? list_runs(series, yoke_value_text(input), runs) : list_files(series, inputs));
+  if (!runs && musr_mode_of(stage) == MUSR_FIT) drop_earlier_results(series);
   if (series->member_count) return YOKE_OK;
   return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: the series is empty",
                          yoke_value_origin(runs ? runs : inputs));

@@ -85,6 +85,13 @@ class Series(Case):
         self.assertLess(np.abs((found["fit/value"] - [0.2, 0.01]) / found["fit/error"]).max(), 4)
         self.assertLess(found["fit/error"][1], 0.001)
 
+    def test_earlier_results_are_left_out(self):
+        self.write("8.fit.msr", TEMPLATE)
+        self.write("9.fit.msr", TEMPLATE.replace("0008", "0009"))
+        table = self.output("8.fit.msr", "8.msr", "9.fit.msr", ranks=2)
+        self.assertEqual(list(table["musr/input"]), [b"8.msr", b"9.fit.msr"])
+        self.assertEqual(self.done.stderr.count("left out 1 "), 1)
+
     def test_mistakes(self):
         self.write("two.msr", TEMPLATE.replace("RUN lem24_0008", "RUN counts"))
         for words, part in (
