@@ -17,8 +17,11 @@ enum { NAME_BYTES = MUSR_MAX_LINE_BYTES + 16 };
 static yoke_status create_column(musr_series *series, int column) {
   const int after = column - MUSR_FIXED_COLUMNS;
   char name[NAME_BYTES];
-  if (after >= 0)
+  if (after >= 0) {
     snprintf(name, sizeof name, "%s/%s", after % 2 ? "error" : "value", series->names[after / 2]);
+    // HDF5 cannot hold both A and A/B.
+    for (char *at = strchr(name, '/') + 1; (at = strchr(at, '/'));) *at = '|';
+  }
   return yoke_buffer_create(series->stage,
                             YOKE_SPEC(yoke_buffer_spec,
                                       .name = after < 0 ? FIXED[column].name : name,

@@ -92,6 +92,10 @@ class Series(Case):
         self.assertEqual(list(table["musr/input"]), [b"8.msr", b"9.fit.msr"])
         self.assertEqual(self.done.stderr.count("left out 1 "), 1)
 
+    def test_a_slash_in_a_name(self):
+        self.write("8.msr", TEMPLATE.replace("nu 1.29", "rate/2 1.29"))
+        self.assertAlmostEqual(self.output("8.msr", "9.msr")["musr/value/rate|2"][0], 1.3, places=1)
+
     def test_mistakes(self):
         self.write("two.msr", TEMPLATE.replace("RUN lem24_0008", "RUN counts"))
         for words, part in (
