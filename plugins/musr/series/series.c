@@ -65,7 +65,7 @@ static yoke_status judge(const musr_series *series, yoke_status status, const ch
     if (!series->went_well[member] && !failed++) first = series->members[member].label;
   if (!failed) return YOKE_OK;
   return yoke_stage_fail(series->stage, status, "%d of the %d fits failed, first %s%s", failed,
-                         series->member_count, first, rest);
+                         series->member_count, first, failed < series->member_count ? rest : "");
 }
 
 static yoke_status check_members(musr_series *series) {

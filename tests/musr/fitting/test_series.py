@@ -96,6 +96,10 @@ class Series(Case):
         self.write("8.msr", TEMPLATE.replace("nu 1.29", "rate/2 1.29"))
         self.assertAlmostEqual(self.output("8.msr", "9.msr")["musr/value/rate|2"][0], 1.3, places=1)
 
+    def test_all_files_are_bad(self):
+        self.output("scan.msr", "--set", "runs=1-2", status=1)
+        self.assertIn("2 of the 2 fits failed, first scan.msr:1\n", self.done.stderr)
+
     def test_mistakes(self):
         self.write("two.msr", TEMPLATE.replace("RUN lem24_0008", "RUN counts"))
         for words, part in (
