@@ -4,4 +4,4 @@ target_sources(
   md_parts
   PRIVATE files.c formulas.c interpreter.c job.c lines.c log.c quantities.c run.c run_report.c
           settings.c source.c syntax.c thermo.c thermo_rows.c thermo_store.c tuning.c variables.c
-          words.c)
+          variable_styles.c words.c)

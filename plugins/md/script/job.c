@@ -22,12 +22,14 @@ static const struct flag {
     {"-nocite", "-nc", TUNING, 0, false}, {"-nonbuf", "-nb", TUNING, 0, false},
 };
 
-static yoke_status add_preset(md_job *job, const char *name, const yoke_value *value) {
-  const md_preset preset = {name, yoke_value_text(value), yoke_value_origin(value)};
-  if (!preset.value)
-    return yoke_stage_fail(job->stage, YOKE_BAD_INPUT,
-                           "%s: the variable '%s' needs one value, not a list or a map",
-                           preset.origin, name);
+static yoke_status add_preset(md_job *job, md_preset preset) {
+  for (int k = preset.first; k < preset.first + preset.count; k++) {
+    const yoke_value *value = yoke_value_item(preset.list, k);
+    if (!yoke_value_text(value))
+      return yoke_stage_fail(job->stage, YOKE_BAD_INPUT,
+                             "%s: the variable '%s' needs one value, not a list or a map",
+                             yoke_value_origin(value), preset.name);
+  }
   md_preset *grown = md_list_grow(job->stage, job->presets, job->preset_count, sizeof *grown);
   if (!grown) return YOKE_FAILED;
   job->presets = grown;
@@ -38,6 +40,11 @@ static yoke_status add_preset(md_job *job, const char *name, const yoke_value *v
 static const char *word_at(const yoke_value *list, int index) {
   const char *text = yoke_value_text(yoke_value_item(list, index));
   return text ? text : "";
+}
+
+// A negative number is a value.
+static bool is_flag(const char *word) {
+  return word[0] == '-' && !isdigit((unsigned char)word[1]) && word[1] != '.';
 }
 
 static yoke_status find_flag(const md_job *job, const yoke_value *list, int at,
@@ -70,17 +77,18 @@ static yoke_status read_flags(md_job *job, const yoke_value *list) {
       return yoke_stage_fail(job->stage, YOKE_BAD_INPUT, "%s: %s needs %s", yoke_value_origin(list),
                              word_at(list, at - 1),
                              flag->kind == VARIABLE ? "a name and a value" : "a value");
+    int end = at + flag->values;
+    while (flag->open_ended && end < count && !is_flag(word_at(list, end))) end++;
     switch (flag->kind) {
     case VARIABLE:
-      YOKE_TRY(add_preset(job, word_at(list, at), yoke_value_item(list, at + 1)));
+      YOKE_TRY(add_preset(job, (md_preset){word_at(list, at), list, at + 1, end - at - 1}));
       break;
     case LOG: job->log = word_at(list, at); break;
     case SCREEN: job->screen = word_at(list, at); break;
     case ECHO: YOKE_TRY(set_echo(job, list, at)); break;
     case TUNING: break;
     }
-    at += flag->values;
-    while (flag->open_ended && at < count && word_at(list, at)[0] != '-') at++;
+    at = end;
   }
   return YOKE_OK;
 }
@@ -99,7 +107,7 @@ yoke_status md_job_read(md_job *job, yoke_stage *stage) {
   YOKE_TRY(read_flags(job, yoke_stage_option(stage, "arguments")));
   const yoke_value *map = yoke_stage_option(stage, "variables");
   for (int k = 0; map && k < yoke_value_count(map); k++)
-    YOKE_TRY(add_preset(job, yoke_value_key(map, k), yoke_value_item(map, k)));
+    YOKE_TRY(add_preset(job, (md_preset){yoke_value_key(map, k), map, k, 1}));
   return md_source_read(&job->source, stage, yoke_value_text(yoke_stage_option(stage, "script")));
 }
 

@@ -10,7 +10,9 @@ extern const char *const md_echo_names[];
 
 // An index variable from the command line or the job file.
 typedef struct md_preset {
-  const char *name, *value, *origin;
+  const char *name;
+  const yoke_value *list; // its values are `count` items of this, from `first` on
+  int first, count;
 } md_preset;
 
 // The files and folders that a stage will make, as its rehearsal found. Later md stages are offered
