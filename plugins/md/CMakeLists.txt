@@ -12,6 +12,6 @@ foreach(part model engine output script styles system)
   add_subdirectory(${part})
 endforeach()
 
-target_compile_definitions(md_parts PUBLIC MD_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(md_parts PUBLIC MD_CORE MD_VERSION="${PROJECT_VERSION}")
 yoke_add_plugin(md SOURCES plugin.c)
 target_link_libraries(md PRIVATE md_parts)

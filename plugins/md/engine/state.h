@@ -45,9 +45,9 @@ typedef struct md_lists {
 } md_lists;
 
 // A sum or a maximum over the atoms of all ranks.
-typedef struct md_total {
+typedef struct md_partials {
   yoke_buffer *partials, *result;
-} md_total;
+} md_partials;
 
 struct md_engine {
   yoke_md interface; // first, so that its callbacks find the engine
@@ -68,7 +68,7 @@ struct md_engine {
   md_cells cells;
   md_halo halo;
   md_lists lists;
-  md_total pair_sums, atom_sums, largest_force, extent;
+  md_partials pair_sums, atom_sums, largest_force, extent;
 };
 
 // buffers.c

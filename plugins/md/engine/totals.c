@@ -15,7 +15,7 @@ static shares share_out(int64_t count) {
   return (shares){(count + stretch - 1) / stretch, stretch};
 }
 
-static yoke_status combine(md_engine *engine, const md_total *total, yoke_operation operation,
+static yoke_status combine(md_engine *engine, const md_partials *total, yoke_operation operation,
                            double *values) {
   const size_t bytes = yoke_buffer_row_bytes(total->result);
   YOKE_TRY(yoke_buffer_reset(total->result, 1));

@@ -28,47 +28,41 @@ void md_box_shrink(md_box *box, const double lowest[3], const double highest[3])
   }
 }
 
-bool md_box_is_periodic(const md_box *box, int axis) { return box->faces[axis][0] == MD_PERIODIC; }
-
 bool md_box_shrinks(const md_box *box) {
   for (int axis = 0; axis < 3; axis++)
     if (box->faces[axis][0] >= MD_SHRINKS || box->faces[axis][1] >= MD_SHRINKS) return true;
   return false;
 }
 
-static double length(const md_box *box, int axis) { return box->high[axis] - box->low[axis]; }
-
-double md_box_volume(const md_box *box) { return length(box, 0) * length(box, 1) * length(box, 2); }
-
 void md_box_edges(const md_box *box, double edges[3][3]) {
   for (int k = 0; k < 3; k++)
-    for (int axis = 0; axis < 3; axis++) edges[k][axis] = k == axis ? length(box, axis) : 0;
+    for (int axis = 0; axis < 3; axis++) edges[k][axis] = k == axis ? md_box_length(box, axis) : 0;
   edges[1][0] = box->xy;
   edges[2][0] = box->xz;
   edges[2][1] = box->yz;
 }
 
 void md_box_widths(const md_box *box, double widths[3]) {
-  const double ly = length(box, 1), lz = length(box, 2);
+  const double ly = md_box_length(box, 1), lz = md_box_length(box, 2);
   const double lean_y = box->xy / ly, lean_z = (lean_y * box->yz - box->xz) / lz;
-  widths[0] = length(box, 0) / sqrt(1 + lean_y * lean_y + lean_z * lean_z);
+  widths[0] = md_box_length(box, 0) / sqrt(1 + lean_y * lean_y + lean_z * lean_z);
   widths[1] = ly / hypot(1, box->yz / lz);
   widths[2] = lz;
 }
 
 void md_box_to_fractions(const md_box *box, const double position[3], double fractions[3]) {
-  const double c = (position[2] - box->low[2]) / length(box, 2);
-  const double b = (position[1] - box->low[1] - c * box->yz) / length(box, 1);
-  fractions[0] = (position[0] - box->low[0] - b * box->xy - c * box->xz) / length(box, 0);
+  const double c = (position[2] - box->low[2]) / md_box_length(box, 2);
+  const double b = (position[1] - box->low[1] - c * box->yz) / md_box_length(box, 1);
+  fractions[0] = (position[0] - box->low[0] - b * box->xy - c * box->xz) / md_box_length(box, 0);
   fractions[1] = b;
   fractions[2] = c;
 }
 
 static void displace(const md_box *box, const double from[3], double a, double b, double c,
                      double to[3]) {
-  to[0] = from[0] + a * length(box, 0) + b * box->xy + c * box->xz;
-  to[1] = from[1] + b * length(box, 1) + c * box->yz;
-  to[2] = from[2] + c * length(box, 2);
+  to[0] = from[0] + a * md_box_length(box, 0) + b * box->xy + c * box->xz;
+  to[1] = from[1] + b * md_box_length(box, 1) + c * box->yz;
+  to[2] = from[2] + c * md_box_length(box, 2);
 }
 
 void md_box_from_fractions(const md_box *box, const double fractions[3], double position[3]) {

@@ -45,7 +45,7 @@ static yoke_status clocks(md_simulation *simulation, const md_words *words, doub
   if (simulation->rehearsal) return stand_ins(simulation, values);
   if (step == run->first) return YOKE_OK;
   YOKE_TRY(yoke_stream_wait(simulation->stage, NULL));
-  const md_moment now = md_run_moment(simulation), *row = &run->at_last_row;
+  const md_clock now = md_run_clock(simulation), *row = &run->at_last_row;
   values[CPU] = now.seconds - run->at_first.seconds;
   values[SPCPU] = (double)(step - row->step) / (now.seconds - row->seconds);
   values[TPCPU] = values[SPCPU] * simulation->model.timestep;

@@ -102,7 +102,7 @@ static yoke_status write_row(md_simulation *simulation, const md_words *words) {
     run->warned_of_loss = true;
   }
   YOKE_TRY(md_thermo_write_row(simulation, words));
-  run->at_last_row = md_run_moment(simulation);
+  run->at_last_row = md_run_clock(simulation);
   // Formulas may ask for the energy after the run, when commands have changed the engine's state.
   return simulation->model.step == run->last ? md_totals_sum_pairs(simulation) : YOKE_OK;
 }
@@ -130,7 +130,7 @@ static yoke_status take_steps(md_simulation *simulation, const md_words *words) 
   md_script *script = simulation->script;
   md_run *run = &script->run;
   YOKE_TRY(observe(simulation, words));
-  run->at_first = run->at_last_row = md_run_moment(simulation);
+  run->at_first = run->at_last_row = md_run_clock(simulation);
   while (simulation->model.step < run->last) {
     const int64_t step = simulation->model.step;
     int64_t next = earlier(run->last, script->thermo.next_step);

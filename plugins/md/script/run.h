@@ -7,10 +7,10 @@
 // Formulas hold steps as doubles, which are exact up to here.
 #define MD_LAST_STEP (INT64_C(1) << 53)
 
-typedef struct md_moment {
+typedef struct md_clock {
   int64_t step;
   double seconds, cpu_seconds;
-} md_moment;
+} md_clock;
 
 // Of the run in hand, or else the latest.
 typedef struct md_run {
@@ -23,7 +23,7 @@ typedef struct md_run {
   int64_t atoms_before; // its first list build may lose some
   int64_t atoms;        // at its first step
   bool warned_of_loss;
-  md_moment at_first, at_last_row;
+  md_clock at_first, at_last_row;
   md_statistics before; // what the engine had counted by the first step
 
   // The simulated time at the step when it was last set.
@@ -37,7 +37,7 @@ extern const md_command md_run_commands[];
 double md_run_time(const md_simulation *simulation);
 void md_run_set_time(md_simulation *simulation, double time);
 
-md_moment md_run_moment(const md_simulation *simulation);
+md_clock md_run_clock(const md_simulation *simulation);
 // On this rank's clock, since the run's first step.
 double md_run_seconds(const md_simulation *simulation);
 md_statistics md_run_statistics(const md_simulation *simulation);

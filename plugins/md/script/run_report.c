@@ -5,9 +5,9 @@
 #include <sys/resource.h>
 #include <time.h>
 
-md_moment md_run_moment(const md_simulation *simulation) {
-  return (md_moment){simulation->model.step, yoke_stage_seconds(simulation->stage),
-                     (double)clock() / CLOCKS_PER_SEC};
+md_clock md_run_clock(const md_simulation *simulation) {
+  return (md_clock){simulation->model.step, yoke_stage_seconds(simulation->stage),
+                    (double)clock() / CLOCKS_PER_SEC};
 }
 
 double md_run_seconds(const md_simulation *simulation) {

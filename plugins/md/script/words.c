@@ -7,12 +7,9 @@
 
 enum { MAX_LISTED_CHOICES = 12 };
 
-void md_words_set_error(const md_words *words, const char *format, ...) {
+void md_words_vfail(const md_words *words, const char *format, va_list values) {
   char reason[2048];
-  va_list values;
-  va_start(values, format);
   vsnprintf(reason, sizeof reason, format, values);
-  va_end(values);
   if (words->count == 0)
     yoke_stage_set_error(words->stage, "%s:%d: %s", words->file, words->line, reason);
   else

@@ -1,0 +1,141 @@
+// A style is what `fix`, `compute` or `pair_style` names; an instance is one use of it.
+#ifndef YOKE_MD_STYLE_STYLE_H
+#define YOKE_MD_STYLE_STYLE_H
+
+#include <yoke/md/words.h>
+
+typedef struct md_style md_style;
+
+typedef enum md_kind { MD_FIX = 1, MD_COMPUTE, MD_PAIR } md_kind;
+
+// What c_ID or f_ID stands for.
+typedef struct md_results {
+  bool has_scalar;
+  bool has_table;
+  int64_t rows; // of the table; they may change whenever it is computed
+  int columns;  // 0: the table is a vector
+  bool has_per_atom;
+  int atom_columns; // 0: one number for each atom
+  // These grow with the number of atoms, and so `thermo_modify norm yes` divides them by it.
+  bool extensive_scalar, extensive_table;
+  int64_t every;    // if not 0, there are results only at multiples of this step
+  const char *unit; // for the output file; NULL gives "1"
+} md_results;
+
+// What a fix's scalar means to thermo output.
+typedef enum md_share {
+  MD_NO_SHARE,
+  MD_POTENTIAL_SHARE, // part of `pe`, if `counts_energy`
+  MD_RESERVOIR_SHARE  // part of `ecouple`
+} md_share;
+
+// It is md's own, and may grow at its end.
+typedef struct md_instance {
+  const struct md_services *services;
+  yoke_stage *stage;
+  const md_style *style;
+  const char *id, *group_name;
+  uint32_t group;         // its bit in the atoms' `groups`
+  const md_words *origin; // the command's place, for md_refuse at any time
+  void *state;            // the style's `state_size` bytes, zero at first
+
+  // Scripts are rehearsed without atoms before they run. Such an instance gets only `create`,
+  // `modify`, `prepare` and `destroy`, and must launch no kernel and write no file.
+  bool rehearsal;
+
+  // The style sets these in `create` or `prepare`.
+  md_results results;
+  double reach;                      // the neighbour lists hold all pairs within this distance
+  bool counts_energy, counts_virial; // as `fix_modify energy` and `virial` set them
+  // What a restart file keeps. A new fix with the same ID and style gets it back after `create`.
+  double *kept;
+  int kept_count;
+} md_instance;
+
+// What makes a compute a temperature. Its scalar is the temperature, and its vector the six
+// components of the sum of m v v, as an energy.
+typedef struct md_thermometer {
+  size_t struct_size;
+  // As of the latest scalar or vector.
+  yoke_status (*freedom)(md_instance *self, double *degrees);
+  // Take the streaming velocity that the latest scalar or vector found out of the group's
+  // velocities, and put it back. NULL where there is none.
+  yoke_status (*remove_bias)(md_instance *self);
+  yoke_status (*restore_bias)(md_instance *self);
+} md_thermometer;
+
+// The moments of a step, in their order. Fixes are called in the order of their definition.
+typedef enum md_moment {
+  MD_BEGIN_STEP,    // the first half kick, and the drift
+  MD_AFTER_MOVE,    // the last chance to move atoms
+  MD_AFTER_REBUILD, // at some steps: atoms have been wrapped, migrated and sorted
+  MD_AFTER_FORCES,  // also at a run's start
+  MD_FINISH_STEP,   // the second half kick
+  MD_END_STEP,      // output follows
+  MD_MOMENTS
+} md_moment;
+
+typedef yoke_status md_hook(md_instance *self);
+
+// All callbacks but `destroy` are collective, and all may be NULL.
+struct md_style {
+  size_t struct_size, services_size; // MD_STYLE_HEAD
+  md_kind kind;
+  const char *name;
+  const yoke_source *sources; // the kernel files of its plugin
+  size_t state_size;
+
+  // Takes the words that follow the style's name.
+  yoke_status (*create)(md_instance *self, md_words *words);
+  // Takes one keyword of fix_modify or compute_modify with its values, or else nothing.
+  yoke_status (*modify)(md_instance *self, md_words *words);
+  // Before each run, and before results are first asked for: builds programs, finds other
+  // instances.
+  md_hook *prepare;
+  // Also after a failed `create`. md frees the state, and what was made through its functions.
+  void (*destroy)(md_instance *self);
+
+  // Once a run has its first forces. Of the computes too.
+  md_hook *start;
+  md_hook *at[MD_MOMENTS];
+  bool integrates;           // no atom may be in the groups of two such fixes
+  bool changes_box;          // thermo's fixed styles then show the volume
+  bool acts_in_minimisation; // with `start`, MD_AFTER_REBUILD and MD_AFTER_FORCES
+
+  // Each gives the same on all ranks, and is called again only once the atoms or the step change.
+  yoke_status (*scalar)(md_instance *self, double *value);
+  // Row by row, in the style's own memory.
+  yoke_status (*table)(md_instance *self, const double **values);
+  // A YOKE_DOUBLE buffer of the style's own, with a row for each of the rank's atoms.
+  yoke_status (*per_atom)(md_instance *self, yoke_buffer **values);
+
+  md_share share;
+  // For `fix_modify virial yes`: xx, yy, zz, xy, xz, yz of the latest forces.
+  yoke_status (*virial)(md_instance *self, double virial[6]);
+
+  const md_thermometer *thermometer;
+  const struct md_pair_form *pair;   // of MD_PAIR: a function of distance, in md's own kernel...
+  const struct md_force_form *force; // ...or a many-body force with kernels of its own
+  const struct md_relaxation *relaxation; // coordinates that a fix adds to a minimisation
+};
+
+#define MD_STYLE_HEAD .struct_size = sizeof(md_style), .services_size = sizeof(md_services)
+
+// An entry among a plugin's `offers`. Being on the plugin path is enough.
+#define MD_STYLE_OFFER "md style"
+#define MD_OFFER(style)                                                                            \
+  { MD_STYLE_OFFER, 1, &(style) }
+
+// The fix or compute with this ID, or a refusal. Look it up in `prepare`: the pointer holds until
+// the next one.
+MD_API yoke_status md_find(md_instance *self, md_kind kind, const char *id, md_instance **found);
+// Collective. Defines a compute that ends with `self`. `words` are those that follow `compute` in a
+// script, and end with NULL.
+MD_API yoke_status md_define_compute(md_instance *self, const char *const *words);
+
+// Collective. An instance's results now; the latter two hold until the atoms or the step change.
+MD_API yoke_status md_scalar_of(md_instance *instance, double *value);
+MD_API yoke_status md_table_of(md_instance *instance, const double **values);
+MD_API yoke_status md_per_atom_of(md_instance *instance, yoke_buffer **values);
+
+#endif

@@ -1,0 +1,23 @@
+// All that a pair style, a many-body force, a fix or a compute of md includes.
+// docs/md-styles.md has examples; the conventions of <yoke/base.h> hold here too.
+#ifndef YOKE_MD_STYLE_H
+#define YOKE_MD_STYLE_H
+
+#include <yoke/yoke.h>
+
+// Like the core's, md's functions reach a plugin through a table.
+#ifdef MD_CORE
+#define MD_API extern
+#else
+#define MD_API static inline
+#endif
+
+#include <yoke/md/atoms.h>
+#include <yoke/md/motion.h>
+#include <yoke/md/state.h>
+#include <yoke/md/style.h>
+#include <yoke/md/words.h>
+
+#include <yoke/md/services.h>
+
+#endif
