@@ -32,6 +32,10 @@ void straw_geometry_free(straw_geometry *geometry);
 // -1 for a number that is no tube's id.
 int32_t straw_geometry_index(const straw_geometry *geometry, double id);
 
+// Makes a replicated buffer of a table whose rows are whole 32-bit words.
+yoke_status straw_share_table(yoke_stage *stage, const char *name, const void *rows, int64_t count,
+                              size_t row_bytes, yoke_buffer **buffer);
+
 // clang-format off
 #define STRAW_OPTIONS                                                                              \
   {.name = "tubes", .type = YOKE_OPTION_PATH,                                                      \
