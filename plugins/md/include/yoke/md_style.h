@@ -16,6 +16,7 @@
 #include <yoke/md/motion.h>
 #include <yoke/md/state.h>
 #include <yoke/md/style.h>
+#include <yoke/md/values.h>
 #include <yoke/md/words.h>
 
 #include <yoke/md/services.h>
