@@ -37,6 +37,16 @@ yoke_status md_output_finish(md_simulation *simulation) {
   return YOKE_OK;
 }
 
+yoke_status md_output_clear(md_simulation *simulation) {
+  md_output *output = simulation->output;
+  YOKE_TRY(md_output_finish(simulation));
+  while (output->dumps) remove_dump(&output->dumps);
+  *output = (md_output){.trajectory.parts = output->trajectory.parts,
+                        .trajectory_every = output->trajectory_every,
+                        .last_frame = -1};
+  return YOKE_OK;
+}
+
 void md_output_destroy(md_simulation *simulation) {
   if (!simulation->output) return;
   while (simulation->output->dumps) remove_dump(&simulation->output->dumps);

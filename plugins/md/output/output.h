@@ -9,6 +9,8 @@
 yoke_status md_output_create(md_simulation *simulation, int64_t trajectory_every);
 // After the script's last command: closes the files, and reports what could not be written.
 yoke_status md_output_finish(md_simulation *simulation);
+// For `clear`: closes and forgets the dumps. The trajectory goes on in a new part.
+yoke_status md_output_clear(md_simulation *simulation);
 // Does nothing where simulation->output is NULL.
 void md_output_destroy(md_simulation *simulation);
 

@@ -66,8 +66,18 @@ static yoke_status promise(md_simulation *simulation, const char *path) {
   return grown[promises->count++] ? YOKE_OK : YOKE_FAILED;
 }
 
+// Whether an earlier stage may make a missing file without having promised it.
+static bool may_appear(const md_simulation *simulation, const char *path) {
+  const md_promises *stage = simulation->script->job->promises.earlier;
+  while (stage && !stage->incomplete) stage = stage->earlier;
+  if (!stage) return false;
+  bool missing = access(path, F_OK) != 0;
+  return yoke_comm_broadcast(simulation->comm, 0, &missing, sizeof missing) == YOKE_OK && missing;
+}
+
 bool md_rehearsal_awaits(md_simulation *simulation, const char *path) {
-  const bool awaited = simulation->rehearsal && is_promised(simulation->script->job, path);
+  const bool awaited = simulation->rehearsal &&
+                       (is_promised(simulation->script->job, path) || may_appear(simulation, path));
   simulation->script->used_stand_in |= awaited;
   return awaited;
 }

@@ -5,21 +5,31 @@
 #include "script/syntax.h"
 #include "system/system.h"
 
+enum { MAX_DEPTH = 64 };
+
 static const md_command *const TABLES[] = {
-    md_file_commands,   md_fix_commands,    md_log_commands,      md_output_commands,
-    md_pair_commands,   md_run_commands,    md_setting_commands,  md_system_commands,
-    md_thermo_commands, md_tuning_commands, md_variable_commands, NULL,
+    md_file_commands,
+    md_fix_commands,
+    md_log_commands,
+    md_output_commands,
+    md_pair_commands,
+    md_run_commands,
+    md_setting_commands,
+    md_system_commands,
+    md_thermo_commands,
+    md_tuning_commands,
+    md_variable_commands,
+    md_flow_commands,
+    NULL,
 };
 
 // Only so that the message can tell them from typing errors. Blanks surround each name.
 static const char OTHER_LAMMPS_COMMANDS[] =
-    " angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write box change_box "
-    "clear comm_style compute compute_modify create_bonds delete_atoms delete_bonds dielectric "
-    "dihedral_coeff dihedral_style dihedral_write displace_atoms dynamical_matrix fix_modify "
-    "geturl group2ndx hyper if improper_coeff improper_style include info jump kim kspace_modify "
-    "kspace_style label labelmap mdi min_modify min_style minimize molecule ndx2group neb next "
-    "pair_write partition plugin prd python quit read_dump read_restart rerun reset_atoms restart "
-    "special_bonds tad temper third_order timer uncompute write_coeff write_restart ";
+    " angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write create_bonds "
+    "delete_bonds dielectric dihedral_coeff dihedral_style dihedral_write dynamical_matrix geturl "
+    "group2ndx hyper improper_coeff improper_style kim kspace_modify kspace_style labelmap mdi "
+    "minimize molecule ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "
+    "restart special_bonds tad temper third_order write_coeff ";
 
 static bool is_other_lammps_command(const char *name) {
   char padded[64];
@@ -59,6 +69,12 @@ static void drop_style_suffix(md_words *words) {
   }
 }
 
+static bool steers(const md_command *command) {
+  const md_command *flow = md_flow_commands;
+  while (flow->name && flow != command) flow++;
+  return flow == command;
+}
+
 // These leave the system, the model and the engine as they are.
 static bool only_reports(const md_command *command) {
   return !strcmp(command->name, "print") || !strcmp(command->name, "variable");
@@ -71,9 +87,10 @@ static yoke_status dispatch(md_simulation *simulation, md_words *words) {
   drop_style_suffix(words);
   words->next = 1;
 
-  if (!simulation->rehearsal) yoke_region_begin(simulation->stage, command->name);
+  const bool timed = !simulation->rehearsal && !steers(command);
+  if (timed) yoke_region_begin(simulation->stage, command->name);
   const yoke_status status = command->execute(simulation, words);
-  if (!simulation->rehearsal) yoke_region_end(simulation->stage);
+  if (timed) yoke_region_end(simulation->stage);
   YOKE_TRY(status);
 
   if (md_words_left(words)) {
@@ -81,7 +98,10 @@ static yoke_status dispatch(md_simulation *simulation, md_words *words) {
     return md_refuse(words, "'%s' is not supported here, after '%s'", md_words_peek(words),
                      words->words[words->next - 1]);
   }
+  if (steers(command)) return YOKE_OK;
+  script->in_doubt |= script->flow.guesses && strcmp(command->name, "print") != 0;
   if (only_reports(command)) return YOKE_OK;
+  script->flow.effort += 10;
   script->in_doubt |= script->used_stand_in;
   script->totals.has_atoms = false;
   script->run.resumable = command == md_run_commands;
@@ -102,36 +122,34 @@ yoke_status md_script_execute(md_simulation *simulation, const char *file, int l
                               const char *text) {
   md_script *script = simulation->script;
   md_words words = {.stage = simulation->stage, .file = file, .line = line};
+  if (script->flow.leaving) return YOKE_OK;
+  if (script->flow.depth == MAX_DEPTH)
+    return md_refuse(&words, "files and commands are nested more than %d deep", MAX_DEPTH);
   char *typed = md_text_copy(simulation->stage, text), *substituted = NULL;
   if (!typed) return YOKE_FAILED;
   script->used_stand_in = false;
+  script->flow.effort++;
 
   if (!simulation->rehearsal) yoke_region_begin(simulation->stage, "read commands");
   yoke_status status = read_words(simulation, &words, typed, &substituted);
   if (!simulation->rehearsal) yoke_region_end(simulation->stage);
+  script->flow.depth++;
   if (status == YOKE_OK && words.count > 0) status = dispatch(simulation, &words);
+  script->flow.depth--;
+  if (simulation->rehearsal) status = md_faults_judge(simulation, &words, status);
   free(words.words);
   free(substituted);
   free(typed);
-
-  const bool doubtful = script->in_doubt || script->used_stand_in;
-  if (status != YOKE_BAD_INPUT || !doubtful || words.unknown_name) return status;
-  script->in_doubt = true;
-  return YOKE_OK;
+  return status;
 }
 
 static yoke_status begin(md_simulation *simulation) {
   md_script *script = simulation->script;
   const md_job *job = script->job;
   snprintf(script->directory, sizeof script->directory, "%s", job->directory);
-  md_settings_reset(&simulation->model);
   YOKE_TRY(md_log_begin(simulation));
-  YOKE_TRY(md_thermo_create(simulation));
-  YOKE_TRY(md_system_create(simulation));
+  YOKE_TRY(md_simulation_begin(simulation));
   YOKE_TRY(md_output_create(simulation, job->trajectory_every));
-  if (job->source.typographic_line)
-    md_warn(simulation, "%s:%d: typographic quotes, minus signs or spaces are read as plain ones",
-            job->source.path, job->source.typographic_line);
   return md_variables_preset(simulation);
 }
 
@@ -140,17 +158,19 @@ static yoke_status end(md_simulation *simulation) {
   return md_log_end(simulation);
 }
 
-static yoke_status execute_all(md_simulation *simulation) {
-  const md_source *source = &simulation->script->job->source;
-  if (simulation->rehearsal)
-    YOKE_TRY(begin(simulation));
-  else
-    YOKE_TIMED(simulation->stage, "open files", begin(simulation));
-  for (int k = 0; k < source->count; k++)
-    YOKE_TRY(md_script_execute(simulation, source->path, source->statements[k].line,
-                               source->statements[k].text));
-  if (!simulation->rehearsal) YOKE_TIMED(simulation->stage, "close files", end(simulation));
-  return YOKE_OK;
+static yoke_status rehearse(md_simulation *simulation) {
+  YOKE_TRY(begin(simulation));
+  const yoke_status status = md_flow_follow(simulation);
+  simulation->script->job->promises.incomplete = simulation->script->in_doubt;
+  simulation->script->job->units = simulation->model.units;
+  return md_faults_report(simulation, status);
+}
+
+static yoke_status perform(md_simulation *simulation) {
+  YOKE_TIMED(simulation->stage, "open files", begin(simulation));
+  YOKE_TRY(md_flow_follow(simulation));
+  YOKE_TIMED(simulation->stage, "close files", end(simulation));
+  return simulation->script->flow.quit_status ? YOKE_FAILED : YOKE_OK;
 }
 
 static yoke_status interpret(md_job *job, bool rehearsal) {
@@ -161,15 +181,12 @@ static yoke_status interpret(md_job *job, bool rehearsal) {
                               .atoms = rehearsal ? NULL : job->atoms,
                               .engine = rehearsal ? NULL : job->engine,
                               .script = &script};
-  const yoke_status status = execute_all(&simulation);
-  if (rehearsal) job->units = simulation.model.units;
+  const yoke_status status = rehearsal ? rehearse(&simulation) : perform(&simulation);
   md_log_close(&simulation, status);
   md_output_destroy(&simulation);
-  md_system_destroy(simulation.system);
-  md_thermo_free(&script.thermo);
+  md_simulation_end(&simulation);
   md_variables_free(&script.variables);
-  md_pair_free(&script.pair);
-  md_fixes_free(&script.fixes);
+  md_flow_free(&script.flow);
   return status;
 }
 

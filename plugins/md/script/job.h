@@ -20,6 +20,7 @@ typedef struct md_preset {
 typedef struct md_promises {
   char **paths;
   int count;
+  bool incomplete; // the rehearsal was in doubt
   const struct md_promises *earlier;
 } md_promises;
 

@@ -127,6 +127,14 @@ static yoke_status echo_command(md_simulation *simulation, md_words *words) {
   return YOKE_OK;
 }
 
+yoke_status md_log_to_file(md_simulation *simulation, const md_words *words, const char *name,
+                           bool append, const char *text) {
+  md_log_file file = {0};
+  YOKE_TRY(open_file(simulation, words, name, append, &file));
+  if (file.stream) fprintf(file.stream, "%s\n", text);
+  return open_file(simulation, words, NULL, false, &file);
+}
+
 static yoke_status print_text(md_simulation *simulation, md_words *words, const char *text) {
   enum { FILE_NAME, APPEND, SCREEN, UNIVERSE };
   static const char *const keywords[] = {"file", "append", "screen", "universe", NULL};
@@ -144,11 +152,7 @@ static yoke_status print_text(md_simulation *simulation, md_words *words, const 
   }
   if (screen) md_log(simulation, "%s\n", text);
   md_log_flush(simulation);
-  if (!name) return YOKE_OK;
-  md_log_file file = {0};
-  YOKE_TRY(open_file(simulation, words, name, append, &file));
-  if (file.stream) fprintf(file.stream, "%s\n", text);
-  return open_file(simulation, words, NULL, false, &file);
+  return name ? md_log_to_file(simulation, words, name, append, text) : YOKE_OK;
 }
 
 static yoke_status print_command(md_simulation *simulation, md_words *words) {
@@ -161,5 +165,8 @@ static yoke_status print_command(md_simulation *simulation, md_words *words) {
   return status;
 }
 
-const md_command md_log_commands[] = {
-    {"echo", echo_command}, {"log", log_command}, {"print", print_command}, {0}};
+const md_command md_log_commands[] = {{"echo", echo_command},
+                                      {"info", md_command_info},
+                                      {"log", log_command},
+                                      {"print", print_command},
+                                      {0}};

@@ -28,6 +28,10 @@ yoke_status md_log_end(md_simulation *simulation);
 // Ends the log file with the stage's error, if `status` is one.
 void md_log_close(md_simulation *simulation, yoke_status status);
 
+// Collective. Writes a line to a file of its own.
+yoke_status md_log_to_file(md_simulation *simulation, const md_words *words, const char *name,
+                           bool append, const char *text);
+
 void md_log_echo(md_simulation *simulation, const char *command);
 void md_log_flush(md_simulation *simulation);
 

@@ -25,8 +25,8 @@ yoke_status md_script_path(const md_simulation *simulation, const md_words *word
 yoke_status md_script_output_path(md_simulation *simulation, const md_words *words,
                                   const char *name, char path[PATH_MAX]);
 
-// True in a rehearsal if the job has yet to write `path`. The command that wanted to read it then
-// returns YOKE_OK at once, and the rest of the script has only its names checked.
+// Collective. True in a rehearsal if the job has yet to write `path`. The command that wanted to
+// read it then returns YOKE_OK at once, and the rest of the script has only its names checked.
 bool md_rehearsal_awaits(md_simulation *simulation, const char *path);
 
 // The "Pair Coeffs" and "PairIJ Coeffs" sections of data files; `ij` picks the second.

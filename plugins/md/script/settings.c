@@ -99,10 +99,12 @@ static yoke_status run_style_command(md_simulation *simulation, md_words *words)
   return md_words_choice(words, "style", MD_CHOICES("verlet"), &(int){0});
 }
 
-const md_command md_setting_commands[] = {{"neigh_modify", neigh_modify_command},
+const md_command md_setting_commands[] = {{"clear", md_command_clear},
+                                          {"neigh_modify", neigh_modify_command},
                                           {"neighbor", neighbor_command},
                                           {"reset_timestep", reset_timestep_command},
                                           {"run_style", run_style_command},
+                                          {"timer", md_command_timer},
                                           {"timestep", timestep_command},
                                           {"units", units_command},
                                           {0}};

@@ -2,12 +2,15 @@
 #ifndef MD_SCRIPT_STATE_H
 #define MD_SCRIPT_STATE_H
 
+#include "script/faults.h"
+#include "script/flow.h"
 #include "script/job.h"
 #include "script/log.h"
 #include "script/quantities.h"
 #include "script/run.h"
 #include "script/script.h"
 #include "script/thermo.h"
+#include "script/timer.h"
 #include "script/variables.h"
 #include "styles/fix.h"
 #include "styles/pair.h"
@@ -16,7 +19,9 @@ typedef struct md_script {
   md_job *job;
   char directory[PATH_MAX]; // what `shell cd` changes
   md_logs logs;
+  md_flow flow;
   md_variables variables;
+  md_timer timer;
   md_thermo thermo;
   md_totals totals;
   md_run run;
@@ -27,16 +32,24 @@ typedef struct md_script {
   // shaped the state, a refusal may be the stand-in's fault, and only unknown names still count.
   bool used_stand_in; // by the command in hand
   bool in_doubt;
+  md_faults faults;
 } md_script;
 
 // Collective. Substitutes variables in one command and executes it.
 yoke_status md_script_execute(md_simulation *simulation, const char *file, int line,
                               const char *text);
 
+// Collective. Makes all that `clear` drops, with its defaults.
+yoke_status md_simulation_begin(md_simulation *simulation);
+// Frees it, also after a failure, and leaves it as `begin` expects it.
+void md_simulation_end(md_simulation *simulation);
+
 // LAMMPS' defaults.
 void md_settings_reset(md_model *model);
 
 // Each is in the file of its name.
+yoke_status md_command_clear(md_simulation *simulation, md_words *words);
+yoke_status md_command_info(md_simulation *simulation, md_words *words);
 extern const md_command md_file_commands[], md_setting_commands[], md_tuning_commands[];
 
 #endif

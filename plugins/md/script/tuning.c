@@ -51,6 +51,18 @@ static yoke_status comm_modify_command(md_simulation *simulation, md_words *word
   return YOKE_OK;
 }
 
+static yoke_status comm_style_command(md_simulation *simulation, md_words *words) {
+  (void)simulation;
+  return drop_choice(words, "style", MD_CHOICES("brick", "tiled"));
+}
+
+// LAMMPS has dropped it too: any tilt is allowed.
+static yoke_status box_command(md_simulation *simulation, md_words *words) {
+  (void)simulation;
+  YOKE_TRY(drop_choice(words, "keyword", MD_CHOICES("tilt")));
+  return drop_choice(words, "tilt", MD_CHOICES("small", "large"));
+}
+
 static yoke_status drop_mapping(md_words *words) {
   enum { GRID, MAP, NUMA_NODES };
   int keyword = 0;
@@ -85,6 +97,11 @@ static yoke_status processors_command(md_simulation *simulation, md_words *words
   return YOKE_OK;
 }
 
-const md_command md_tuning_commands[] = {
-    {"comm_modify", comm_modify_command}, {"newton", newton_command}, {"package", package_command},
-    {"processors", processors_command},   {"suffix", suffix_command}, {0}};
+const md_command md_tuning_commands[] = {{"box", box_command},
+                                         {"comm_modify", comm_modify_command},
+                                         {"comm_style", comm_style_command},
+                                         {"newton", newton_command},
+                                         {"package", package_command},
+                                         {"processors", processors_command},
+                                         {"suffix", suffix_command},
+                                         {0}};

@@ -161,7 +161,7 @@ static yoke_status define(md_simulation *simulation, md_words *words, const char
                      name, md_variable_style_names[old->style]);
   md_variable variable = {.style = style};
   const yoke_status status = TAKE[style](simulation, words, &variable);
-  variable.holds_stand_in = simulation->script->used_stand_in;
+  variable.holds_stand_in = simulation->script->used_stand_in || simulation->script->flow.guesses;
   if (status == YOKE_OK) return md_variable_put(simulation, name, &variable);
   md_variable_free(&variable);
   return status;

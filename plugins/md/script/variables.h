@@ -66,6 +66,7 @@ yoke_status md_variable_text(md_simulation *simulation, const md_words *words, c
 
 // Takes over what `variable` points to, also on failure, and replaces any other of that name.
 yoke_status md_variable_put(md_simulation *simulation, const char *name, md_variable *variable);
+// `name` may be the variable's own.
 void md_variable_delete(md_simulation *simulation, const char *name);
 void md_variable_free(md_variable *variable);
 

@@ -12,10 +12,15 @@ uint32_t md_system_find_group(const md_system *system, const char *name) {
   return 0;
 }
 
+const char *md_system_group_name(const md_system *system, uint32_t group) {
+  return system->group_names[__builtin_ctz(group)];
+}
+
 yoke_status md_system_take_group(const md_system *system, md_words *words, uint32_t *group) {
   const char *name;
   YOKE_TRY(md_words_text(words, "the group", &name));
   *group = md_system_find_group(system, name);
+  if (!*group && system->improvised) *group = MD_GROUP_ALL;
   return *group ? YOKE_OK
                 : md_refuse(words, "there is no group '%s'; define it with 'group'", name);
 }

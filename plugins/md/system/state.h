@@ -10,6 +10,7 @@ struct md_system {
   md_lattice lattice;
   md_region *regions;               // a list, newest first
   char *group_names[MD_MAX_GROUPS]; // by bit; NULL where the bit is free
+  bool improvised;
 };
 
 yoke_status md_command_create_atoms(md_simulation *simulation, md_words *words);

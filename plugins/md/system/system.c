@@ -22,6 +22,20 @@ void md_system_destroy(md_system *system) {
   free(system);
 }
 
+void md_system_improvise(md_simulation *simulation, bool box) {
+  enum { TYPES = 64, LENGTH = 100 };
+  md_model *model = &simulation->model;
+  if (!simulation->system) return;
+  simulation->system->improvised = true;
+  if (!box || model->types) return;
+  model->types = TYPES;
+  for (int axis = 0; axis < 3; axis++) {
+    model->box.low[axis] = -LENGTH;
+    model->box.high[axis] = LENGTH;
+  }
+  for (int type = 0; type < TYPES; type++) model->masses[type] = 1;
+}
+
 yoke_status md_system_require_box(const md_simulation *simulation, const md_words *words) {
   if (simulation->model.types) return YOKE_OK;
   return md_refuse(words, "there is no box yet; put create_box or read_data first");

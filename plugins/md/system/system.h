@@ -13,12 +13,18 @@ extern const md_command md_system_commands[];
 yoke_status md_system_create(md_simulation *simulation);
 void md_system_destroy(md_system *system);
 
+// For a rehearsal in doubt, so that later commands get as far as their own names: from now on any
+// group exists. With `box`, one is made up if there is none.
+void md_system_improvise(md_simulation *simulation, bool box);
+
 // Each refuses the command in `words` unless the system is that far.
 yoke_status md_system_require_box(const md_simulation *simulation, const md_words *words);
 yoke_status md_system_require_masses(const md_simulation *simulation, const md_words *words);
 
 // A group's bit in the atoms' `groups`, or 0 where there is no such group.
 uint32_t md_system_find_group(const md_system *system, const char *name);
+// NULL where the bit is free.
+const char *md_system_group_name(const md_system *system, uint32_t group);
 // The bit of the group that the next word names.
 yoke_status md_system_take_group(const md_system *system, md_words *words, uint32_t *group);
 

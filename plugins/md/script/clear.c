@@ -1,0 +1,36 @@
+// The beginning and the end of a simulation, of which a script has one more for each `clear`.
+// Variables, the log, the working directory and the output file outlast them.
+#include "output/output.h"
+#include "script/state.h"
+#include "system/system.h"
+
+yoke_status md_simulation_begin(md_simulation *simulation) {
+  md_settings_reset(&simulation->model);
+  YOKE_TRY(md_thermo_create(simulation));
+  return md_system_create(simulation);
+}
+
+void md_simulation_end(md_simulation *simulation) {
+  md_script *script = simulation->script;
+  const int thermo_groups = script->thermo.groups;
+  md_thermo_free(&script->thermo);
+  script->thermo = (md_thermo){.groups = thermo_groups};
+  md_fixes_free(&script->fixes);
+  script->fixes = (md_fixes){0};
+  md_pair_free(&script->pair);
+  script->pair = (md_pair_table){0};
+  script->totals = (md_totals){0};
+  script->run = (md_run){0};
+  script->timer = (md_timer){0};
+  md_system_destroy(simulation->system);
+  simulation->system = NULL;
+}
+
+yoke_status md_command_clear(md_simulation *simulation, md_words *words) {
+  if (simulation->script->run.pausing) return md_refuse(words, "cannot be a command after 'every'");
+  simulation->script->flow.effort += 2000; // for all the files that will be read again
+  YOKE_TRY(md_output_clear(simulation));
+  md_simulation_end(simulation);
+  YOKE_TRY(md_simulation_begin(simulation));
+  return simulation->rehearsal ? YOKE_OK : md_atoms_resize(simulation->atoms, 0);
+}
