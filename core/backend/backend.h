@@ -138,6 +138,14 @@ struct yoke_backend {
 
   // Loads the BLAS library on first use.
   yoke_status (*gemm)(yoke_device *device, yoke_queue *queue, const yoke_gemm *gemm);
+
+  // `compile` for kernels that launch others; NULL where they cannot.
+  yoke_status (*compile_launching)(yoke_error *error, const char *target,
+                                   const yoke_source *sources, yoke_binary *binary);
+  // `launch` for any threads at once, each with its own `error` and queues, of a kernel that
+  // `launch` has had with as much shared memory. NULL where threads have to take turns.
+  yoke_status (*launch_beside)(const yoke_device *device, yoke_error *error, yoke_queue *queue,
+                               const yoke_launch *launch);
 };
 
 // Loads `directory`/NAME.so for the life of the process.

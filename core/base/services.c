@@ -15,7 +15,8 @@ ENDS_WITH(yoke_option, help);
 ENDS_WITH(yoke_plugin, more_inputs_option);
 ENDS_WITH(yoke_port, help);
 ENDS_WITH(yoke_product, beta);
-ENDS_WITH(yoke_program_spec, constants);
+ENDS_WITH(yoke_program_spec, launches);
+ENDS_WITH(yoke_chains, stream);
 ENDS_WITH(yoke_translation_spec, functions);
 
 const yoke_services yoke_core_services = {

@@ -43,7 +43,12 @@ yoke_status yoke_jit_identify(yoke_jit *jit) {
 yoke_status yoke_jit_obtain(yoke_jit *jit, const yoke_unit *unit, yoke_binary *binary) {
   if (yoke_cache_read(&jit->cache, unit->key, binary)) return YOKE_OK;
   yoke_error *error = &jit->session->error;
-  const yoke_status status = jit->compiler->compile(error, jit->target, unit->sources, binary);
+  const yoke_backend *compiler = jit->compiler;
+  if (unit->launches && !compiler->compile_launching)
+    return yoke_fail(error, YOKE_BAD_INPUT, "the %s back end cannot launch kernels from the device",
+                     compiler->name);
+  const yoke_status status = (unit->launches ? compiler->compile_launching : compiler->compile)(
+      error, jit->target, unit->sources, binary);
   if (status != YOKE_OK)
     return yoke_fail(error, status, "cannot compile %s: %s", unit->file, error->message);
   yoke_cache_write(&jit->cache, unit->key, binary);

@@ -89,6 +89,7 @@ static yoke_status write_main(yoke_error *error, const yoke_program_spec *spec, 
   size_t size;
   FILE *text = open_memstream(&unit->main_text, &size);
   if (!text) return yoke_fail(error, YOKE_FAILED, "out of host memory");
+  if (spec->launches) fputs("#define YOKE_LAUNCHES\n", text);
   fputs("#include <yoke/kernel.h>\n", text);
   for (int i = 0; i < spec->constant_count; i++) print_constant(text, &spec->constants[i]);
   fprintf(text, "#include \"%s\"\n", spec->file);
@@ -134,7 +135,7 @@ static yoke_key absorb(yoke_key key, const char *text) {
 
 yoke_status yoke_unit_make(yoke_error *error, const yoke_program_spec *spec, const char *identity,
                            yoke_unit *unit) {
-  *unit = (yoke_unit){.file = spec->file};
+  *unit = (yoke_unit){.file = spec->file, .launches = spec->launches};
   if (!spec->file || !spec->sources || (spec->constant_count > 0 && !spec->constants))
     return yoke_fail(error, YOKE_FAILED,
                      "a program needs its file, its sources and as many constants as it counts");

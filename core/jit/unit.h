@@ -14,6 +14,7 @@ static inline bool yoke_key_equals(yoke_key a, yoke_key b) {
 
 typedef struct yoke_unit {
   const char *file;
+  bool launches;
   char *main_text;      // defines the constants and includes the file
   yoke_source *sources; // that text, the dialect and the plugin's files; ends with a NULL name
   yoke_key key;         // of every source and the compiler's identity

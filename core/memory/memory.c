@@ -51,6 +51,7 @@ void yoke_memory_destroy(yoke_memory *memory) {
   while (memory->recordings) yoke_recording_destroy(memory->recordings);
   (void)yoke_memory_trim(memory); // it has nothing to wait for, so it cannot fail
   while (memory->stream_slots) yoke_stream_close(&memory->streams[memory->stream_slots - 1]);
+  yoke_sides_close(&memory->sides, memory->session);
   memory->session->memory = NULL;
   free(memory);
 }

@@ -2,6 +2,7 @@
 #ifndef YOKE_MEMORY_STATE_H
 #define YOKE_MEMORY_STATE_H
 
+#include "memory/chains.h"
 #include "memory/memory.h"
 #include "memory/pool.h"
 
@@ -25,6 +26,7 @@ struct yoke_memory {
   yoke_ticket last_ticket;
   int stream_slots;                      // one past the last slot in use
   yoke_stream streams[YOKE_MAX_STREAMS]; // the main stream first
+  yoke_sides sides;
 };
 
 // The stage's record, made on first use; NULL on failure.

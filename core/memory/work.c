@@ -78,6 +78,14 @@ void yoke_binding_note(const yoke_binding *binding, const yoke_stream *stream) {
   for (int k = 0; k < binding->claim_count; k++) yoke_claim_note(&binding->claims[k], stream);
 }
 
+yoke_status yoke_binding_conclude(const yoke_binding *binding, yoke_stream *stream) {
+  if (!binding->work->empty) yoke_stream_draw_ticket(stream);
+  yoke_binding_note(binding, stream);
+  YOKE_TRY(yoke_binding_fulfil(binding));
+  // Another stream that needs this work should not have to wait for what is queued behind it.
+  return stream->session->memory->stream_slots > 1 ? yoke_stream_mark(stream) : YOKE_OK;
+}
+
 yoke_status yoke_work_submit(const yoke_work *work, yoke_stream *stream) {
   yoke_memory *memory = stream->session->memory;
   yoke_binding binding;
@@ -87,9 +95,5 @@ yoke_status yoke_work_submit(const yoke_work *work, yoke_stream *stream) {
 
   YOKE_TRY(yoke_binding_prepare(&binding, stream));
   YOKE_TRY(yoke_binding_enqueue(&binding, stream));
-  if (!work->empty) yoke_stream_draw_ticket(stream);
-  yoke_binding_note(&binding, stream);
-  YOKE_TRY(yoke_binding_fulfil(&binding));
-  // Another stream that needs this work should not have to wait for what is queued behind it.
-  return memory->stream_slots > 1 ? yoke_stream_mark(stream) : YOKE_OK;
+  return yoke_binding_conclude(&binding, stream);
 }

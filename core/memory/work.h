@@ -34,5 +34,7 @@ yoke_status yoke_binding_prepare(const yoke_binding *binding, yoke_stream *strea
 yoke_status yoke_binding_enqueue(const yoke_binding *binding, yoke_stream *stream);
 yoke_status yoke_binding_fulfil(const yoke_binding *binding);
 void yoke_binding_note(const yoke_binding *binding, const yoke_stream *stream);
+// All that follows the queueing of a single piece of work.
+yoke_status yoke_binding_conclude(const yoke_binding *binding, yoke_stream *stream);
 
 #endif

@@ -114,4 +114,23 @@ YOKE_DEFINE_ATOMIC(add, int64, atomicAdd, unsigned long long)
 YOKE_DEFINE_ATOMIC(min, int64, atomicMin, long long)
 YOKE_DEFINE_ATOMIC(max, int64, atomicMax, long long)
 
+#ifdef YOKE_LAUNCHES
+
+// A launch that CUDA refuses stops the kernel, and the host's next wait fails.
+template <typename... Parameters, typename... Values>
+YOKE_FUNCTION void yoke_launch_into(cudaStream_t stream, void (*kernel)(yoke_extent, Parameters...),
+                                    int teams, int team_size, Values... values) {
+  if (teams <= 0) return;
+  const yoke_extent extent = {{teams, 1, 1}, {0, 0, 0}};
+  kernel<<<teams, team_size, 0, stream>>>(extent, values...);
+  if (cudaGetLastError() != cudaSuccess) __trap();
+}
+
+#define yoke_launch_now(kernel, ...)                                                               \
+  yoke_launch_into(cudaStreamFireAndForget, yoke_kernel_##kernel, __VA_ARGS__)
+#define yoke_launch_next(kernel, ...)                                                              \
+  yoke_launch_into(cudaStreamTailLaunch, yoke_kernel_##kernel, __VA_ARGS__)
+
+#endif
+
 #endif

@@ -38,6 +38,12 @@
 //   YOKE_ALIGNED(bytes)                 After `struct`, so that it loads in one instruction.
 //   YOKE_ON_GPU                         1 where items run as lanes (`check` too), else 0.
 //   int32_t to uint64_t, bool, NULL, INT32_MAX, INT64_MAX, INFINITY and <yoke/maths.h>
+//
+// In a program that is built with `launches`, for a team kernel defined further up:
+//
+//   yoke_launch_now(name, teams, team_size, arguments...)     Starts it beside the caller.
+//   yoke_launch_next(name, teams, team_size, arguments...)    Starts it after the caller's grid and
+//                                       all that this has launched so far.
 #ifndef YOKE_KERNEL_H
 #define YOKE_KERNEL_H
 

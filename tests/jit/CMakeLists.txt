@@ -1,9 +1,9 @@
 add_library(yoke_jit_test_support STATIC counting.c)
 target_link_libraries(yoke_jit_test_support PUBLIC yoke_test_support)
 yoke_embed_kernels(yoke_jit_test_support jit_test_kernels "${CMAKE_CURRENT_SOURCE_DIR}/kernels"
-                   constants.c flat.c teams.c types.h)
+                   constants.c flat.c launches.c teams.c types.h)
 
-foreach(name flat teams programs)
+foreach(name flat launches teams programs)
   yoke_add_c_test(jit_${name} SOURCES ${name}.c LINKS yoke_jit_test_support DEVICES cpu check cuda)
 endforeach()
 yoke_add_c_test(jit_collective SOURCES collective.c LINKS yoke_jit_test_support RANKS 3

@@ -56,6 +56,19 @@ static void test_the_dialect_becomes_cubins(void **state) {
   }
 }
 
+static void test_kernels_that_launch_are_linked(void **state) {
+  yoke_program *program;
+  ASSERT_OK(*state, counting_restart(*state, load_cuda(), "sm_90"));
+  ASSERT_OK(*state, yoke_program_build(*state,
+                                       YOKE_SPEC(yoke_program_spec, .file = "launches.c",
+                                                 .sources = jit_test_kernels, .launches = true),
+                                       &program));
+  const yoke_binary cubin = take_entry(*state);
+  assert_int_equal(((const Elf64_Ehdr *)cubin.bytes)->e_type, ET_EXEC);
+  assert_true(contains(cubin, "yoke_signature_launch_each"));
+  free(cubin.bytes);
+}
+
 static void test_const_pointers_use_the_read_only_cache(void **state) {
   const char *const kernels[] = {"YOKE_FLAT(k, (const float *, x), (float *, y)) { y[0] = 1; y[1] "
                                  "= yoke_fast_reciprocal(x[yoke_item(0)]); }",
@@ -113,6 +126,7 @@ int main(void) {
   if (!load_cuda()) return 77;
   const struct CMUnitTest tests[] = {
       COUNTING_TEST(test_the_dialect_becomes_cubins),
+      COUNTING_TEST(test_kernels_that_launch_are_linked),
       COUNTING_TEST(test_const_pointers_use_the_read_only_cache),
       COUNTING_TEST(test_errors_give_line_target_and_versions),
       COUNTING_TEST(test_files_in_the_working_folder_are_not_read),

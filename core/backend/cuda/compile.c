@@ -123,11 +123,13 @@ static yoke_status fail_with_log(yoke_error *error, const char *target, nvrtcPro
 }
 
 static yoke_status compile_program(yoke_error *error, const char *target, nvrtcProgram program,
-                                   yoke_binary *binary) {
+                                   bool is_relocatable, yoke_binary *binary) {
   char architecture[64];
   snprintf(architecture, sizeof architecture, "--gpu-architecture=%s", target);
-  const char *words[YOKE_COUNT(options) + 1] = {architecture};
-  memcpy(words + 1, options, sizeof options);
+  const char *words[YOKE_COUNT(options) + 2] = {architecture,
+                                                is_relocatable ? "--relocatable-device-code=true"
+                                                               : "--relocatable-device-code=false"};
+  memcpy(words + 2, options, sizeof options);
   const bool is_ptx = strncmp(target, PTX_PREFIX, strlen(PTX_PREFIX)) == 0;
   size_t size = 0;
   nvrtcResult result = nvrtcCompileProgram(program, YOKE_COUNT(words), words);
@@ -145,11 +147,26 @@ static yoke_status compile_program(yoke_error *error, const char *target, nvrtcP
   return YOKE_OK;
 }
 
-yoke_status yoke_cuda_compile(yoke_error *error, const char *target, const yoke_source *sources,
-                              yoke_binary *binary) {
+static yoke_status compile_sources(yoke_error *error, const char *target,
+                                   const yoke_source *sources, bool is_relocatable,
+                                   yoke_binary *binary) {
   nvrtcProgram program;
   YOKE_TRY(create_program(error, sources, &program));
-  const yoke_status status = compile_program(error, target, program, binary);
+  const yoke_status status = compile_program(error, target, program, is_relocatable, binary);
   nvrtcDestroyProgram(&program);
+  return status;
+}
+
+yoke_status yoke_cuda_compile(yoke_error *error, const char *target, const yoke_source *sources,
+                              yoke_binary *binary) {
+  return compile_sources(error, target, sources, false, binary);
+}
+
+yoke_status yoke_cuda_compile_launching(yoke_error *error, const char *target,
+                                        const yoke_source *sources, yoke_binary *binary) {
+  yoke_binary object;
+  YOKE_TRY(compile_sources(error, target, sources, true, &object));
+  const yoke_status status = yoke_cuda_link(error, target, &object, binary);
+  free(object.bytes);
   return status;
 }

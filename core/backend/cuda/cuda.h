@@ -43,6 +43,12 @@ yoke_status yoke_cuda_identify(yoke_error *error, const char *target,
                                char identity[YOKE_TARGET_BYTES]);
 yoke_status yoke_cuda_compile(yoke_error *error, const char *target, const yoke_source *sources,
                               yoke_binary *binary);
+yoke_status yoke_cuda_compile_launching(yoke_error *error, const char *target,
+                                        const yoke_source *sources, yoke_binary *binary);
+
+// link.c
+yoke_status yoke_cuda_link(yoke_error *error, const char *target, const yoke_binary *object,
+                           yoke_binary *binary);
 
 // program.c
 yoke_status yoke_cuda_module_load(yoke_device *device, const yoke_binary *binary,
@@ -53,6 +59,8 @@ yoke_status yoke_cuda_module_kernel(yoke_device *device, yoke_module *module, co
 yoke_status yoke_cuda_module_table(yoke_device *device, yoke_queue *queue, yoke_module *module,
                                    const char *name, const void *values, size_t bytes);
 yoke_status yoke_cuda_launch(yoke_device *device, yoke_queue *queue, const yoke_launch *launch);
+yoke_status yoke_cuda_launch_beside(const yoke_device *device, yoke_error *error, yoke_queue *queue,
+                                    const yoke_launch *launch);
 
 // blas.c
 yoke_status yoke_cuda_gemm(yoke_device *device, yoke_queue *queue, const yoke_gemm *gemm);

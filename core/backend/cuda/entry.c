@@ -141,4 +141,6 @@ __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .graph_launch = graph_launch,
     .graph_destroy = graph_destroy,
     .gemm = yoke_cuda_gemm,
+    .compile_launching = yoke_cuda_compile_launching,
+    .launch_beside = yoke_cuda_launch_beside,
 };

@@ -187,3 +187,12 @@ yoke_status yoke_cuda_launch(yoke_device *device, yoke_queue *queue, const yoke_
     }
   return YOKE_OK;
 }
+
+// The runtime keeps a current card for each thread.
+yoke_status yoke_cuda_launch_beside(const yoke_device *device, yoke_error *error, yoke_queue *queue,
+                                    const yoke_launch *launch) {
+  yoke_device own = *device;
+  own.error = error;
+  YOKE_TRY(yoke_cuda_check(error, cudaSetDevice(own.card.ordinal), "use the card in a thread"));
+  return yoke_cuda_launch(&own, queue, launch);
+}

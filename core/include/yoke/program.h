@@ -29,6 +29,8 @@ typedef struct yoke_program_spec {
   bool collective; // all ranks ask for this program: one per target compiles and shares it
   int constant_count;
   const yoke_constant *constants;
+  // True if its kernels launch others, which is refused as bad input where the back end cannot.
+  int64_t launches;
 } yoke_program_spec;
 
 // Compiles, or finds in the cache. A stage that asks for the same program again gets the same one.
@@ -78,6 +80,31 @@ YOKE_API yoke_status yoke_program_launch(yoke_program *program, const char *kern
 #define YOKE_LAUNCH(program, kernel, grid, ...)                                                    \
   yoke_program_launch(program, kernel, grid, (const yoke_argument[]){__VA_ARGS__},                 \
                       (int)(sizeof((const yoke_argument[]){__VA_ARGS__}) / sizeof(yoke_argument)))
+
+enum { YOKE_MAX_LINKS = 16, YOKE_MAX_CHAIN_STREAMS = 32 };
+
+typedef struct yoke_link {
+  const char *kernel;
+  int64_t size; // items or teams, at least 1
+} yoke_link;
+
+// The same sequence of launches, `count` times. Chain c runs in side stream c % streams, after the
+// earlier chains of that stream and beside all others.
+typedef struct yoke_chains {
+  size_t struct_size;
+  const yoke_link *links;
+  int link_count;
+  int64_t count;
+  int streams; // 0 means 1
+  int threads; // host threads that share out the streams; 0 means the caller alone
+  int team_size;
+  yoke_stream *stream; // where the whole counts as one launch
+} yoke_chains;
+
+// Every kernel gets the number of its chain, an int64_t, and then these arguments. What one chain
+// writes, those of other side streams may touch only with atomics.
+YOKE_API yoke_status yoke_program_launch_chains(yoke_program *program, const yoke_chains *chains,
+                                                const yoke_argument *arguments, int count);
 
 // Launches, zeroings and copies of the main stream between `begin` and `end` are recorded instead
 // of run; nothing else may be called in between. A replay repeats them, with the same values, at
