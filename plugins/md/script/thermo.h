@@ -27,6 +27,8 @@ typedef struct md_table {
   bool may_add_volume; // the fixed styles show it if the box changes
   bool modified, norm_given, norm;
   enum { MD_LOST_ERROR, MD_LOST_WARN, MD_LOST_IGNORE } lost;
+  // The IDs of the computes behind the keywords; if empty, thermo_temp and thermo_press.
+  char temperature[MD_NAME_BYTES], pressure[MD_NAME_BYTES];
 
   // Of the table's group in the output file, once it has one.
   yoke_dataset *steps, *runs;
