@@ -2,9 +2,7 @@
 #ifndef MD_STYLES_PAIR_STYLE_H
 #define MD_STYLES_PAIR_STYLE_H
 
-#include <stdbool.h>
-
-enum { MD_MAX_PAIR_PARAMETERS = 4 };
+#include <yoke/md_style.h>
 
 typedef enum md_mixing { MD_MIX_GEOMETRIC, MD_MIX_ARITHMETIC, MD_MIX_SIXTH_POWER } md_mixing;
 
@@ -13,12 +11,6 @@ typedef struct md_pair_parameters {
   double values[MD_MAX_PAIR_PARAMETERS];
   double cutoff;
 } md_pair_parameters;
-
-// Corrections for the pairs beyond the cutoff. Divided by the volume, they add to the energy and to
-// each diagonal element of the virial.
-typedef struct md_tail {
-  double energy, virial;
-} md_tail;
 
 typedef struct md_pair_style {
   const char *kernel;

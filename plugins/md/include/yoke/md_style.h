@@ -13,7 +13,10 @@
 #endif
 
 #include <yoke/md/atoms.h>
+#include <yoke/md/force.h>
 #include <yoke/md/motion.h>
+#include <yoke/md/pair.h>
+#include <yoke/md/potential_file.h>
 #include <yoke/md/state.h>
 #include <yoke/md/style.h>
 #include <yoke/md/values.h>

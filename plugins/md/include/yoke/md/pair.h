@@ -1,0 +1,68 @@
+// A pair style: a function of distance that md compiles into its own force kernel.
+// docs/md-forces.md has a whole example, and <md/pair_input.h> is the kernel's side.
+#ifndef YOKE_MD_PAIR_H
+#define YOKE_MD_PAIR_H
+
+#include <yoke/md/style.h>
+
+enum { MD_MAX_PAIR_PARAMETERS = 16, MD_MAX_PAIR_COEFFICIENTS = 64 };
+
+// How an unlike pair that has no pair_coeff gets a parameter from the two like pairs.
+typedef enum md_mixed_as {
+  MD_NOT_MIXED,      // it does not: every pair needs its pair_coeff
+  MD_MIXED_ENERGY,   // by `pair_modify mix`, with the style's first MD_MIXED_DISTANCE
+  MD_MIXED_DISTANCE, // by `pair_modify mix`, as cutoffs are
+  MD_MIXED_GEOMETRIC,
+  MD_MIXED_ARITHMETIC,
+  MD_MIXED_OF_FIRST, // it is that of the first type's like pair
+  MD_MIXED_OF_SECOND
+} md_mixed_as;
+
+typedef struct md_pair_parameter {
+  const char *name;
+  md_mixed_as mixed_as;
+} md_pair_parameter;
+
+// What pair_coeff, or mixing, gives one pair of types. It is md's own, and may grow at its end.
+typedef struct md_pair_values {
+  double cutoff;
+  double parameters[MD_MAX_PAIR_PARAMETERS];
+} md_pair_values;
+
+// Corrections for the pairs beyond the cutoff. Divided by the volume, they add to the energy and to
+// each diagonal element of the virial.
+typedef struct md_tail {
+  double energy, virial;
+} md_tail;
+
+// A simple style needs only `name`, its source and `parameters`. All callbacks may be NULL.
+typedef struct md_pair_form {
+  size_t struct_size;
+  const char *name;   // the source defines NAME_force and NAME_energy
+  const char *source; // the text itself, or else...
+  const char *file;   // ...one of the style's `sources`
+
+  // pair_coeff takes these and then, optionally, a cutoff. The list ends with a NULL name.
+  const md_pair_parameter *parameters;
+
+  // What the kernel reads, from a pair whose cutoff is positive. Without `derive`, the parameters.
+  int coefficient_count;
+  void (*derive)(const md_instance *self, const md_pair_values *pair, double *coefficients);
+  // For `pair_modify tail`, and one ordered pair of atoms.
+  md_tail (*tail)(const md_instance *self, const md_pair_values *pair);
+  bool ignores_shift; // otherwise `pair_modify shift` makes md subtract the energy at the cutoff
+
+  // pair_style takes a cutoff before the words of the style's `create`, unless this is set. Then
+  // `take` must set the cutoffs.
+  bool has_own_cutoffs;
+  bool stays_out_of_data_files; // its parameters are not the words of a pair_coeff
+  // Collective. Takes the words of a pair_coeff in md's place. `pair` starts with pair_style's
+  // cutoff; what it ends with goes to all the pairs that the command names.
+  yoke_status (*take)(md_instance *self, md_words *words, md_pair_values *pair);
+  // Numbers that all pairs share, in the style's own memory. Asked for before each run.
+  const double *(*table)(const md_instance *self, int64_t *count);
+  // For a style whose words decide its form: the one to use after `create`, for as long as `self`.
+  const struct md_pair_form *(*specialise)(const md_instance *self);
+} md_pair_form;
+
+#endif
