@@ -28,7 +28,10 @@ static yoke_status crowd_create(crowd *points, yoke_stage *stage, int64_t capaci
   double widths[3];
   md_box_widths(&points->frame.box, widths);
   // About a bin for each point, however flat the box is.
-  double side = cbrt(md_box_volume(&points->frame.box) / (double)(capacity + 1)), total;
+  const md_box *box = &points->frame.box;
+  if (box->planar) widths[2] = 0;
+  double side = pow(md_box_volume(box) / (double)(capacity + 1), 1.0 / md_box_dimension(box)),
+         total;
   for (side = fmax(side, points->least_distance);; side *= 2) {
     total = 1;
     for (int axis = 0; axis < 3; axis++) total *= fmax(1, floor(widths[axis] / side));
@@ -96,6 +99,7 @@ static yoke_status find_place(md_simulation *simulation, const md_creation *crea
   *found = false;
   for (int64_t try = 0; try < creation->tries && !*found; try++) {
     md_extent_sample(&creation->extent, random, position);
+    if (simulation->model.box.planar) position[2] = 0;
     if (creation->region && !md_region_contains(creation->region, position)) continue;
     if (md_frame_exit_axis(&points->frame, position) >= 0) continue;
     int32_t taken = 0;

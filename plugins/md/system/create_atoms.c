@@ -67,6 +67,8 @@ static yoke_status take_creation(md_simulation *simulation, md_words *words, md_
 
   const double *unit = md_unit_lengths(simulation->system, words);
   for (int axis = 0; axis < 3; axis++) creation->position[axis] *= unit[axis];
+  if (simulation->model.box.planar && creation->position[2] != 0)
+    return md_refuse(words, "in two dimensions z must be 0");
   creation->least_distance *= unit[0];
   const md_extent box = md_extent_of(&simulation->model.box);
   creation->extent = md_extent_meet(&box, md_region_extent(creation->region));

@@ -157,6 +157,7 @@ yoke_status md_create_on_lattice(md_simulation *simulation, const md_words *word
   }
   find_steps_and_reach(&search);
   find_cells(&search);
+  if (search.frame.box.planar) search.cells.low[2] = search.cells.high[2] = 0;
   YOKE_TRY(check_size(simulation, words, &search));
   if (simulation->rehearsal) return YOKE_OK;
 

@@ -6,6 +6,7 @@
 #include "system/frame.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { PLAIN_COLUMNS = 5, COLUMNS_WITH_IMAGES = 8, VELOCITY_COLUMNS = 4 };
@@ -124,6 +125,15 @@ static yoke_status check_columns(md_data_file *file, atoms_section *section) {
   return YOKE_OK;
 }
 
+static yoke_status flatten(const md_words *words, md_atom *atom) {
+  static const double ROUNDING = 1e-12;
+  if (fabs(atom->position[2]) > ROUNDING)
+    return md_refuse(words, "in two dimensions z must be 0, not %g", atom->position[2]);
+  atom->position[2] = 0;
+  atom->image[2] = 0;
+  return YOKE_OK;
+}
+
 static yoke_status parse_atom(md_data_file *file, atoms_section *section, md_atom *atom) {
   md_words *words = &file->words;
   int64_t number;
@@ -142,6 +152,7 @@ static yoke_status parse_atom(md_data_file *file, atoms_section *section, md_ato
   }
   for (int axis = 0; axis < 3; axis++)
     if (file->shift[axis] != 0) atom->position[axis] += file->shift[axis];
+  if (section->frame.box.planar) YOKE_TRY(flatten(words, atom));
   const int axis = md_frame_wrap(&section->frame, atom->position, atom->image);
   if (axis < 0) return YOKE_OK;
   return md_refuse(words, "atom %" PRId64 " lies %s along %c", atom->id,

@@ -44,11 +44,22 @@ yoke_status md_data_next_entry(md_data_file *file, int64_t index, int64_t count)
                    file->text, index, count);
 }
 
+// 1.5D-3 becomes 1.5e-3.
+static void replace_fortran_exponent(char *word) {
+  char *mark = word + strspn(word, "+-.0123456789");
+  if (mark == word || (*mark != 'D' && *mark != 'd')) return;
+  const size_t digits = strspn(mark + 1, "+-0123456789");
+  if (digits > 0 && !mark[1 + digits]) *mark = 'e';
+}
+
 int md_data_split(md_data_file *file) {
   int count = 0;
   char *rest;
-  for (char *word = strtok_r(file->text, BLANKS, &rest); word; word = strtok_r(NULL, BLANKS, &rest))
+  for (char *word = strtok_r(file->text, BLANKS, &rest); word;
+       word = strtok_r(NULL, BLANKS, &rest)) {
+    replace_fortran_exponent(word);
     if (++count <= MD_DATA_MAX_WORDS) file->split[file->words.count++] = word;
+  }
   return count;
 }
 

@@ -10,10 +10,13 @@ typedef struct lattice_style {
   double basis[8][3];
 } lattice_style;
 
-enum { NONE, SC, BCC, FCC, HCP, DIAMOND, CUSTOM };
+enum { NONE, SQ, SQ2, HEX, SC, BCC, FCC, HCP, DIAMOND, CUSTOM };
 
 static const lattice_style styles[] = {
     [NONE] = {.name = "none"},
+    [SQ] = {"sq", 1, {{0, 0, 0}}},
+    [SQ2] = {"sq2", 2, {{0, 0, 0}, {0.5, 0.5, 0}}},
+    [HEX] = {"hex", 2, {{0, 0, 0}, {0.5, 0.5, 0}}},
     [SC] = {"sc", 1, {{0, 0, 0}}},
     [BCC] = {"bcc", 2, {{0, 0, 0}, {0.5, 0.5, 0.5}}},
     [FCC] = {"fcc", 4, {{0, 0, 0}, {0.5, 0.5, 0}, {0.5, 0, 0.5}, {0, 0.5, 0.5}}},
@@ -99,6 +102,15 @@ static yoke_status check_request(const md_words *words, const lattice_request *r
   return YOKE_OK;
 }
 
+static bool is_flat(const lattice_request *request, const md_lattice *lattice) {
+  const double(*edges)[3] = request->edges.rows, (*directions)[3] = request->orientation.rows;
+  bool flat = request->origin[2] == 0 && edges[2][2] == 1;
+  for (int k = 0; k < 2; k++)
+    flat = flat && !edges[k][2] && !edges[2][k] && !directions[k][2] && !directions[2][k];
+  for (int site = 0; site < lattice->basis_count; site++) flat = flat && !lattice->basis[site][2];
+  return flat;
+}
+
 // The extent of one unit cell along each axis of the box.
 static void measure_cell(md_lattice *lattice) {
   double low[3] = {0}, high[3] = {0};
@@ -134,19 +146,24 @@ static yoke_status define_cell(md_simulation *simulation, md_words *words, int s
   static const md_matrix identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   md_lattice *lattice = &simulation->system->lattice;
   lattice_request request = {.style = style, .edges = identity, .orientation = identity};
-  if (style == HCP) {
-    request.edges.rows[1][1] = sqrt(3);
-    request.edges.rows[2][2] = sqrt(8.0 / 3);
-  }
+  if (style == HCP || style == HEX) request.edges.rows[1][1] = sqrt(3);
+  if (style == HCP) request.edges.rows[2][2] = sqrt(8.0 / 3);
   while (md_words_left(words)) YOKE_TRY(take_keyword(words, &request, lattice));
   if (lattice->basis_count == 0) return md_refuse(words, "a custom lattice needs a 'basis' atom");
+  const md_box *box = &simulation->model.box;
+  if (style != CUSTOM && box->planar != (style <= HEX))
+    return md_refuse(words, "the style '%s' needs 'dimension %d'", styles[style].name,
+                     style <= HEX ? 2 : 3);
+  if (box->planar && !is_flat(&request, lattice))
+    return md_refuse(words, "in two dimensions a3 and 'orient z' must be 0 0 1, and all other "
+                            "vectors must have no z component");
 
   // In reduced units the number after the style is the density.
   const bool by_density = strcmp(simulation->model.units->name, "lj") == 0;
   YOKE_TRY(check_request(words, &request, by_density));
   if (by_density)
-    lattice->scale =
-        pow(lattice->basis_count / md_determinant(&request.edges) / lattice->scale, 1.0 / 3);
+    lattice->scale = pow(lattice->basis_count / md_determinant(&request.edges) / lattice->scale,
+                         1.0 / md_box_dimension(box));
   place(lattice, &request);
   md_log(simulation, "Lattice spacing in x,y,z = %.8g %.8g %.8g\n", lattice->spacings[0],
          lattice->spacings[1], lattice->spacings[2]);

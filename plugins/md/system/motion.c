@@ -76,7 +76,8 @@ yoke_status md_motion_rescale(const md_members *members, const md_words *words,
                      bulk.count);
   if (bulk.mvv == 0)
     return md_refuse(words, "the group is at rest, so there is nothing to scale; use 'create'");
-  const double now = bulk.mvv * (units->energy_per_mvv / ((3 * bulk.count - 3) * units->boltzmann));
+  const double freedom = md_box_dimension(&members->simulation->model.box) * (bulk.count - 1);
+  const double now = bulk.mvv * (units->energy_per_mvv / (freedom * units->boltzmann));
   const double factor = sqrt(temperature / now);
   for (int64_t row = 0; row < members->atoms.count; row++)
     if (md_is_member(members, row))

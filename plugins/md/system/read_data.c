@@ -64,8 +64,9 @@ static yoke_status adopt_box(md_data_file *file, const md_words *words) {
     return md_refuse(words, "there can be %d atom types at most", MD_MAX_TYPES);
   model->types = (int)(file->types + file->extra_types);
   memcpy(file->box.faces, model->box.faces, sizeof model->box.faces);
+  file->box.planar = model->box.planar;
   model->box = file->box;
-  return YOKE_OK;
+  return md_box_check(&model->box, words);
 }
 
 static yoke_status widen_box(md_data_file *file, const md_words *words) {

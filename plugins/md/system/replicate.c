@@ -87,6 +87,8 @@ static yoke_status take_repeats(md_simulation *simulation, md_words *words, repl
     YOKE_TRY(md_words_integer(words, "the number of copies", 1, INT32_MAX, &work->repeats[axis]));
     copies *= (double)work->repeats[axis];
   }
+  if (simulation->model.box.planar && work->repeats[2] > 1)
+    return md_refuse(words, "in two dimensions there must be 1 copy along z");
   for (int keyword; md_words_left(words);)
     YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
 

@@ -28,6 +28,11 @@ yoke_status md_command_write_data(md_simulation *simulation, md_words *words);
 yoke_status md_system_define_group(md_system *system, const md_words *words, const char *name,
                                    uint32_t *group);
 
+// Three words such as `p p fs`.
+yoke_status md_take_faces(md_words *words, md_box *box);
+// Refuses a box that does not suit its dimension.
+yoke_status md_box_check(const md_box *box, const md_words *words);
+
 // Logs "orthogonal box = (...) to (...)" after `prefix`.
 void md_log_box(md_simulation *simulation, const char *prefix);
 // Logs "  COMMAND CPU = ... seconds" for a command that began at `start`.

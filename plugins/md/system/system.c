@@ -71,13 +71,24 @@ void md_log_duration(md_simulation *simulation, const md_words *words, double st
 static yoke_status dimension(md_simulation *simulation, md_words *words) {
   int64_t dimensions;
   YOKE_TRY(md_words_integer(words, "the dimension", 2, 3, &dimensions));
-  if (dimensions == 2) return md_refuse(words, "only 3 dimensions are supported");
-  return require_no_box(simulation, words);
+  YOKE_TRY(require_no_box(simulation, words));
+  simulation->model.box.planar = dimensions == 2;
+  return YOKE_OK;
 }
 
-static yoke_status boundary(md_simulation *simulation, md_words *words) {
+yoke_status md_box_check(const md_box *box, const md_words *words) {
+  if (!box->planar) return YOKE_OK;
+  if (!md_box_is_periodic(box, 2))
+    return md_refuse(words, "in two dimensions the boundary along z must be p");
+  if (box->low[2] >= 0 || box->high[2] <= 0)
+    return md_refuse(words, "in two dimensions zlo must be below 0, and zhi above");
+  if (box->xz != 0 || box->yz != 0)
+    return md_refuse(words, "in two dimensions the tilts xz and yz must be 0");
+  return YOKE_OK;
+}
+
+yoke_status md_take_faces(md_words *words, md_box *box) {
   static const char letters[] = "pfsm"; // in the order of md_face
-  YOKE_TRY(require_no_box(simulation, words));
   for (int axis = 0; axis < 3; axis++) {
     const char *word;
     YOKE_TRY(md_words_text(words, "the boundary style of each axis", &word));
@@ -88,9 +99,14 @@ static yoke_status boundary(md_simulation *simulation, md_words *words) {
     if ((sides[0] == 'p') != (sides[1] == 'p'))
       return md_refuse(words, "'%s': an axis is periodic at both faces or at neither", word);
     for (int side = 0; side < 2; side++)
-      simulation->model.box.faces[axis][side] = (md_face)(strchr(letters, sides[side]) - letters);
+      box->faces[axis][side] = (md_face)(strchr(letters, sides[side]) - letters);
   }
   return YOKE_OK;
+}
+
+static yoke_status boundary(md_simulation *simulation, md_words *words) {
+  YOKE_TRY(require_no_box(simulation, words));
+  return md_take_faces(words, &simulation->model.box);
 }
 
 static yoke_status atom_style(md_simulation *simulation, md_words *words) {
@@ -164,6 +180,7 @@ yoke_status md_command_create_box(md_simulation *simulation, md_words *words) {
   box->xy = prism->xy;
   box->xz = prism->xz;
   box->yz = prism->yz;
+  YOKE_TRY(md_box_check(box, words));
   simulation->model.types = (int)types;
   md_log_box(simulation, "Created ");
   md_box_establish(box);

@@ -25,6 +25,10 @@ typedef struct velocity_request {
   bool sum, stop_drift, stop_rotation;
 } velocity_request;
 
+static bool is_planar(const velocity_request *request) {
+  return request->members.simulation->model.box.planar;
+}
+
 static yoke_status take_temperature(md_words *words, velocity_request *request) {
   YOKE_TRY(md_words_real(words, "the temperature", &request->temperature));
   return request->temperature >= 0 ? YOKE_OK : md_refuse(words, "the temperature is negative");
@@ -45,6 +49,7 @@ static void draw_for(const velocity_request *request, md_park *random, int64_t r
   const double factor = 1 / sqrt(md_member_mass(&request->members, row));
   draw(request, random, velocity);
   for (int axis = 0; axis < 3; axis++) velocity[axis] *= factor;
+  if (is_planar(request)) velocity[2] = 0;
 }
 
 static void draw_by_position(const velocity_request *request) {
@@ -116,6 +121,8 @@ static yoke_status take_set(md_words *words, velocity_request *request) {
                                         &request->components[axis]));
     request->components[axis] *= unit;
   }
+  if (is_planar(request) && request->components[2] != 0)
+    return md_refuse(words, "in two dimensions vz must be 0");
   return YOKE_OK;
 }
 
@@ -144,6 +151,8 @@ static yoke_status take_ends(md_words *words, const char *what, double unit, dou
 static yoke_status take_ramp(md_words *words, velocity_request *request) {
   static const char *const components[] = {"vx", "vy", "vz", NULL};
   YOKE_TRY(md_words_choice(words, "component", components, &request->component));
+  if (is_planar(request) && request->component == 2)
+    return md_refuse(words, "in two dimensions vz must be 0");
   YOKE_TRY(take_ends(words, "the velocity", request->unit[request->component], request->speeds));
   YOKE_TRY(md_take_axis(words, &request->axis));
   YOKE_TRY(take_ends(words, "a coordinate", request->unit[request->axis], request->places));
