@@ -4,15 +4,14 @@
 
 YOKE_TEAM(sum_atoms, (int64_t, stretch), (int64_t, count), (const double *, masses),
           (const int32_t *, types), (const double *, velocities), (const double *, forces),
-          (double *, partial_sums), (double *, partial_maxima)) {
-  double sums[MD_ATOM_SUMS] = {0}, largest_force = 0;
+          (double *, partial_sums)) {
+  double sums[MD_ATOM_SUMS] = {0};
   MD_FOR_TEAM_ATOMS (i, stretch, count) {
     const double mass = masses[types[i] - 1], *v = velocities + 3 * i, *f = forces + 3 * i;
     YOKE_UNROLL
     for (int axis = 0; axis < 3; axis++) {
       sums[axis] += mass * v[axis] * v[axis];
       sums[MD_FORCE_SQUARED] += f[axis] * f[axis];
-      largest_force = yoke_max(largest_force, yoke_abs(f[axis]));
     }
     sums[MD_XY] += mass * v[0] * v[1];
     sums[MD_XZ] += mass * v[0] * v[2];
@@ -20,7 +19,34 @@ YOKE_TEAM(sum_atoms, (int64_t, stretch), (int64_t, count), (const double *, mass
     sums[MD_MASS] += mass;
   }
   md_store_sums(sums, MD_ATOM_SUMS, partial_sums + yoke_team(0) * MD_ATOM_SUMS);
-  md_store_maxima(&largest_force, 1, partial_maxima + yoke_team(0));
+}
+
+YOKE_TEAM(find_largest_force, (int64_t, stretch), (int64_t, count), (const double *, forces),
+          (double *, partials)) {
+  double largest = 0;
+  MD_FOR_TEAM_ATOMS (i, stretch, count) {
+    for (int axis = 0; axis < 3; axis++)
+      largest = yoke_max(largest, yoke_abs(forces[3 * i + axis]));
+  }
+  md_store_maxima(&largest, 1, partials + yoke_team(0));
+}
+
+YOKE_TEAM(sum_group, (int64_t, stretch), (int64_t, count), (uint32_t, group),
+          (const uint32_t *, groups), (const double *, masses), (const int32_t *, types),
+          (const double *, velocities), (double *, partials)) {
+  double sums[MD_GROUP_SUMS] = {0};
+  MD_FOR_TEAM_ATOMS (i, stretch, count) {
+    if (!(groups[i] & group)) continue;
+    const double mass = masses[types[i] - 1], *v = velocities + 3 * i;
+    YOKE_UNROLL
+    for (int axis = 0; axis < 3; axis++) sums[axis] += mass * v[axis] * v[axis];
+    sums[MD_XY] += mass * v[0] * v[1];
+    sums[MD_XZ] += mass * v[0] * v[2];
+    sums[MD_YZ] += mass * v[1] * v[2];
+    sums[MD_MVV] += mass * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    sums[MD_MEMBERS] += 1;
+  }
+  md_store_sums(sums, MD_GROUP_SUMS, partials + yoke_team(0) * MD_GROUP_SUMS);
 }
 
 // In fractions of the edges: minus the lowest along each axis, then the highest.

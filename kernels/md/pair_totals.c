@@ -36,3 +36,13 @@ YOKE_TEAM(sum_pairs, (int64_t, stretch), (int64_t, count), (md_site_frame, frame
   }
   md_store_sums(sums, MD_PAIR_SUMS, partials + yoke_team(0) * MD_PAIR_SUMS);
 }
+
+YOKE_FLAT(share_pairs, (md_site_frame, frame), (const md_pair_entry *, table),
+          (const int32_t *, neighbours), (const int32_t *, neighbour_count),
+          (const md_site *, sites), (double *, shares)) {
+  const int32_t i = (int32_t)yoke_item(0);
+  double sums[MD_PAIR_SUMS] = {0};
+  add_atom(&frame, table, sites, i, md_neighbours(&frame, neighbours, neighbour_count, i), sums);
+  YOKE_UNROLL
+  for (int c = 0; c < MD_PAIR_SUMS; c++) shares[(int64_t)i * MD_PAIR_SUMS + c] = sums[c];
+}

@@ -18,3 +18,11 @@ YOKE_FLAT(unpack_rows, (int32_t, words), (int32_t, record_words), (int32_t, offs
   const int64_t k = yoke_item(0);
   for (int w = 0; w < words; w++) to[k * words + w] = records[k * record_words + offset + w];
 }
+
+// to[chosen[k]] += from[k], for rows of 64-bit integers.
+YOKE_FLAT(add_rows, (int32_t, width), (const int32_t *, chosen), (const int64_t *, from),
+          (int64_t *, to)) {
+  const int64_t k = yoke_item(0);
+  for (int c = 0; c < width; c++)
+    yoke_atomic_add_int64(to + (int64_t)chosen[k] * width + c, from[k * width + c]);
+}

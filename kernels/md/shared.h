@@ -50,19 +50,33 @@ typedef struct md_grid {
 // What kernels report to the host. MD_NONE means that there is nothing to report.
 #define MD_NONE INT64_MAX
 typedef struct md_alarms {
-  int64_t stale_step; // the latest at which an atom had moved over half the skin
+  int64_t stale_at; // the latest evaluation of forces by which an atom had moved too far
   int64_t bad_force_step, bad_force_atom;
   int64_t lost_atom, lost_count;
   int64_t longest_list; // of those that did not fit
 } md_alarms;
 
+enum { MD_KICK, MD_DRIFT, MD_MAP_VELOCITY, MD_MAP_POSITION };
+
+typedef struct md_move {
+  int32_t kind;
+  uint32_t group;
+  double matrix[6], offset[3]; // of a map
+} md_move;
+
+// Enough for the end of one step and the start of the next under a barostat.
+enum { MD_MAX_MOVES = 8 };
+
+// What one kernel does to each atom.
 typedef struct md_motion {
+  md_move moves[MD_MAX_MOVES];
+  int64_t count;
   double timestep, stale_distance2;
-  int64_t step; // to which the forces belong
-  uint32_t groups;
-  int32_t kicks;   // the step before this one has to be completed
-  int32_t drifts;  // the step after this one begins
-  int32_t watches; // the lists may be rebuilt after that drift
+  int64_t step;       // to which the forces belong
+  int64_t evaluation; // for which new sites are published
+  bool reads_groups, reads_forces, reads_positions, reads_velocities;
+  bool writes_forces, writes_positions, writes_velocities;
+  bool publishes, watches; // the lists may be rebuilt for the new sites
 } md_motion;
 
 enum { MD_NOWHERE = -1 }; // the destination of a lost atom, and the cell of one that has left
@@ -70,5 +84,6 @@ enum { MD_NOWHERE = -1 }; // the destination of a lost atom, and the cell of one
 // Columns of the partial sums.
 enum { MD_PAIR_ENERGY = 6, MD_PAIR_SUMS };
 enum { MD_MASS = 6, MD_FORCE_SQUARED, MD_ATOM_SUMS };
+enum { MD_MVV = 6, MD_MEMBERS, MD_GROUP_SUMS };
 
 #endif

@@ -1,4 +1,12 @@
-// Each team totals a stretch of the atoms into one row of partial results.
+// Each team totals a stretch of the atoms into one row of partial results. md_total_launch passes
+// the first two arguments and the last:
+//
+//   YOKE_TEAM(sum_fx, (int64_t, stretch), (int64_t, count), (const double *, forces),
+//             (double *, partials)) {
+//     double sum = 0;
+//     MD_FOR_TEAM_ATOMS (i, stretch, count) sum += forces[3 * i];
+//     md_store_sums(&sum, 1, partials + yoke_team(0) * 1);
+//   }
 #ifndef MD_TOTALS_H
 #define MD_TOTALS_H
 

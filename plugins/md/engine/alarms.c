@@ -5,7 +5,7 @@
 
 yoke_status md_clear_alarms(md_engine *engine) {
   const md_alarms quiet = {
-      .stale_step = -1, .bad_force_step = MD_NONE, .bad_force_atom = MD_NONE, .lost_atom = MD_NONE};
+      .stale_at = -1, .bad_force_step = MD_NONE, .bad_force_atom = MD_NONE, .lost_atom = MD_NONE};
   return md_fill_buffer(engine->alarms, &quiet, sizeof quiet);
 }
 

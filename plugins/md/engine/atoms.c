@@ -69,6 +69,11 @@ yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer) {
   return YOKE_OK;
 }
 
+void md_atoms_remove_array(md_atoms *atoms, const yoke_buffer *buffer) {
+  for (int k = OWN_ARRAYS; k < atoms->array_count; k++)
+    if (atoms->arrays[k] == buffer) atoms->arrays[k] = atoms->arrays[--atoms->array_count];
+}
+
 yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count) {
   if (count <= MAX_ATOMS_PER_RANK) return YOKE_OK;
   return yoke_stage_fail(atoms->stage, YOKE_BAD_INPUT,
@@ -79,6 +84,7 @@ yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count) {
 
 yoke_status md_atoms_resize(md_atoms *atoms, int64_t count) {
   YOKE_TRY(md_atoms_check_count(atoms, count));
+  atoms->listed = false;
   for (int k = 0; k < atoms->array_count; k++)
     YOKE_TRY(k < OWN_ARRAYS ? resize_on_host(atoms->arrays[k], count)
                             : resize_with_zeros(atoms, atoms->arrays[k], count));
@@ -88,6 +94,7 @@ yoke_status md_atoms_resize(md_atoms *atoms, int64_t count) {
 }
 
 yoke_status md_atoms_on_host(md_atoms *atoms, yoke_access access, md_host_atoms *host) {
+  if (access != YOKE_READ) atoms->listed = false;
   const int64_t count = atoms->count;
   *host = (md_host_atoms){
       .count = count,

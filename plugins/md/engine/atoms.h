@@ -9,7 +9,7 @@
 #include "model/units.h"
 #include <yoke/yoke.h>
 
-enum { MD_MAX_ARRAYS = 64 };
+enum { MD_MAX_ARRAYS = 256 };
 
 typedef struct md_atoms {
   yoke_stage *stage;
@@ -22,6 +22,7 @@ typedef struct md_atoms {
   yoke_buffer *groups;                      // uint32, a bit for each group
   yoke_buffer *arrays[MD_MAX_ARRAYS];       // those above but `force`, then other plugins'
   int array_count;
+  bool listed; // the neighbour lists are of these atoms, in this order
   md_scratch reordered;
 } md_atoms;
 
@@ -36,6 +37,8 @@ typedef struct md_host_atoms {
 
 yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *units);
 yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer);
+// Does nothing for a buffer that was not added.
+void md_atoms_remove_array(md_atoms *atoms, const yoke_buffer *buffer);
 
 // Fails if one rank cannot hold that many atoms and ghosts.
 yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count);

@@ -39,7 +39,8 @@ static yoke_status shrink_box(md_engine *engine) {
   return YOKE_OK;
 }
 
-static yoke_status publish_box(md_engine *engine) {
+yoke_status md_publish_box(md_engine *engine) {
+  engine->pending.box_unpublished = false;
   const md_box *box = &engine->model->box;
   double rows[4][3] = {{box->low[0], box->low[1], box->low[2]}};
   md_box_edges(box, rows + 1);
@@ -71,12 +72,13 @@ yoke_status md_fit_domain(md_engine *engine) {
                                      .lasting_lists = lasting,
                                      .radius = engine->radius,
                                      .atom_count = model->atom_count,
-                                     .double_precision = engine->options.double_precision,
+                                     .double_precision = model->double_precision,
                                      .ghost_images = engine->options.ghost_images,
                                      .subdomains = engine->subdomains,
                                      .rank = engine->rank,
                                      .ranks = engine->ranks};
   engine->layout = md_layout_plan(&request);
-  YOKE_TRY(publish_box(engine));
+  engine->pending.layout_outdated = false;
+  YOKE_TRY(md_publish_box(engine));
   return link_ranks(engine, &request);
 }

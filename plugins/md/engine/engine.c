@@ -6,7 +6,7 @@ static yoke_status add_array(const yoke_md *md, yoke_buffer *array) {
 }
 
 static yoke_status fill_halo(const yoke_md *md, yoke_buffer *array) {
-  return md_fill_halo((md_engine *)md, array);
+  return md_engine_fill_halo((md_engine *)md, array);
 }
 
 static yoke_status build_program(const yoke_md *md, yoke_stage *stage,
@@ -53,7 +53,10 @@ void md_engine_destroy(md_engine *engine) {
 
 static yoke_status build_programs(md_engine *engine, const md_model *model) {
   YOKE_TRY(md_build_common_programs(engine, model));
-  return md_build_pair_programs(engine, model);
+  YOKE_TRY(md_build_pair_programs(engine, model));
+  // A run builds this one when a thermostat first asks for it.
+  return yoke_stage_only_checks(engine->stage) ? md_build_thermostat_program(engine, model)
+                                               : YOKE_OK;
 }
 
 yoke_status md_engine_compile(md_engine *engine, const md_model *model) {
@@ -62,3 +65,35 @@ yoke_status md_engine_compile(md_engine *engine, const md_model *model) {
 }
 
 md_statistics md_engine_statistics(const md_engine *engine) { return engine->statistics; }
+
+double md_engine_reach(const md_engine *engine) { return engine->reach; }
+
+int64_t md_engine_evaluations(const md_engine *engine) { return engine->evaluations; }
+
+yoke_status md_engine_attend(md_engine *engine, md_model *model) {
+  engine->model = model;
+  YOKE_TRY(md_build_common_programs(engine, model));
+  YOKE_TRY(md_load_masses(engine, model));
+  return md_publish_box(engine);
+}
+
+const md_atom_buffers *md_engine_show_atoms(md_engine *engine) {
+  const md_atoms *a = engine->atoms;
+  engine->shown_atoms =
+      (md_atom_buffers){a->count, a->position, a->velocity, a->force,       a->id,
+                        a->type,  a->image,    a->groups,   engine->masses, engine->box};
+  return &engine->shown_atoms;
+}
+
+const md_list_arguments *md_engine_show_lists(md_engine *engine) {
+  const md_lists *lists = &engine->lists;
+  engine->shown_lists = (md_list_arguments){
+      .frame = {.access = YOKE_READ, .value = &lists->frame, .value_bytes = sizeof lists->frame},
+      .sites = YOKE_IN(lists->sites),
+      .neighbours = YOKE_IN(lists->neighbours),
+      .counts = YOKE_IN(lists->counts),
+      .atoms = engine->atoms->count,
+      .ghosts = engine->statistics.ghosts,
+      .depth = lists->frame.list_depth};
+  return &engine->shown_lists;
+}

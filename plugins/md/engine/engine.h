@@ -1,5 +1,5 @@
-// Moves atoms through time, on the device. All functions but `destroy` are collective.
-// `compile`, `start` and `advance` open timing regions of their own.
+// Keeps atoms, ghosts and lists on the device, and moves the atoms as it is told. All functions
+// that return a status are collective. `compile`, `start` and `follow_atoms` open timing regions.
 #ifndef MD_ENGINE_ENGINE_H
 #define MD_ENGINE_ENGINE_H
 
@@ -9,8 +9,8 @@
 typedef struct md_engine md_engine;
 
 typedef struct md_engine_options {
-  bool double_precision;
-  bool ghost_images; // periodic images go through the halo even where a rank could do without
+  bool double_precision; // of the sites that other stages see
+  bool ghost_images;     // periodic images go through the halo even where a rank could do without
 } md_engine_options;
 
 // Sums over all ranks. Tensors are in the order xx, yy, zz, xy, xz, yz.
@@ -22,6 +22,11 @@ typedef struct md_atom_totals {
   double mass, mvv[6]; // sums of m and of m v v, not yet converted to energy
   double force_squared, largest_force_component;
 } md_atom_totals;
+
+typedef struct md_group_sums {
+  double tensor[6], mvv; // of m v v and m v . v
+  int64_t count;
+} md_group_sums;
 
 // Of the latest start and the steps since. The counts of atoms and neighbours are this rank's.
 typedef struct md_statistics {
@@ -40,20 +45,58 @@ yoke_status md_engine_compile(md_engine *engine, const md_model *model);
 // Wraps the atoms into the box, shrinks the box onto them and drops or reports lost ones.
 yoke_status md_engine_wrap(md_engine *engine, md_model *model);
 
-// Begins a run: wraps, distributes the atoms, builds lists and computes forces. `model` and the
-// atoms must be left to the engine for as long as `advance` is called.
+// Between runs, once a command may have changed the model: lets kernels see its masses and box.
+yoke_status md_engine_attend(md_engine *engine, md_model *model);
+
+// Begins a run: wraps and distributes the atoms, and builds lists. Forces are to follow. `model`
+// and the atoms must be left to the engine until the run ends.
 yoke_status md_engine_start(md_engine *engine, md_model *model);
+// After the atoms have moved: makes their sites, and rebuilds the lists or moves the ghosts.
+yoke_status md_engine_follow_atoms(md_engine *engine, bool *rebuilds);
+void md_engine_demand_rebuild(md_engine *engine);
 
-// Afterwards positions, velocities and forces all belong to model->step. The trajectory does not
-// depend on how a run is cut into calls. Feeds the progress line of a run from step `first` to
-// step `last`.
-yoke_status md_engine_advance(md_engine *engine, int64_t steps, int64_t first, int64_t last);
+// These are put off, as <yoke/md/motion.h> describes. The pair forces add to those that have been
+// stored since `start` or `follow_atoms`, which begin as zeros.
+void md_engine_add_pair_forces(md_engine *engine);
+yoke_status md_engine_kick(md_engine *engine, uint32_t group);
+yoke_status md_engine_drift(md_engine *engine, uint32_t group);
+yoke_status md_engine_scale_velocities(md_engine *engine, uint32_t group, const double matrix[6]);
+yoke_status md_engine_change_box(md_engine *engine, const md_box *box, uint32_t group);
 
-// Of the state that `start` or `advance` left. It costs about a step, so ask only when needed.
-yoke_status md_engine_pair_totals(md_engine *engine, md_pair_totals *totals);
-// Of the atoms as they are, also between runs.
+// Carries out all that was put off. It must come before any look at the atoms' buffers.
+yoke_status md_engine_settle(md_engine *engine);
+// Settles, reports forces that are not finite, and leaves all as other stages may look at it.
+yoke_status md_engine_pause(md_engine *engine);
+
+// Where pair forces are due, their kernel does this sum too.
+yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum);
+yoke_status md_engine_sum_group(md_engine *engine, uint32_t group, md_group_sums *sums);
 yoke_status md_engine_atom_totals(md_engine *engine, const md_model *model, md_atom_totals *totals);
 
+// Of the latest sites. Each costs about a step, so ask only when needed.
+yoke_status md_engine_pair_totals(md_engine *engine, md_pair_totals *totals);
+yoke_status md_engine_pair_shares(md_engine *engine, yoke_buffer *shares);
+
+// What <yoke/md/atoms.h> gives to styles.
+const md_atom_buffers *md_engine_show_atoms(md_engine *engine);
+const md_list_arguments *md_engine_show_lists(md_engine *engine);
+yoke_status md_engine_fill_halo(md_engine *engine, yoke_buffer *array);
+yoke_status md_engine_fold_halo(md_engine *engine, yoke_buffer *sums);
+
 md_statistics md_engine_statistics(const md_engine *engine);
+// The distance within which the lists hold all pairs.
+double md_engine_reach(const md_engine *engine);
+// Changes whenever the sites do.
+int64_t md_engine_evaluations(const md_engine *engine);
+
+// Builds `file` from md's kernel files and `sources`, which replace those of the same name, with
+// the run's constants and `constants`. Either list is NULL or ends with a NULL name.
+yoke_status md_build_program(yoke_stage *stage, const md_model *model, const char *file,
+                             const yoke_source *sources, const yoke_constant *constants,
+                             yoke_program **program);
+// Each makes its values the whole contents of a buffer; the second as md_real.
+yoke_status md_fill_buffer(yoke_buffer *buffer, const void *values, size_t bytes);
+yoke_status md_fill_reals(yoke_buffer *buffer, const double *values, int64_t count,
+                          bool double_precision);
 
 #endif

@@ -57,7 +57,7 @@ static yoke_status send_shifted(md_engine *engine, const char *kernel, yoke_argu
   return deliver(engine, outbox, array);
 }
 
-yoke_status md_fill_halo(md_engine *engine, yoke_buffer *array) {
+yoke_status md_engine_fill_halo(md_engine *engine, yoke_buffer *array) {
   if (yoke_buffer_rows(array) != engine->atoms->count)
     return yoke_stage_fail(engine->stage, YOKE_FAILED,
                            "'%s' cannot get a halo: it does not have one row for each atom",
@@ -67,6 +67,27 @@ yoke_status md_fill_halo(md_engine *engine, yoke_buffer *array) {
   YOKE_TRY(open_outbox(engine, array, &outbox));
   YOKE_TRY(md_gather_rows(engine, engine->halo.sent_atoms, array, outbox));
   return deliver(engine, outbox, array);
+}
+
+yoke_status md_engine_fold_halo(md_engine *engine, yoke_buffer *sums) {
+  const md_traffic *traffic = &engine->halo.traffic;
+  const int64_t count = engine->atoms->count, ghosts = engine->statistics.ghosts;
+  if (yoke_buffer_rows(sums) != count || yoke_buffer_halo_rows(sums) != ghosts)
+    return yoke_stage_fail(engine->stage, YOKE_FAILED,
+                           "'%s' needs a row for each atom and a halo row for each ghost",
+                           yoke_buffer_describe(sums)->name);
+  if (!engine->layout.has_halo) return YOKE_OK;
+  yoke_buffer *returning = NULL, *returned = NULL;
+  YOKE_TRY(md_scratch_like(&engine->atoms->reordered, sums, &returning));
+  YOKE_TRY(yoke_buffer_reset(returning, ghosts));
+  YOKE_TRY(yoke_buffer_copy(returning, 0, sums, count, ghosts));
+  YOKE_TRY(open_outbox(engine, sums, &returned));
+  YOKE_TRY(
+      yoke_comm_exchange(engine->comm, returning, traffic->received, returned, 0, traffic->sent));
+  return YOKE_LAUNCH(engine->programs.rows, "add_rows", YOKE_GRID(traffic->sent_total),
+                     YOKE_VALUE(int32_t, (int32_t)(yoke_buffer_row_bytes(sums) / sizeof(int64_t))),
+                     YOKE_IN(engine->halo.sent_atoms), YOKE_IN(returned),
+                     YOKE_ROWS(sums, YOKE_READ_WRITE, 0, count));
 }
 
 yoke_status md_send_sites(md_engine *engine) {
@@ -91,5 +112,5 @@ yoke_status md_choose_ghosts(md_engine *engine) {
   YOKE_TRY(send_shifted(engine, "pack_positions",
                         (yoke_argument)YOKE_VALUE(md_walls, engine->layout.walls),
                         engine->atoms->position));
-  return md_fill_halo(engine, engine->atoms->id);
+  return md_engine_fill_halo(engine, engine->atoms->id);
 }

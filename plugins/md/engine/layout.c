@@ -15,6 +15,13 @@ static const double MOST_TURNS_OF_LASTING_LISTS = 0.25;
 // Widens searches beyond what rounding can hide.
 static const double SLACK = 1 + 1e-9, FRACTION_ROUNDING = 1e-12;
 
+// The third axis of a planar box has one cell, and neither images nor faces.
+static bool is_spatial(const md_box *box, int axis) { return axis < md_box_dimension(box); }
+
+static bool repeats(const md_box *box, int axis) {
+  return is_spatial(box, axis) && md_box_is_periodic(box, axis);
+}
+
 static bool choose_grid(const md_box *box, int ranks, int grid[3]) {
   double widths[3], least_surface = INFINITY;
   md_box_widths(box, widths);
@@ -27,6 +34,7 @@ static bool choose_grid(const md_box *box, int ranks, int grid[3]) {
       double surface = 0;
       for (int axis = 0; axis < 3; axis++) {
         fits &= !wish[axis] || wish[axis] == trial[axis];
+        fits &= is_spatial(box, axis) || trial[axis] == 1;
         if (trial[axis] > 1) surface += trial[axis] / widths[axis];
       }
       if (!fits || surface * SLACK >= least_surface) continue;
@@ -85,7 +93,7 @@ static md_walls plan_walls(const md_box *box, const double halo[3]) {
                     .edges = {[MD_XY] = box->xy, [MD_XZ] = box->xz, [MD_YZ] = box->yz}};
   for (int axis = 0; axis < 3; axis++) {
     walls.edges[axis] = box->high[axis] - box->low[axis];
-    walls.most_turns[axis] = md_box_is_periodic(box, axis) ? 1 + floor(halo[axis]) : 0;
+    walls.most_turns[axis] = repeats(box, axis) ? 1 + floor(halo[axis]) : 0;
     walls.allowed.low[axis] = box->faces[axis][0] == MD_FIXED ? -ROUNDING : -DBL_MAX;
     walls.allowed.high[axis] = box->faces[axis][1] == MD_FIXED ? 1 + ROUNDING : DBL_MAX;
   }
@@ -98,6 +106,7 @@ static void count_cells(const md_layout_request *request, const double halo[3], 
                              MOST_CELLS_PER_RANK * request->ranks);
   for (int axis = 0; axis < 3; axis++)
     cells[axis] = fmax(1, floor(fmin(CELLS_PER_RADIUS[axis] / halo[axis], MOST_CELLS_PER_AXIS)));
+  if (request->box->planar) cells[2] = 1;
   while (cells[0] * cells[1] * cells[2] > budget) {
     int thinnest = -1;
     for (int axis = 0; axis < 3; axis++)
@@ -118,7 +127,7 @@ static bool is_uncut(const md_layout_request *request, int axis) {
 static void plan_axis(const md_layout_request *request, int axis, double cells, md_layout *layout) {
   const md_bounds *own = &request->subdomains[request->rank];
   const double halo = layout->halo[axis], reach = ceil(halo * cells);
-  const bool periodic = md_box_is_periodic(request->box, axis), uncut = is_uncut(request, axis);
+  const bool periodic = repeats(request->box, axis), uncut = is_uncut(request, axis);
   const bool wraps = periodic && uncut && !request->ghost_images && cells > 2 * reach;
   const bool has_images = periodic && !wraps;
   layout->has_halo |= has_images || !uncut;
@@ -129,7 +138,8 @@ static void plan_axis(const md_layout_request *request, int axis, double cells, 
   // An absurdly thin box is refused later, by its number of images.
   layout->grid.first[axis] = (int32_t)fmax(first, -2 * MOST_CELLS_PER_AXIS);
   layout->grid.count[axis] = (int32_t)fmin(end - first, 4 * MOST_CELLS_PER_AXIS);
-  layout->grid.reach[axis] = (int32_t)fmin(reach, layout->grid.count[axis]);
+  layout->grid.reach[axis] =
+      is_spatial(request->box, axis) ? (int32_t)fmin(reach, layout->grid.count[axis]) : 0;
   layout->grid.wraps[axis] = wraps;
 
   const bool open_low = has_images || own->low[axis] > 0;
@@ -155,16 +165,22 @@ md_layout md_layout_plan(const md_layout_request *request) {
   layout.grid.to_cells = subdivide(&layout.walls, cells, edges);
   for (int k = 0; k < 6; k++) layout.grid.cell[k] = (float)edges[k];
 
-  layout.frame.to_turns = subdivide(&layout.walls, layout.frame.turns_per_edge, edges);
-  for (int k = 0; k < 6; k++) {
-    layout.frame.tick[k] = ldexp(edges[k], request->double_precision ? -64 : -32);
-    layout.frame.float_tick[k] = (float)layout.frame.tick[k];
-  }
+  md_layout_follow_box(request->box, request->double_precision, &layout.frame);
   return layout;
 }
 
+void md_layout_follow_box(const md_box *box, bool double_precision, md_site_frame *frame) {
+  const md_walls walls = plan_walls(box, (const double[3]){0});
+  double edges[6];
+  frame->to_turns = subdivide(&walls, frame->turns_per_edge, edges);
+  for (int k = 0; k < 6; k++) {
+    frame->tick[k] = ldexp(edges[k], double_precision ? -64 : -32);
+    frame->float_tick[k] = (float)frame->tick[k];
+  }
+}
+
 static double farthest_image(const md_layout_request *request, const md_layout *layout, int axis) {
-  const bool has_images = md_box_is_periodic(request->box, axis) && !layout->grid.wraps[axis];
+  const bool has_images = repeats(request->box, axis) && !layout->grid.wraps[axis];
   return has_images ? ceil(layout->halo[axis]) : 0;
 }
 

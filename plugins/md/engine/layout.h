@@ -35,6 +35,8 @@ md_bounds md_layout_territory(md_bounds subdomain);
 
 md_map md_layout_to_fractions(const md_box *box);
 md_layout md_layout_plan(const md_layout_request *request);
+// Stretches the ticks with the box, so that atoms which keep their fractions keep their sites.
+void md_layout_follow_box(const md_box *box, bool double_precision, md_site_frame *frame);
 
 // How many periodic images of the box the halo can reach into.
 double md_layout_images(const md_layout_request *request, const md_layout *layout);

@@ -1,98 +1,94 @@
-// Builds the engine's kernels with a run's constants.
+// Builds kernels together with md's files and a run's constants.
 #include "engine/state.h"
 
-#include <stdio.h>
 #include <string.h>
 
 extern const yoke_source md_kernels[];
 
-static const char PAIR_STYLE_FILE[] = "md/pair_style.h";
-
-static int count_sources(const yoke_source *sources) {
-  int count = 0;
-  while (sources[count].name) count++;
+static size_t count_sources(const yoke_source *sources) {
+  size_t count = 0;
+  while (sources && sources[count].name) count++;
   return count;
 }
 
-// md's own files followed by `more`, for the caller to free.
+// md's own files and `more`, which replace those of the same name; for the caller to free.
 static yoke_source *join_sources(yoke_stage *stage, const yoke_source *more) {
-  const size_t own = count_sources(md_kernels), added = more ? count_sources(more) : 0;
+  const size_t own = count_sources(md_kernels), added = count_sources(more);
   yoke_source *sources = yoke_stage_allocate(stage, own + added + 1, sizeof *sources);
   if (!sources) return NULL;
   memcpy(sources, md_kernels, own * sizeof *sources);
-  if (added) memcpy(sources + own, more, added * sizeof *sources);
+  for (size_t k = 0; k < added; k++) {
+    yoke_source *place = sources;
+    while (place->name && strcmp(place->name, more[k].name) != 0) place++;
+    *place = more[k];
+  }
   return sources;
 }
 
-static yoke_status build(md_engine *engine, yoke_program_spec spec, const char *file,
-                         yoke_program **program) {
-  spec.struct_size = sizeof spec;
-  spec.file = file;
-  spec.collective = true;
-  return yoke_program_build(engine->stage, &spec, program);
-}
-
-yoke_status md_build_common_programs(md_engine *engine, const md_model *model) {
-  const yoke_constant constants[] = {
-      YOKE_INT_CONSTANT("MD_TRICLINIC", model->box.triclinic),
-      YOKE_INT_CONSTANT("MD_DOUBLE", engine->options.double_precision),
-  };
-  const yoke_program_spec plain = {.sources = md_kernels};
-  const yoke_program_spec boxed = {
-      .sources = md_kernels, .constants = constants, .constant_count = 1};
-  const yoke_program_spec sited = {
-      .sources = md_kernels, .constants = constants, .constant_count = 2};
-  md_programs *programs = &engine->programs;
-  YOKE_TRY(build(engine, plain, "md/rows.c", &programs->rows));
-  YOKE_TRY(build(engine, boxed, "md/migrate.c", &programs->migrate));
-  YOKE_TRY(build(engine, boxed, "md/sort.c", &programs->sort));
-  YOKE_TRY(build(engine, boxed, "md/atom_totals.c", &programs->atom_totals));
-  YOKE_TRY(build(engine, sited, "md/halo.c", &programs->halo));
-  return build(engine, sited, "md/lists.c", &programs->lists);
-}
-
-yoke_status md_build_pair_programs(md_engine *engine, const md_model *model) {
-  yoke_source *sources = join_sources(engine->stage, NULL);
-  if (!sources) return YOKE_FAILED;
-  char include_style[256];
-  for (yoke_source *source = sources; model->pair.kernel && source->name; source++) {
-    if (strcmp(source->name, PAIR_STYLE_FILE) != 0) continue;
-    snprintf(include_style, sizeof include_style, "#include \"%s\"\n", model->pair.kernel);
-    source->text = include_style;
-  }
-  const yoke_constant constants[] = {
-      YOKE_INT_CONSTANT("MD_TRICLINIC", model->box.triclinic),
-      YOKE_INT_CONSTANT("MD_DOUBLE", engine->options.double_precision),
-      YOKE_INT_CONSTANT("MD_TYPES", model->types),
-      YOKE_INT_CONSTANT("MD_PAIR_WIDTH", md_pair_width(&model->pair)),
-      YOKE_INT_CONSTANT("MD_ALL_MOVE", (model->moving_groups & MD_GROUP_ALL) != 0),
-  };
-  const yoke_program_spec spec = {
-      .sources = sources, .constants = constants, .constant_count = YOKE_COUNT(constants)};
-  yoke_status status = build(engine, spec, "md/step.c", &engine->programs.step);
-  if (status == YOKE_OK)
-    status = build(engine, spec, "md/pair_totals.c", &engine->programs.pair_totals);
-  free(sources);
-  return status;
-}
-
-yoke_status md_build_guest_program(const md_engine *engine, yoke_stage *stage,
-                                   const yoke_program_spec *spec, yoke_program **program) {
-  yoke_program_spec joined = {0};
-  memcpy(&joined, spec, spec->struct_size < sizeof joined ? spec->struct_size : sizeof joined);
-  yoke_source *sources = join_sources(stage, spec->sources);
+static yoke_status build_joined(yoke_stage *stage, yoke_program_spec spec,
+                                const yoke_constant *added, int added_count,
+                                yoke_program **program) {
+  yoke_source *sources = join_sources(stage, spec.sources);
   yoke_constant *constants =
-      yoke_stage_allocate(stage, spec->constant_count + 1, sizeof *constants);
+      yoke_stage_allocate(stage, spec.constant_count + added_count, sizeof *constants);
   yoke_status status = YOKE_FAILED;
   if (sources && constants) {
-    for (int k = 0; k < spec->constant_count; k++) constants[k] = spec->constants[k];
-    constants[joined.constant_count++] =
-        YOKE_INT_CONSTANT("MD_DOUBLE", engine->options.double_precision);
-    joined.sources = sources;
-    joined.constants = constants;
-    status = yoke_program_build(stage, &joined, program);
+    for (int k = 0; k < spec.constant_count; k++) constants[k] = spec.constants[k];
+    for (int k = 0; k < added_count; k++) constants[spec.constant_count++] = added[k];
+    spec.sources = sources;
+    spec.constants = constants;
+    status = yoke_program_build(stage, &spec, program);
   }
   free(sources);
   free(constants);
   return status;
+}
+
+// A kernel that gets only the first few of the run's constants serves more runs from the cache.
+typedef enum depends { ON_NOTHING, ON_BOX, ON_PRECISION_TOO } depends;
+
+static yoke_status build(yoke_stage *stage, const md_model *model, depends on,
+                         yoke_program_spec spec, yoke_program **program) {
+  const yoke_constant of_run[] = {YOKE_INT_CONSTANT("MD_TRICLINIC", model->box.triclinic),
+                                  YOKE_INT_CONSTANT("MD_DOUBLE", model->double_precision)};
+  spec.struct_size = sizeof spec;
+  spec.collective = true;
+  return build_joined(stage, spec, of_run, on, program);
+}
+
+yoke_status md_build_program(yoke_stage *stage, const md_model *model, const char *file,
+                             const yoke_source *sources, const yoke_constant *constants,
+                             yoke_program **program) {
+  yoke_program_spec spec = {.file = file, .sources = sources, .constants = constants};
+  while (constants && constants[spec.constant_count].name) spec.constant_count++;
+  return build(stage, model, ON_PRECISION_TOO, spec, program);
+}
+
+yoke_status md_build_common_programs(md_engine *engine, const md_model *model) {
+  md_programs *programs = &engine->programs;
+  const struct {
+    const char *file;
+    depends on;
+    yoke_program **program;
+  } plans[] = {
+      {"md/rows.c", ON_NOTHING, &programs->rows},
+      {"md/migrate.c", ON_BOX, &programs->migrate},
+      {"md/sort.c", ON_BOX, &programs->sort},
+      {"md/atom_totals.c", ON_BOX, &programs->atom_totals},
+      {"md/halo.c", ON_PRECISION_TOO, &programs->halo},
+      {"md/lists.c", ON_PRECISION_TOO, &programs->lists},
+      {"md/move.c", ON_PRECISION_TOO, &programs->move},
+  };
+  for (int k = 0; k < YOKE_COUNT(plans); k++)
+    YOKE_TRY(build(engine->stage, model, plans[k].on, (yoke_program_spec){.file = plans[k].file},
+                   plans[k].program));
+  return YOKE_OK;
+}
+
+yoke_status md_build_guest_program(const md_engine *engine, yoke_stage *stage,
+                                   const yoke_program_spec *spec, yoke_program **program) {
+  yoke_program_spec known = {0};
+  memcpy(&known, spec, spec->struct_size < sizeof known ? spec->struct_size : sizeof known);
+  return build_joined(
+      stage, known, &YOKE_INT_CONSTANT("MD_DOUBLE", engine->options.double_precision), 1, program);
 }

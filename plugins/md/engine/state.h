@@ -4,11 +4,12 @@
 
 #include "engine/engine.h"
 #include "engine/layout.h"
+#include "engine/total.h"
 #include <yoke/md.h>
 
 typedef struct md_programs {
-  yoke_program *rows, *migrate, *sort, *halo, *lists, *atom_totals; // any run's
-  yoke_program *step, *pair_totals;                                 // with the pair style in them
+  yoke_program *rows, *migrate, *sort, *halo, *lists, *move, *atom_totals; // any run's
+  yoke_program *step, *step_and_sum, *pair_totals; // with the pair style in them
 } md_programs;
 
 // Rows on their way to and from each rank.
@@ -37,17 +38,28 @@ typedef struct md_halo {
   yoke_buffer *links, *cursors, *sent_atoms, *sent_links;
 } md_halo;
 
-typedef struct md_lists {
-  md_site_frame frame; // that of the latest build
-  yoke_buffer *published_frame, *neighbours, *counts;
+// A minimisation may work in another precision than the runs, whose sites are the public ones.
+typedef struct md_site_buffers {
   yoke_buffer *sites, *next_sites, *anchors;
+} md_site_buffers;
+
+typedef struct md_lists {
+  md_site_frame frame; // of the sites
+  md_box box;          // at the latest build
+  yoke_buffer *published_frame, *neighbours, *counts;
+  yoke_buffer *sites, *next_sites, *anchors; // one of the two sets that follow
+  md_site_buffers of_runs, of_other_precision;
   int64_t age; // steps since the build
 } md_lists;
 
-// A sum or a maximum over the atoms of all ranks.
-typedef struct md_partials {
-  yoke_buffer *partials, *result;
-} md_partials;
+// What has been asked for and is not done yet.
+typedef struct md_pending {
+  enum { MD_FORCES_STORED, MD_FORCES_ABSENT, MD_FORCES_DUE } forces;
+  bool adds_to_stored; // the pair forces that are due are not the only ones
+  int64_t step;        // theirs
+  md_motion motion;    // what follows them
+  bool box_unpublished, frame_outdated, layout_outdated, jumped;
+} md_pending;
 
 struct md_engine {
   yoke_md interface; // first, so that its callbacks find the engine
@@ -56,9 +68,11 @@ struct md_engine {
   int rank, ranks;
   md_engine_options options;
   md_atoms *atoms;
-  md_model *model; // of the latest start or wrap
-  double radius;   // of the lists
+  md_model *model;      // of the latest start or wrap
+  double reach, radius; // of the lists: without and with the skin
   md_statistics statistics;
+  int64_t evaluations; // of forces, ever
+  md_pending pending;
 
   md_programs programs;
   md_bounds *subdomains;
@@ -68,23 +82,31 @@ struct md_engine {
   md_cells cells;
   md_halo halo;
   md_lists lists;
-  md_partials pair_sums, atom_sums, largest_force, extent;
+  md_total pair_sums, atom_sums, group_sums, mvv_sum, largest_force, extent;
+  md_atom_buffers shown_atoms;
+  md_list_arguments shown_lists;
 };
 
 // buffers.c
 yoke_status md_create_buffers(md_engine *engine);
-// Makes `bytes` the whole contents of a buffer.
-yoke_status md_fill_buffer(yoke_buffer *buffer, const void *values, size_t bytes);
+void md_choose_site_buffers(md_engine *engine);
 
 // programs.c
 yoke_status md_build_common_programs(md_engine *engine, const md_model *model);
-yoke_status md_build_pair_programs(md_engine *engine, const md_model *model);
 yoke_status md_build_guest_program(const md_engine *engine, yoke_stage *stage,
                                    const yoke_program_spec *spec, yoke_program **program);
 
-// tables.c
-int md_pair_width(const md_pair *pair);
+// pair.c
 double md_largest_cutoff(const md_model *model);
+yoke_status md_load_pair_table(md_engine *engine);
+yoke_status md_build_pair_programs(md_engine *engine, const md_model *model);
+yoke_status md_build_thermostat_program(md_engine *engine, const md_model *model);
+
+// motion.c
+// Carries out what is pending, and makes the sites for the next forces.
+yoke_status md_publish_sites(md_engine *engine, bool watches);
+
+// tables.c
 yoke_status md_load_masses(md_engine *engine, const md_model *model);
 yoke_status md_load_run_tables(md_engine *engine);
 
@@ -97,6 +119,7 @@ yoke_status md_heed_alarms(md_engine *engine, int64_t *lost_here, int64_t *lost_
 
 // domain.c
 yoke_status md_cut_domain(md_engine *engine);
+yoke_status md_publish_box(md_engine *engine);
 // Shrinks the box onto the atoms where it does so, and plans the layout for it.
 yoke_status md_fit_domain(md_engine *engine);
 
@@ -111,6 +134,7 @@ yoke_status md_gather_rows(md_engine *engine, yoke_buffer *chosen, yoke_buffer *
 typedef enum md_occasion {
   MD_BETWEEN_RUNS, // atoms may be anywhere, and stay on their ranks
   MD_AT_START,     // atoms may be anywhere
+  MD_AFTER_JUMP,   // atoms may be anywhere, in a run
   MD_IN_RUN
 } md_occasion;
 // Wraps the atoms and sends copies of those that leave; md_sort_atoms then drops the originals.
@@ -126,14 +150,13 @@ yoke_status md_sort_with_ghosts(md_engine *engine);
 // halo.c
 // Also gives `position` and `id` halos, for md_sort_with_ghosts.
 yoke_status md_choose_ghosts(md_engine *engine);
-yoke_status md_fill_halo(md_engine *engine, yoke_buffer *array);
 yoke_status md_send_sites(md_engine *engine);
 
 // lists.c
 yoke_status md_make_sites(md_engine *engine);
 yoke_status md_build_lists(md_engine *engine);
 
-// totals.c
+// measures.c
 // In fractions of the box edges; low exceeds high where there are no atoms.
 yoke_status md_find_extent(md_engine *engine, md_bounds *extent);
 

@@ -54,6 +54,8 @@ yoke_status md_dynamics_start(md_simulation *simulation);
 // Afterwards positions, velocities and forces all belong to model.step. The trajectory does not
 // depend on how a run is cut into calls.
 yoke_status md_dynamics_advance(md_simulation *simulation, int64_t steps);
+// At a run's last step: sums the energy, which formulas may ask for once the lists are gone.
+yoke_status md_dynamics_finish(md_simulation *simulation);
 // For minimisers: the lists and forces of the atoms where they are now, the fixes' included.
 yoke_status md_dynamics_evaluate(md_simulation *simulation);
 

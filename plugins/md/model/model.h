@@ -30,9 +30,10 @@ typedef struct md_model {
   double masses[MD_MAX_TYPES]; // 0 while unset
   md_pair pair;
   md_list_rule lists;
-  uint32_t moving_groups; // atoms in any of these are integrated
-  bool may_lose_atoms;    // atoms that leave through a fixed face are dropped, not an error
-  int rank_grid[3];       // 0 leaves an axis to the engine
+  double reach;          // lists hold all pairs within this distance, or the largest cutoff
+  bool double_precision; // of the latest run or minimisation
+  bool may_lose_atoms;   // atoms that leave through a fixed face are dropped, not an error
+  int rank_grid[3];      // 0 leaves an axis to the engine
   double timestep;
 
   // The engine changes these as it runs.

@@ -6,8 +6,9 @@
 
 yoke_status md_simulation_begin(md_simulation *simulation) {
   md_settings_reset(&simulation->model);
-  YOKE_TRY(md_thermo_create(simulation));
-  return md_system_create(simulation);
+  YOKE_TRY(md_system_create(simulation));
+  YOKE_TRY(md_instances_create(simulation));
+  return md_thermo_create(simulation);
 }
 
 void md_simulation_end(md_simulation *simulation) {
@@ -15,13 +16,12 @@ void md_simulation_end(md_simulation *simulation) {
   const int thermo_groups = script->thermo.groups;
   md_thermo_free(&script->thermo);
   script->thermo = (md_thermo){.groups = thermo_groups};
-  md_fixes_free(&script->fixes);
-  script->fixes = (md_fixes){0};
   md_pair_free(&script->pair);
   script->pair = (md_pair_table){0};
   script->totals = (md_totals){0};
   script->run = (md_run){0};
   script->timer = (md_timer){0};
+  md_instances_destroy(simulation);
   md_system_destroy(simulation->system);
   simulation->system = NULL;
 }

@@ -9,7 +9,7 @@ enum { MAX_DEPTH = 64 };
 
 static const md_command *const TABLES[] = {
     md_file_commands,
-    md_fix_commands,
+    md_instance_commands,
     md_log_commands,
     md_output_commands,
     md_pair_commands,
@@ -57,7 +57,8 @@ static void drop_style_suffix(md_words *words) {
   static const struct {
     const char *command;
     int word;
-  } styles[] = {{"atom_style", 1}, {"pair_style", 1}, {"run_style", 1}, {"region", 2}, {"fix", 3}};
+  } styles[] = {{"atom_style", 1}, {"pair_style", 1}, {"run_style", 1},
+                {"region", 2},     {"fix", 3},        {"compute", 3}};
   static const char *const suffixes[] = {"/kk",  "/kk/device", "/kk/host", "/gpu",
                                          "/omp", "/opt",       "/intel"};
   for (int k = 0; k < YOKE_COUNT(styles); k++) {
@@ -100,6 +101,7 @@ static yoke_status dispatch(md_simulation *simulation, md_words *words) {
   }
   if (steers(command)) return YOKE_OK;
   script->in_doubt |= script->flow.guesses && strcmp(command->name, "print") != 0;
+  if (strcmp(command->name, "print") != 0) md_instances_forget(simulation);
   if (only_reports(command)) return YOKE_OK;
   script->flow.effort += 10;
   script->in_doubt |= script->used_stand_in;

@@ -70,12 +70,13 @@ static yoke_status prepare(md_simulation *simulation, const md_words *words) {
   if (model->lists.delay % model->lists.every)
     return md_refuse(words, "neigh_modify's delay must be 0 or a multiple of its every");
   model->may_lose_atoms = simulation->script->thermo.table.lost != MD_LOST_ERROR;
+  const yoke_precision precision = yoke_stage_precision(simulation->stage);
+  model->double_precision =
+      precision == YOKE_PRECISION_DOUBLE ||
+      (precision == YOKE_PRECISION_DEFAULT && simulation->script->run.minimising);
   YOKE_TRY(md_pair_prepare(simulation, words));
-  YOKE_TRY(md_fixes_prepare(simulation, words));
+  YOKE_TRY(md_instances_prepare(simulation, words));
   YOKE_TRY(md_thermo_prepare(simulation));
-  if (!model->moving_groups && simulation->script->run.last > model->step)
-    md_warn(simulation, "%s:%d: there is no fix nve, so no atom will move", words->file,
-            words->line);
   return md_output_begin_run(simulation, words);
 }
 
@@ -103,8 +104,9 @@ static yoke_status write_row(md_simulation *simulation, const md_words *words) {
   }
   YOKE_TRY(md_thermo_write_row(simulation, words));
   run->at_last_row = md_run_clock(simulation);
-  // Formulas may ask for the energy after the run, when commands have changed the engine's state.
-  return simulation->model.step == run->last ? md_totals_sum_pairs(simulation) : YOKE_OK;
+  if (simulation->model.step != run->last) return YOKE_OK;
+  YOKE_TRY(md_totals_sum_pairs(simulation));
+  return md_dynamics_finish(simulation);
 }
 
 static yoke_status run_children(md_simulation *simulation) {
@@ -136,7 +138,7 @@ static yoke_status take_steps(md_simulation *simulation, const md_words *words) 
     int64_t next = earlier(run->last, script->thermo.next_step);
     next = earlier(next, md_output_next_step(simulation));
     next = earlier(next, yoke_stage_next_due(simulation->stage, step));
-    YOKE_TRY(md_engine_advance(simulation->engine, next - step, run->first, run->last));
+    YOKE_TRY(md_dynamics_advance(simulation, next - step));
     YOKE_TRY(observe(simulation, words));
   }
   return YOKE_OK;
@@ -148,9 +150,10 @@ static yoke_status perform(md_simulation *simulation, const md_words *words, boo
   run->atoms_before = simulation->model.atom_count;
   if (set_up || !run->resumable) {
     YOKE_TIMED(simulation->stage, "prepare", prepare(simulation, words));
-    YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));
+    YOKE_TRY(md_dynamics_start(simulation));
     run->before = (md_statistics){0};
   } else {
+    YOKE_TIMED(simulation->stage, "prepare", md_instances_prepare(simulation, words));
     YOKE_TIMED(simulation->stage, "prepare", md_output_begin_run(simulation, words));
     run->before = md_engine_statistics(simulation->engine);
   }

@@ -15,7 +15,7 @@ typedef struct md_clock {
 // Of the run in hand, or else the latest.
 typedef struct md_run {
   int64_t count; // of runs so far, this one included
-  bool active;
+  bool active, minimising;
   bool pausing;   // for the commands after `every`
   bool resumable; // no command since the latest run could have changed its state
   int64_t first, last;

@@ -2,6 +2,7 @@
 #ifndef MD_SCRIPT_STATE_H
 #define MD_SCRIPT_STATE_H
 
+#include "instances/instances.h"
 #include "script/faults.h"
 #include "script/flow.h"
 #include "script/job.h"
@@ -12,7 +13,6 @@
 #include "script/thermo.h"
 #include "script/timer.h"
 #include "script/variables.h"
-#include "styles/fix.h"
 #include "styles/pair.h"
 
 typedef struct md_script {
@@ -26,7 +26,6 @@ typedef struct md_script {
   md_totals totals;
   md_run run;
   md_pair_table pair;
-  md_fixes fixes;
 
   // A rehearsal has no atoms, so it puts stand-ins in place of what depends on them. Once one has
   // shaped the state, a refusal may be the stand-in's fault, and only unknown names still count.

@@ -34,6 +34,11 @@ void md_pair_exclude_none(md_simulation *simulation);
 
 // Collective. Before a run: fills in model.pair and the tail corrections.
 yoke_status md_pair_prepare(md_simulation *simulation, const md_words *words);
+// Collective. The forces of a step, which it may leave to the engine to finish.
+yoke_status md_pair_add_forces(md_simulation *simulation);
+// Collective. Of the latest forces: the totals with their tail corrections, and each atom's share.
+yoke_status md_pair_sum_potential(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]);
+yoke_status md_pair_share_potential(md_simulation *simulation, yoke_buffer *shares);
 
 // For pair.c and pair_model.c. The entries exist once `md_pair_allocate` has succeeded.
 yoke_status md_pair_allocate(md_simulation *simulation);

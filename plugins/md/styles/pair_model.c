@@ -93,3 +93,22 @@ yoke_status md_pair_prepare(md_simulation *simulation, const md_words *words) {
     md_warn(simulation, "tail corrections assume a uniform fluid, but the box is not periodic");
   return sum_tail(simulation);
 }
+
+yoke_status md_pair_add_forces(md_simulation *simulation) {
+  md_engine_add_pair_forces(simulation->engine);
+  return YOKE_OK;
+}
+
+yoke_status md_pair_sum_potential(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
+  md_pair_totals pairs;
+  YOKE_TRY(md_engine_pair_totals(simulation->engine, &pairs));
+  const md_tail *tail = &simulation->script->pair.tail;
+  const double volume = md_box_volume(&simulation->model.box);
+  for (int k = 0; k < 6; k++) totals[k] = pairs.virial[k] + (k < 3 ? tail->virial / volume : 0);
+  totals[MD_POTENTIAL_ENERGY] = pairs.energy + tail->energy / volume;
+  return YOKE_OK;
+}
+
+yoke_status md_pair_share_potential(md_simulation *simulation, yoke_buffer *shares) {
+  return md_engine_pair_shares(simulation->engine, shares);
+}

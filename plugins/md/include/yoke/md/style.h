@@ -91,6 +91,7 @@ struct md_style {
   yoke_status (*modify)(md_instance *self, md_words *words);
   // Before each run, and before results are first asked for: builds programs, finds other
   // instances.
+  // It may come any number of times, so it must not reset what the instance has gathered.
   md_hook *prepare;
   // Also after a failed `create`. md frees the state, and what was made through its functions.
   void (*destroy)(md_instance *self);

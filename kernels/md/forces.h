@@ -1,0 +1,55 @@
+// One atom's force: what many-body terms have stored, and the sum over its pairs.
+#ifndef MD_FORCES_H
+#define MD_FORCES_H
+
+#include "md/motion.h"
+#include "md/pair.h"
+
+#ifndef MD_HAS_PAIRS
+#define MD_HAS_PAIRS 1
+#endif
+
+YOKE_FUNCTION md_vector sum_forces(const md_site_frame *frame, const md_pair_entry *table,
+                                   const md_site *sites, const md_site *site, int32_t atom,
+                                   yoke_list_reader list) {
+  const md_pair_row row = md_pair_row_of(table, site);
+  md_real x = 0, y = 0, z = 0;
+  while (yoke_list_next(&list)) {
+    md_site batch[YOKE_LIST_BATCH];
+    md_load_batch(&list, sites, batch);
+    YOKE_SUM_LOOP(x, y, z)
+    for (int k = 0; k < yoke_list_size(&list); k++) {
+      const md_pair_term term =
+          md_pair_between(frame, &row, site, &batch[k], list.entries[k] == atom);
+      x += term.force * term.separation.x;
+      y += term.force * term.separation.y;
+      z += term.force * term.separation.z;
+    }
+  }
+  const md_vector force = {x, y, z};
+  return force;
+}
+
+// Keeps the lowest id of the first step at which any force was not finite.
+YOKE_FUNCTION void report_bad_force(md_alarms *alarms, int64_t step, int64_t id) {
+  if (yoke_atomic_min_int64(&alarms->bad_force_step, step) >= step)
+    yoke_atomic_min_int64(&alarms->bad_force_atom, id);
+}
+
+YOKE_FUNCTION void md_find_force(const md_site_frame *frame, const md_motion *motion, int64_t i,
+                                 const md_site *site, const md_pair_entry *table,
+                                 const int32_t *neighbours, const int32_t *neighbour_count,
+                                 const md_site *sites, const int64_t *ids, double *forces,
+                                 md_alarms *alarms, double force[3]) {
+  md_vector sum = {0, 0, 0};
+  if (MD_HAS_PAIRS)
+    sum = sum_forces(frame, table, sites, site, (int32_t)i,
+                     md_neighbours(frame, neighbours, neighbour_count, (int32_t)i));
+  force[0] = sum.x, force[1] = sum.y, force[2] = sum.z;
+  if (motion->reads_forces) md_add_times(1, forces + 3 * i, force);
+  if (!yoke_is_finite(force[0] + force[1] + force[2]))
+    report_bad_force(alarms, motion->step, ids[i]);
+  if (motion->writes_forces) md_copy3(force, forces + 3 * i);
+}
+
+#endif

@@ -1,0 +1,165 @@
+// Puts the pair forces and the moves after them off, so that one kernel can do them all.
+#include "engine/deformation.h"
+#include "engine/state.h"
+
+#include <string.h>
+
+static yoke_argument rows_if(yoke_buffer *buffer, bool reads, bool writes, int64_t rows) {
+  const yoke_access access = !writes ? YOKE_READ : reads ? YOKE_READ_WRITE : YOKE_WRITE;
+  return (yoke_argument)YOKE_ROWS(buffer, access, 0, reads || writes ? rows : 0);
+}
+
+// Makes room for the forces only if they are to be stored.
+static yoke_status plan_forces(md_engine *engine, md_motion *motion) {
+  motion->reads_forces = engine->pending.adds_to_stored;
+  motion->writes_forces = !motion->publishes;
+  if (motion->reads_forces) return YOKE_OK;
+  return yoke_buffer_reset(engine->atoms->force, motion->writes_forces ? engine->atoms->count : 0);
+}
+
+static yoke_status launch(md_engine *engine, md_motion *m) {
+  const md_atoms *atoms = engine->atoms;
+  const md_lists *lists = &engine->lists;
+  const int64_t count = atoms->count;
+  const bool finds_forces = engine->pending.forces == MD_FORCES_DUE;
+  if (finds_forces) YOKE_TRY(plan_forces(engine, m));
+  YOKE_TRY(yoke_buffer_reset(lists->next_sites, m->publishes ? count : 0));
+  const yoke_argument frame = YOKE_VALUE(md_site_frame, lists->frame),
+                      motion = YOKE_VALUE(md_motion, *m),
+                      position =
+                          rows_if(atoms->position, m->reads_positions, m->writes_positions, count),
+                      velocity = rows_if(atoms->velocity, m->reads_velocities, m->writes_velocities,
+                                         count),
+                      force = rows_if(atoms->force, m->reads_forces, m->writes_forces, count);
+  if (finds_forces)
+    return YOKE_LAUNCH(
+        engine->programs.step, "step", YOKE_GRID(count), frame, motion, YOKE_IN(engine->pair_table),
+        YOKE_IN(engine->half_kicks), YOKE_IN(lists->neighbours), YOKE_IN(lists->counts),
+        YOKE_IN(lists->sites), YOKE_IN(lists->anchors), YOKE_IN(atoms->groups), YOKE_IN(atoms->id),
+        position, velocity, force, YOKE_OUT(lists->next_sites), YOKE_INOUT(engine->alarms));
+  return YOKE_LAUNCH(engine->programs.move, "move", YOKE_GRID(count), frame, motion,
+                     YOKE_IN(engine->half_kicks), YOKE_IN(atoms->type), YOKE_IN(lists->anchors),
+                     YOKE_IN(atoms->groups), force, position, velocity, YOKE_OUT(lists->next_sites),
+                     YOKE_INOUT(engine->alarms));
+}
+
+static md_motion planned(const md_engine *engine) {
+  md_motion motion = engine->pending.motion;
+  motion.timestep = engine->model->timestep;
+  motion.step = engine->pending.step;
+  return motion;
+}
+
+static yoke_status carry_out(md_engine *engine, md_motion motion) {
+  md_pending *pending = &engine->pending;
+  YOKE_TRY(launch(engine, &motion));
+  pending->motion = (md_motion){0};
+  pending->forces = motion.publishes ? MD_FORCES_ABSENT : MD_FORCES_STORED;
+  return YOKE_OK;
+}
+
+static yoke_status clear_forces(md_engine *engine) {
+  engine->pending.forces = MD_FORCES_STORED;
+  YOKE_TRY(yoke_buffer_reset(engine->atoms->force, engine->atoms->count));
+  return yoke_buffer_zero(engine->atoms->force);
+}
+
+yoke_status md_engine_settle(md_engine *engine) {
+  md_pending *pending = &engine->pending;
+  if (pending->forces == MD_FORCES_ABSENT) YOKE_TRY(clear_forces(engine));
+  if (pending->forces == MD_FORCES_DUE || pending->motion.count > 0)
+    YOKE_TRY(carry_out(engine, planned(engine)));
+  return pending->box_unpublished ? md_publish_box(engine) : YOKE_OK;
+}
+
+yoke_status md_publish_sites(md_engine *engine, bool watches) {
+  md_lists *lists = &engine->lists;
+  if (engine->pending.frame_outdated) {
+    // Forces that are still due need the frame of the sites that they come from.
+    if (engine->pending.forces == MD_FORCES_DUE) YOKE_TRY(md_engine_settle(engine));
+    md_layout_follow_box(&engine->model->box, engine->model->double_precision, &lists->frame);
+    engine->pending.frame_outdated = false;
+  }
+  md_motion motion = planned(engine);
+  const double leeway = md_deformation_leeway(&lists->box, &engine->model->box, engine->radius,
+                                              engine->model->lists.skin);
+  motion.stale_distance2 = leeway < 0 ? -1 : leeway * leeway;
+  motion.evaluation = engine->evaluations;
+  motion.publishes = motion.reads_positions = true;
+  motion.watches = watches;
+  YOKE_TRY(carry_out(engine, motion));
+  return yoke_buffer_swap(lists->sites, lists->next_sites);
+}
+
+void md_engine_add_pair_forces(md_engine *engine) {
+  md_pending *pending = &engine->pending;
+  pending->adds_to_stored = pending->forces == MD_FORCES_STORED;
+  pending->forces = MD_FORCES_DUE;
+  pending->step = engine->model->step;
+}
+
+static yoke_status put_off(md_engine *engine, md_move move) {
+  md_motion *motion = &engine->pending.motion;
+  if (motion->count == MD_MAX_MOVES) YOKE_TRY(md_engine_settle(engine));
+  motion->moves[motion->count++] = move;
+  motion->reads_groups |= !(move.group & MD_GROUP_ALL);
+  motion->reads_forces |= move.kind == MD_KICK;
+  motion->writes_velocities |= move.kind == MD_KICK || move.kind == MD_MAP_VELOCITY;
+  motion->writes_positions |= move.kind == MD_DRIFT || move.kind == MD_MAP_POSITION;
+  motion->reads_velocities |= move.kind != MD_MAP_POSITION;
+  motion->reads_positions = motion->writes_positions;
+  return YOKE_OK;
+}
+
+yoke_status md_engine_kick(md_engine *engine, uint32_t group) {
+  return put_off(engine, (md_move){.kind = MD_KICK, .group = group});
+}
+
+yoke_status md_engine_drift(md_engine *engine, uint32_t group) {
+  return put_off(engine, (md_move){.kind = MD_DRIFT, .group = group});
+}
+
+yoke_status md_engine_scale_velocities(md_engine *engine, uint32_t group, const double matrix[6]) {
+  md_move move = {.kind = MD_MAP_VELOCITY, .group = group};
+  memcpy(move.matrix, matrix, sizeof move.matrix);
+  return put_off(engine, move);
+}
+
+yoke_status md_engine_change_box(md_engine *engine, const md_box *box, uint32_t group) {
+  md_box *own = &engine->model->box;
+  md_move move = {.kind = MD_MAP_POSITION, .group = group};
+  md_deformation(own, box, move.matrix, move.offset);
+  if (group) YOKE_TRY(put_off(engine, move));
+  memmove(own->low, box->low, sizeof own->low);
+  memmove(own->high, box->high, sizeof own->high);
+  own->xy = box->xy, own->xz = box->xz, own->yz = box->yz;
+  engine->pending.box_unpublished = engine->pending.frame_outdated = true;
+  engine->pending.layout_outdated = true;
+  return YOKE_OK;
+}
+
+yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum) {
+  if (engine->pending.forces != MD_FORCES_DUE) {
+    md_group_sums sums;
+    YOKE_TRY(md_engine_sum_group(engine, group, &sums));
+    *sum = sums.mvv;
+    return YOKE_OK;
+  }
+  const md_atoms *atoms = engine->atoms;
+  const md_lists *lists = &engine->lists;
+  md_motion motion = planned(engine);
+  motion.reads_groups |= !(group & MD_GROUP_ALL);
+  motion.reads_velocities = true;
+  YOKE_TRY(plan_forces(engine, &motion));
+  if (!engine->programs.step_and_sum) YOKE_TRY(md_build_thermostat_program(engine, engine->model));
+  YOKE_TRY(MD_LAUNCH_TOTAL(
+      &engine->mvv_sum, engine->programs.step_and_sum, "step_and_sum",
+      YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_motion, motion),
+      YOKE_VALUE(uint32_t, group), YOKE_IN(engine->pair_table), YOKE_IN(engine->half_kicks),
+      YOKE_IN(engine->masses), YOKE_IN(lists->neighbours), YOKE_IN(lists->counts),
+      YOKE_IN(lists->sites), YOKE_IN(atoms->groups), YOKE_IN(atoms->id), YOKE_IN(atoms->position),
+      YOKE_IN(atoms->velocity), rows_if(atoms->force, motion.reads_forces, true, atoms->count),
+      YOKE_INOUT(engine->alarms)));
+  engine->pending.forces = MD_FORCES_STORED;
+  return md_total_read(&engine->mvv_sum, sum);
+}

@@ -1,0 +1,107 @@
+// Keeps the lists and the ghosts in step with the atoms.
+#include "engine/state.h"
+
+#include <math.h>
+
+static yoke_status migrate(md_engine *engine, md_occasion occasion) {
+  const bool afresh = occasion == MD_BETWEEN_RUNS || occasion == MD_AT_START;
+  if (afresh) {
+    YOKE_TRY(md_clear_alarms(engine));
+    YOKE_TRY(md_cut_domain(engine));
+  }
+  if (afresh || engine->pending.layout_outdated || md_box_shrinks(&engine->model->box))
+    YOKE_TRY(md_fit_domain(engine));
+  return md_migrate(engine, occasion);
+}
+
+static yoke_status sort(md_engine *engine) {
+  const int32_t depth = engine->lists.frame.list_depth;
+  engine->lists.frame = engine->layout.frame;
+  engine->lists.frame.list_depth = depth;
+  engine->lists.box = engine->model->box;
+  YOKE_TRY(md_sort_atoms(engine));
+  return md_make_sites(engine);
+}
+
+static yoke_status find_ghosts(md_engine *engine) {
+  YOKE_TRY(md_choose_ghosts(engine));
+  YOKE_TRY(md_send_sites(engine));
+  return md_sort_with_ghosts(engine);
+}
+
+static yoke_status rebuild(md_engine *engine, md_occasion occasion) {
+  YOKE_TIMED(engine->stage, "migrate", migrate(engine, occasion));
+  YOKE_TIMED(engine->stage, "sort", sort(engine));
+  engine->statistics.ghosts = 0;
+  if (engine->layout.has_halo) YOKE_TIMED(engine->stage, "ghosts", find_ghosts(engine));
+  YOKE_TIMED(engine->stage, "lists", md_build_lists(engine));
+  engine->atoms->listed = true;
+  return YOKE_OK;
+}
+
+static bool may_rebuild(const md_list_rule *rule, int64_t age) {
+  return !rule->once && age >= rule->delay && age % rule->every == 0;
+}
+
+static yoke_status find_stale(md_engine *engine, bool *stale) {
+  md_alarms alarms;
+  YOKE_TRY(md_read_alarms(engine, &alarms));
+  int32_t anywhere = alarms.stale_at == engine->evaluations;
+  YOKE_TRY(yoke_comm_reduce(engine->comm, YOKE_MAXIMUM, YOKE_INT32, &anywhere, 1));
+  *stale = anywhere;
+  return YOKE_OK;
+}
+
+yoke_status md_engine_follow_atoms(md_engine *engine, bool *rebuilds) {
+  const md_list_rule *rule = &engine->model->lists;
+  const int64_t age = ++engine->lists.age;
+  const bool jumped = engine->pending.jumped, may = !jumped && may_rebuild(rule, age);
+  engine->pending.jumped = false;
+  engine->evaluations++;
+  YOKE_TIMED(engine->stage, "steps", md_publish_sites(engine, may && rule->check));
+  *rebuilds = jumped || may;
+  if (may && rule->check) YOKE_TIMED(engine->stage, "list check", find_stale(engine, rebuilds));
+  if (*rebuilds) {
+    engine->statistics.builds++;
+    // Stale at the first look: they may have been so for some steps.
+    engine->statistics.dangerous_builds +=
+        may && rule->check && age == (rule->every > rule->delay ? rule->every : rule->delay);
+    return rebuild(engine, jumped ? MD_AFTER_JUMP : MD_IN_RUN);
+  }
+  if (engine->layout.has_halo) YOKE_TIMED(engine->stage, "halo", md_send_sites(engine));
+  return YOKE_OK;
+}
+
+void md_engine_demand_rebuild(md_engine *engine) { engine->pending.jumped = true; }
+
+yoke_status md_engine_pause(md_engine *engine) {
+  int64_t lost_here = 0, lost_anywhere = 0;
+  YOKE_TRY(md_engine_settle(engine));
+  YOKE_TRY(md_heed_alarms(engine, &lost_here, &lost_anywhere));
+  return md_fill_buffer(engine->lists.published_frame, &engine->lists.frame,
+                        sizeof engine->lists.frame);
+}
+
+yoke_status md_engine_start(md_engine *engine, md_model *model) {
+  engine->model = model;
+  engine->reach = fmax(md_largest_cutoff(model), model->reach);
+  engine->radius = engine->reach + model->lists.skin;
+  engine->statistics = (md_statistics){0};
+  engine->pending = (md_pending){.forces = MD_FORCES_ABSENT};
+  engine->evaluations++;
+  md_choose_site_buffers(engine);
+  YOKE_TRY(md_engine_compile(engine, model));
+  YOKE_TRY(rebuild(engine, MD_AT_START));
+  YOKE_TIMED(engine->stage, "steps", md_load_run_tables(engine));
+  return YOKE_OK;
+}
+
+yoke_status md_engine_wrap(md_engine *engine, md_model *model) {
+  engine->model = model;
+  YOKE_TRY(md_build_common_programs(engine, model));
+  YOKE_TRY(migrate(engine, MD_BETWEEN_RUNS));
+  if (engine->migration.staying == engine->atoms->count) return YOKE_OK;
+  engine->atoms->listed = false;
+  YOKE_TRY(md_sort_atoms(engine));
+  return md_reorder(engine, engine->atoms->force);
+}

@@ -1,0 +1,47 @@
+#include "engine/total.h"
+
+#include <string.h>
+
+// Teams get whole blocks of atoms. Many more of them than a GPU holds at once keep it evenly busy.
+enum { MOST_TEAMS = 32768, ATOMS_PER_BLOCK = 128, MOST_ARGUMENTS = 32, OWN_ARGUMENTS = 3 };
+
+yoke_status md_total_open(md_total *total, yoke_stage *stage, const md_atoms *atoms,
+                          yoke_operation operation, int columns) {
+  total->atoms = atoms;
+  total->operation = operation;
+  yoke_buffer_spec spec = {sizeof spec, "partial totals", YOKE_DOUBLE, .row_shape = {columns}};
+  YOKE_TRY(yoke_buffer_create(stage, &spec, &total->partials));
+  spec.name = "totals";
+  return yoke_buffer_create(stage, &spec, &total->result);
+}
+
+void md_total_close(md_total *total) {
+  if (total->partials) yoke_buffer_destroy(total->partials);
+  if (total->result) yoke_buffer_destroy(total->result);
+}
+
+yoke_status md_total_launch(md_total *total, yoke_program *program, const char *kernel,
+                            const yoke_argument *arguments, int count) {
+  const int64_t atoms = total->atoms->count;
+  const int64_t stretch = (atoms / ((int64_t)MOST_TEAMS * ATOMS_PER_BLOCK) + 1) * ATOMS_PER_BLOCK;
+  const int64_t teams = (atoms + stretch - 1) / stretch;
+  if (count + OWN_ARGUMENTS > MOST_ARGUMENTS)
+    return yoke_stage_fail(total->atoms->stage, YOKE_FAILED, "%s has over %d arguments", kernel,
+                           MOST_ARGUMENTS);
+  yoke_argument all[MOST_ARGUMENTS] = {YOKE_VALUE(int64_t, stretch), YOKE_VALUE(int64_t, atoms)};
+  memcpy(all + 2, arguments, count * sizeof *all);
+  all[2 + count] = (yoke_argument)YOKE_OUT(total->partials);
+  YOKE_TRY(yoke_buffer_reset(total->partials, teams));
+  return yoke_program_launch(program, kernel, YOKE_GRID(teams), all, count + OWN_ARGUMENTS);
+}
+
+yoke_status md_total_read(md_total *total, double *values) {
+  const size_t bytes = yoke_buffer_row_bytes(total->result);
+  YOKE_TRY(yoke_buffer_reset(total->result, 1));
+  YOKE_TRY(yoke_buffer_reduce(total->partials, total->operation, total->result));
+  const double *own = yoke_buffer_host(total->result, YOKE_READ);
+  if (!own) return YOKE_FAILED;
+  memcpy(values, own, bytes);
+  return yoke_comm_reduce(yoke_stage_comm(total->atoms->stage), total->operation, YOKE_DOUBLE,
+                          values, (int64_t)(bytes / sizeof *values));
+}

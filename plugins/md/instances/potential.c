@@ -1,0 +1,61 @@
+// Energy and virial of the latest forces. Each is a pass of its own, made only when asked for.
+#include "instances/state.h"
+#include "styles/pair.h"
+
+static yoke_status sum_pairs(md_simulation *simulation) {
+  md_instances *instances = simulation->instances;
+  const int64_t evaluation = md_engine_evaluations(simulation->engine);
+  if (instances->totals_at == evaluation) return YOKE_OK;
+  YOKE_TRY(md_pair_sum_potential(simulation, instances->pair_totals));
+  instances->totals_at = evaluation;
+  return YOKE_OK;
+}
+
+yoke_status md_dynamics_finish(md_simulation *simulation) { return sum_pairs(simulation); }
+
+static yoke_status add_fixes(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
+  const md_roster *fixes = md_roster_of(simulation, MD_FIX);
+  for (int k = 0; k < fixes->count; k++) {
+    md_instance *fix = fixes->items[k];
+    if (!fix->counts_virial || !fix->style->virial) continue;
+    double virial[6] = {0};
+    YOKE_TRY(fix->style->virial(fix, virial));
+    for (int c = 0; c < 6; c++) totals[c] += virial[c];
+  }
+  double energy = 0;
+  YOKE_TRY(md_instances_sum_shares(simulation, MD_POTENTIAL_SHARE, &energy));
+  totals[MD_POTENTIAL_ENERGY] += energy;
+  return YOKE_OK;
+}
+
+yoke_status md_potential(md_instance *self, int sources, double totals[MD_POTENTIAL_COLUMNS]) {
+  md_simulation *simulation = md_simulation_of(self);
+  const md_instances *instances = simulation->instances;
+  for (int c = 0; c < MD_POTENTIAL_COLUMNS; c++) totals[c] = 0;
+  if (self->rehearsal) return YOKE_OK;
+  if (!instances->has_forces)
+    return md_refuse(self->origin, "energies and pressures have no value before the first run; put "
+                                   "'run 0' ahead of the line that asks for them");
+  if (sources & MD_FROM_PAIRS) {
+    YOKE_TRY(sum_pairs(simulation));
+    for (int c = 0; c < MD_POTENTIAL_COLUMNS; c++) totals[c] = instances->pair_totals[c];
+  }
+  return sources & MD_FROM_FIXES ? add_fixes(simulation, totals) : YOKE_OK;
+}
+
+yoke_status md_atom_potentials(md_instance *self, yoke_buffer **shares) {
+  md_simulation *simulation = md_simulation_of(self);
+  md_instances *instances = simulation->instances;
+  YOKE_TRY(md_read_lists(self, &(const md_list_arguments *){NULL}));
+  if (!instances->shares)
+    YOKE_TRY(yoke_buffer_create(self->stage,
+                                YOKE_SPEC(yoke_buffer_spec, .name = "atom potentials",
+                                          .type = YOKE_DOUBLE, .row_shape = {MD_POTENTIAL_COLUMNS}),
+                                &instances->shares));
+  *shares = instances->shares;
+  const int64_t evaluation = md_engine_evaluations(simulation->engine);
+  if (instances->shares_at == evaluation) return YOKE_OK;
+  YOKE_TRY(md_pair_share_potential(simulation, *shares));
+  instances->shares_at = evaluation;
+  return YOKE_OK;
+}

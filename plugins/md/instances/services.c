@@ -1,0 +1,59 @@
+// The table of services, and those that only pass on what the script knows.
+#include "instances/state.h"
+#include "script/state.h"
+#include "system/system.h"
+
+const md_services md_service_table = {
+#define MD_SERVICE(result, name, parameters, arguments) .name = md_##name,
+#define MD_VOID_SERVICE(name, parameters, arguments) .name = md_##name,
+#include <yoke/md/services.def>
+};
+
+const md_state *md_state_of(md_instance *self) {
+  const md_simulation *simulation = md_simulation_of(self);
+  const md_model *model = &simulation->model;
+  const md_run *run = &simulation->script->run;
+  md_instances *instances = simulation->instances;
+  instances->state = (md_state){.units = model->units,
+                                .box = &model->box,
+                                .types = model->types,
+                                .masses = model->masses,
+                                .lattice = md_system_lattice_spacings(simulation->system),
+                                .atom_count = model->atom_count,
+                                .step = model->step,
+                                .timestep = model->timestep,
+                                .time = md_run_time(simulation),
+                                .first = run->first,
+                                .start = run->start,
+                                .stop = run->stop,
+                                .running = run->active,
+                                .minimising = run->minimising,
+                                .starting = instances->starting,
+                                .double_precision = model->double_precision};
+  return &instances->state;
+}
+
+yoke_status md_take_group(md_instance *self, md_words *words, uint32_t *group) {
+  return md_system_take_group(md_simulation_of(self)->system, words, group);
+}
+
+void md_print(md_instance *self, const char *line) { md_log(md_simulation_of(self), "%s\n", line); }
+
+void md_print_warning(md_instance *self, const char *line) {
+  md_warn(md_simulation_of(self), "%s", line);
+}
+
+// Declared, and not yet defined.
+#pragma weak md_groups_in
+#pragma weak md_measure
+#pragma weak md_prepare_zone
+#pragma weak md_substitute
+#pragma weak md_take_value
+#pragma weak md_take_values
+#pragma weak md_take_zone
+#pragma weak md_value_describe
+#pragma weak md_value_name
+#pragma weak md_value_per_atom
+#pragma weak md_value_scalar
+#pragma weak md_value_vector
+#pragma weak md_zone_bounds
