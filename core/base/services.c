@@ -12,7 +12,7 @@ ENDS_WITH(yoke_function, optional_count);
 ENDS_WITH(yoke_grid, stream);
 ENDS_WITH(yoke_offer, table);
 ENDS_WITH(yoke_option, help);
-ENDS_WITH(yoke_plugin, more_inputs_option);
+ENDS_WITH(yoke_plugin, flush);
 ENDS_WITH(yoke_port, help);
 ENDS_WITH(yoke_product, beta);
 ENDS_WITH(yoke_program_spec, launches);

@@ -70,7 +70,12 @@ static yoke_status finish(yoke_job_node *node) {
   return yoke_stream_wait(&node->stage, NULL);
 }
 
+static yoke_status flush(yoke_job_node *node) {
+  return node->library->plugin.flush(&node->stage, node->state);
+}
+
 static yoke_status finish_tree(yoke_job_node *node) {
+  if (node->library->plugin.flush) YOKE_TRY(enter_together(node, "flush", flush));
   for (yoke_job_node *child = yoke_job_first(node->job, node); child; child = yoke_node_next(child))
     YOKE_TRY(finish_tree(child));
   return enter_together(node, "finish", finish);

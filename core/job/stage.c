@@ -31,6 +31,10 @@ const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *p
 
 bool yoke_stage_is_child(const yoke_stage *stage) { return stage->node && stage->node->parent; }
 
+const char *yoke_stage_parent_name(const yoke_stage *stage) {
+  return yoke_stage_is_child(stage) ? stage->node->parent->stage.name : NULL;
+}
+
 void yoke_stage_vfail(yoke_stage *stage, const char *format, va_list values) {
   yoke_error_vset(&stage->session->error, format, values);
 }

@@ -71,6 +71,9 @@ typedef struct yoke_plugin {
   const yoke_offer *offers; // see yoke_stage_collect_offers
   // The list that gets B, C... of `yoke run A B C`; NULL for a plugin that takes one input.
   const char *more_inputs_option;
+  // Collective. After the last `run` and before its children finish: a stage that has held work
+  // back does it now, and may run them once more.
+  yoke_status (*flush)(yoke_stage *stage, void *state);
 } yoke_plugin;
 
 #define YOKE_PLUGIN_HEAD                                                                           \

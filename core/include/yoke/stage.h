@@ -58,6 +58,8 @@ YOKE_API int64_t yoke_stage_next_due(const yoke_stage *stage, int64_t step);
 YOKE_API yoke_status yoke_stage_run_children(yoke_stage *stage, int64_t step);
 // Whether the stage stands under another's `each`.
 YOKE_API bool yoke_stage_is_child(const yoke_stage *stage);
+// NULL for a stage of the job's list.
+YOKE_API const char *yoke_stage_parent_name(const yoke_stage *stage);
 // For children: the parent's step.
 YOKE_API int64_t yoke_stage_step(const yoke_stage *stage);
 
