@@ -7,12 +7,11 @@
 
 #include <yoke/yoke.h>
 
+#include "straws.h"
 #include "track/stream_shared.h"
 
 // All of kernels/track and kernels/straws.
 extern const yoke_source track_kernels[];
-
-typedef struct straws_geometry straws_geometry;
 
 // Whether and how a track is found may depend only on the hits from `before` ticks before its
 // first hit to `after` ticks after it. A chunk holds at least these for all of its core.
@@ -31,7 +30,7 @@ typedef struct track_work {
 
 typedef struct track_finder {
   // Collective. Reads its options and builds its programs. The geometry outlives the state.
-  yoke_status (*create)(yoke_stage *stage, const straws_geometry *geometry, void **state,
+  yoke_status (*create)(yoke_stage *stage, const straw_geometry *geometry, void **state,
                         track_margin *margin);
   // Queues the work on a chunk, if possible without waiting for the device.
   yoke_status (*find)(yoke_stage *stage, void *state, const track_work *work);
@@ -45,8 +44,8 @@ typedef struct track_finder {
 
 // The folder of a method defines its table, adds its sources to the target track_parts, and lists
 // its options in METHOD/options.h as TRACK_METHOD_OPTIONS: entries of yoke_option, with no comma
-// after the last. The options `method`, `field`, `hits`, `disorder`, `chunk_hits`, `store` and those
-// of the geometry are the plugin's.
+// after the last. The options `method` and `field`, and those of the stream and the geometry, are
+// the plugin's.
 extern const track_finder track_triplet_finder, track_refined_finder;
 
 #endif

@@ -1,0 +1,79 @@
+#include "stream/stream.h"
+
+#include "stream/pipeline.h"
+
+#include <inttypes.h>
+
+typedef struct track_stream {
+  straw_geometry geometry;
+  track_pipeline pipeline;
+} track_stream;
+
+static yoke_status create_slots(yoke_stage *stage, track_pipeline *pipeline) {
+  for (track_slot *slot = pipeline->slots; slot < pipeline->slots + TRACK_SLOTS; slot++) {
+    YOKE_TRY(track_rows_create(stage, &slot->rows));
+    YOKE_TRY(track_hits_create(stage, &slot->hits));
+    YOKE_TRY(track_work_create(stage, &slot->hits, &slot->work));
+    YOKE_TRY(track_columns_create(stage, false, &slot->columns));
+  }
+  YOKE_TRY(yoke_stream_create(stage, &pipeline->uploads));
+  return yoke_stream_create(stage, &pipeline->downloads);
+}
+
+static yoke_status open_inputs(yoke_stage *stage, track_stream *self) {
+  YOKE_TRY(straw_geometry_load(stage, &self->geometry));
+  return track_source_open(stage, &self->geometry, &self->pipeline.source);
+}
+
+yoke_status track_stream_create(yoke_stage *stage, const track_finder *finder, void **state) {
+  track_stream *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
+  if (!self) return YOKE_FAILED;
+  track_pipeline *pipeline = &self->pipeline;
+  track_search *search = &pipeline->search;
+  pipeline->stage = stage;
+  *search = (track_search){.stage = stage, .finder = finder};
+  YOKE_TRY(yoke_comm_agree(yoke_stage_comm(stage), open_inputs(stage, self)));
+  track_margin margin = {0};
+  YOKE_TRY(finder->create(stage, &self->geometry, &search->finder_state, &margin));
+  YOKE_TRY(yoke_program_build(stage,
+                              YOKE_SPEC(yoke_program_spec, .file = "track/stream.h",
+                                        .sources = track_kernels, .collective = true),
+                              &search->program));
+  YOKE_TRY(track_search_create(search));
+  YOKE_TRY(track_cutter_create(&pipeline->source, margin, &pipeline->cutter));
+  YOKE_TRY(track_sorter_create(search->program, &pipeline->cutter, &pipeline->sorter));
+  YOKE_TRY(track_output_create(stage, &pipeline->output));
+  return create_slots(stage, pipeline);
+}
+
+yoke_status track_stream_run(yoke_stage *stage, void *state) {
+  track_pipeline *pipeline = &((track_stream *)state)->pipeline;
+  YOKE_TIMED(stage, "hand over", track_cutter_begin_batch(&pipeline->cutter));
+  return track_pipeline_run(pipeline);
+}
+
+yoke_status track_stream_flush(yoke_stage *stage, void *state) {
+  track_pipeline *pipeline = &((track_stream *)state)->pipeline;
+  track_output *output = &pipeline->output;
+  YOKE_TRY(track_cutter_begin_rest(&pipeline->cutter));
+  YOKE_TRY(track_pipeline_run(pipeline));
+  // Children get a call even where there was no hit.
+  if (!output->deliveries) YOKE_TRY(yoke_stage_run_children(stage, 1));
+
+  const int64_t hits = pipeline->cutter.seen;
+  int64_t tracks = output->own_tracks;
+  YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(stage), YOKE_SUM, YOKE_INT64, &tracks, 1));
+  yoke_stage_say(stage, "%" PRId64 " tracks in %" PRId64 " hits", tracks, hits);
+  YOKE_TRY(yoke_store_numbers(stage, ".", "hits", YOKE_INT64, &hits, 0));
+  YOKE_TRY(yoke_store_numbers(stage, ".", "tracks", YOKE_INT64, &tracks, 0));
+  return yoke_store_commit(stage);
+}
+
+void track_stream_destroy(void *state) {
+  track_stream *self = state;
+  const track_search *search = &self->pipeline.search;
+  if (search->finder_state) search->finder->destroy(search->finder_state);
+  track_output_destroy(&self->pipeline.output);
+  straw_geometry_free(&self->geometry);
+  free(self);
+}
