@@ -1,1 +1,2 @@
 add_subdirectory(muon)
+add_subdirectory(track)
