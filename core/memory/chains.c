@@ -81,6 +81,8 @@ static yoke_status queue_chain(worker *self, int64_t chain, bool is_concurrent) 
   yoke_parameter parameters[YOKE_MAX_ARGUMENTS];
   memcpy(parameters, plan->binding->parameters, plan->binding->work->count * sizeof *parameters);
   parameters[0].value = &chain;
+  // Only the whole gives up what a buffer held; each link keeps what the others have written.
+  for (int k = 0; k < plan->binding->work->count; k++) parameters[k].access |= YOKE_READ;
   for (int k = 0; k < plan->chains.link_count; k++) {
     yoke_launch launch = plan->links[k];
     launch.parameters = parameters;
