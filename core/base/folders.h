@@ -3,6 +3,8 @@
 #define YOKE_BASE_FOLDERS_H
 
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -13,6 +15,11 @@ static inline void yoke_make_parent_folders(char *path) {
     mkdir(path, S_IRWXU);
     *slash = '/';
   }
+}
+
+static inline const char *yoke_temporary_folder(void) {
+  const char *folder = getenv("TMPDIR");
+  return folder && *folder ? folder : P_tmpdir;
 }
 
 #endif

@@ -9,5 +9,6 @@ set_target_properties(csv::csv PROPERTIES IMPORTED_LOCATION "${CSV_LIBRARY}"
 
 yoke_add_core_part(
   table
-  SOURCES cells.c column.c datasets.c header.c layout.c lines.c names.c number.c table.c text.c
+  SOURCES cells.c column.c datasets.c header.c layout.c lines.c names.c number.c spool.c table.c
+          text.c
   USES csv::csv PkgConfig::ZLIB)

@@ -3,20 +3,11 @@
 #include <float.h>
 #include <math.h>
 
+enum { ROWS_AT_ONCE = 4096 };
+
 static bool has(unsigned forms, yoke_cell_form form) { return forms >> form & 1; }
 
-static yoke_status grow(yoke_error *error, yoke_text_column *column) {
-  const int64_t rows = column->public.rows, capacity = rows + rows / 2 + 16;
-  double *values = realloc(column->values, capacity * sizeof *values);
-  if (!values) return yoke_fail(error, YOKE_FAILED, "out of host memory for a table's rows");
-  for (int64_t row = column->capacity; row < rows; row++) values[row] = NAN;
-  column->values = values;
-  column->capacity = capacity;
-  return YOKE_OK;
-}
-
-yoke_status yoke_column_append(yoke_error *error, yoke_text_column *column, const char *cell,
-                               yoke_cell_form *form) {
+yoke_status yoke_column_append(yoke_text_column *column, const char *cell, yoke_cell_form *form) {
   const int64_t row = column->public.rows;
   double value;
   *form = yoke_cell_parse(cell, &value);
@@ -26,12 +17,8 @@ yoke_status yoke_column_append(yoke_error *error, yoke_text_column *column, cons
     example->row = row;
     snprintf(example->text, sizeof example->text, "%s", cell);
   }
-  if (column->values || !isnan(value)) {
-    if (!column->values || row >= column->capacity) YOKE_TRY(grow(error, column));
-    column->values[row] = value;
-  }
   column->public.rows++;
-  return YOKE_OK;
+  return yoke_spool_put(column->spool, column->index, row, value);
 }
 
 // The first cell of either form, or NULL.
@@ -90,9 +77,13 @@ static yoke_status refuse_cell(yoke_error *error, const yoke_text_column *column
 
 yoke_status yoke_column_read(yoke_error *error, const yoke_text_column *column, int64_t first,
                              int64_t rows, yoke_type type, void *values, int64_t *fault) {
+  double piece[ROWS_AT_ONCE];
   for (int64_t k = 0; k < rows; k++) {
     *fault = first + k;
-    const double value = column->values ? column->values[first + k] : NAN;
+    if (k % ROWS_AT_ONCE == 0)
+      YOKE_TRY(yoke_spool_get(column->spool, column->index, first + k,
+                              rows - k < ROWS_AT_ONCE ? rows - k : ROWS_AT_ONCE, piece));
+    const double value = piece[k % ROWS_AT_ONCE];
     if (isnan(value)) return refuse_cell(error, column, first + k);
     if (type == YOKE_DOUBLE)
       ((double *)values)[k] = value;

@@ -2,8 +2,8 @@
 #ifndef YOKE_TABLE_COLUMN_H
 #define YOKE_TABLE_COLUMN_H
 
-#include "base/error.h"
 #include "table/number.h"
+#include "table/spool.h"
 
 typedef struct yoke_example {
   int64_t row;
@@ -12,15 +12,14 @@ typedef struct yoke_example {
 
 typedef struct yoke_text_column {
   yoke_column public; // first, so that each leads to the other
-  double *values;     // NaN for a cell without one; NULL while that is all cells
-  int64_t capacity;
+  yoke_spool *spool;  // has NaN for a cell without a value
+  int index;
   unsigned forms;                      // a bit for each yoke_cell_form among the cells
   yoke_example first[YOKE_CELL_FORMS]; // of each form
 } yoke_text_column;
 
 // Adds a row. `form` tells what the cell held.
-yoke_status yoke_column_append(yoke_error *error, yoke_text_column *column, const char *cell,
-                               yoke_cell_form *form);
+yoke_status yoke_column_append(yoke_text_column *column, const char *cell, yoke_cell_form *form);
 
 // On failure these give the row at fault, and the message lacks its place.
 // The first refuses decimal marks that leave doubt; `table_forms` are those of all columns.

@@ -219,6 +219,21 @@ static void describe(const sample *from, const reading *best, yoke_cells *cells,
     take_comment_as_header(cells, from->comments[top], layout);
 }
 
+// A lone line of several names is a table without rows.
+static bool is_bare_header(const sample *from, yoke_cells *cells, yoke_layout *layout) {
+  for (const char *separator = YOKE_SEPARATORS; *separator && from->count == 1; separator++) {
+    const shape line = shape_of(cells, from->lines[0].text, *separator);
+    if (line.words < 2) continue;
+    *layout = (yoke_layout){.separator = *separator,
+                            .header_separator = *separator,
+                            .width = line.filled,
+                            .first_row = INT64_MAX,
+                            .header = from->lines[0]};
+    return line.filled <= YOKE_MAX_COLUMNS;
+  }
+  return false;
+}
+
 yoke_status yoke_layout_find(yoke_lines *lines, yoke_cells *cells, yoke_arena *arena,
                              yoke_layout *layout) {
   sample *taken = yoke_arena_allocate(arena, 1, sizeof *taken);
@@ -233,6 +248,7 @@ yoke_status yoke_layout_find(yoke_lines *lines, yoke_cells *cells, yoke_arena *a
                        lines->path, YOKE_MAX_COLUMNS);
     if (is_better(&next, &best)) best = next;
   }
+  if (!best.width && lines->at_end && is_bare_header(taken, cells, layout)) return YOKE_OK;
   if (!best.width)
     return yoke_fail(lines->error, YOKE_BAD_INPUT,
                      "%s has no row of numbers%s; separate them by commas, semicolons, tabs or "

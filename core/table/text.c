@@ -1,4 +1,4 @@
-// Text tables. They are parsed whole when opened, into eight bytes for each number.
+// Text tables. They are parsed whole when opened, into a spool.
 #include "table/column.h"
 #include "table/format.h"
 #include "table/header.h"
@@ -13,6 +13,7 @@ typedef struct run {
 typedef struct text_table {
   yoke_header header;
   yoke_text_column *columns;
+  yoke_spool spool;
   char separator;
   unsigned forms; // of all columns
   run *runs;
@@ -56,7 +57,7 @@ static yoke_status add_row(yoke_table *table, yoke_cells *cells, const yoke_line
   int numbers = 0, texts = 0;
   for (int k = 0; k < width; k++) {
     yoke_cell_form form;
-    YOKE_TRY(yoke_column_append(table->error, &text->columns[k], cells->cell[k], &form));
+    YOKE_TRY(yoke_column_append(&text->columns[k], cells->cell[k], &form));
     text->forms |= 1U << form;
     numbers += yoke_cell_is_numeric(form);
     texts += form == YOKE_CELL_TEXT;
@@ -78,12 +79,15 @@ static yoke_status make_columns(yoke_table *table, yoke_lines *lines, yoke_cells
   text->columns = yoke_arena_allocate(&table->arena, header->count, sizeof *text->columns);
   if (!text->columns) return YOKE_FAILED;
   for (int k = 0; k < header->count; k++)
-    text->columns[k].public = (yoke_column){.name = header->names[k], .unit = header->units[k]};
+    text->columns[k] =
+        (yoke_text_column){.public = {.name = header->names[k], .unit = header->units[k]},
+                           .spool = &text->spool,
+                           .index = k};
   text->separator = layout.separator;
   table->names = header->names;
   table->name_count = header->count;
   *first_row = layout.first_row;
-  return YOKE_OK;
+  return yoke_spool_open(&text->spool, table->error, header->count);
 }
 
 static yoke_status parse(yoke_table *table, yoke_lines *lines, yoke_cells *cells) {
@@ -115,7 +119,7 @@ static yoke_status open_text(yoke_table *table) {
 
 static void close_text(yoke_table *table) {
   text_table *text = table->contents;
-  for (int k = 0; k < table->name_count; k++) free(text->columns[k].values);
+  yoke_spool_close(&text->spool);
   free(text->runs);
 }
 
@@ -128,6 +132,7 @@ static yoke_status find_column(yoke_table *table, const char *name, const yoke_c
 }
 
 static int64_t line_of(const text_table *text, int64_t row) {
+  if (!text->runs) return 0;
   int64_t low = 0, high = text->run_count;
   while (high - low > 1) {
     const int64_t middle = low + (high - low) / 2;
@@ -148,11 +153,12 @@ static yoke_status read_column(yoke_table *table, const yoke_column *column, int
   const yoke_text_column *own = (const yoke_text_column *)column;
   yoke_error *error = table->error;
   int64_t fault = 0;
-  if (yoke_column_read(error, own, first, rows, type, values, &fault) == YOKE_OK &&
-      yoke_column_check_marks(error, own, text->forms, text->separator, &fault) == YOKE_OK)
-    return YOKE_OK;
+  yoke_status status = yoke_column_read(error, own, first, rows, type, values, &fault);
+  if (status == YOKE_OK)
+    status = yoke_column_check_marks(error, own, text->forms, text->separator, &fault);
+  if (status == YOKE_OK) return YOKE_OK;
   locate_cell(table, column, fault);
-  return yoke_fail(error, YOKE_BAD_INPUT, "%s: %s", table->place, error->message);
+  return yoke_fail(error, status, "%s: %s", table->place, error->message);
 }
 
 const yoke_table_format yoke_text_format = {open_text, close_text, find_column, read_column,

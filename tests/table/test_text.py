@@ -73,7 +73,7 @@ REFUSED = [
     ("t,U1\n1,2\n", "has no column 'U'; did you mean"),
     ('t,U,n\n1,2,"a\n3,4,b\n', ":2: a quote is not closed"),
     ('t,U,n\n1,2,"a\n3,4,"b\n', ":2: a quote is not closed"),
-    ("t,U\n", "has no row of numbers"),
+    ("t,U\ns,V\n", "has no row of numbers"),
     ("", "has no row of numbers"),
     (CLEAN.encode("utf-16"), "is UTF-16 text"),
     (CLEAN.encode("utf-16-le"), "binary or UTF-16"),
@@ -124,6 +124,16 @@ class Text(Reading):
         single, wide = self.read_texts([("x\n1,5\n2\n", "x"), ("1," * 16383 + "7\n", ["c16384"])])
         self.assert_values(single, [[1.5, 2]])
         self.assert_values(wide, [[7]])
+
+    def test_a_header_alone(self):
+        for columns in self.read_texts([("t,U\r\n", "tU"), ("t (s)\tU", "tU"), ("t U\n", "tU")]):
+            self.assert_values(columns, [[], []])
+
+    def test_more_than_is_kept_in_memory(self):
+        rows = range(9000)  # of 500 cells: two blocks in the temporary file, and a part of one
+        text = "".join(f"{row},{'0,' * 498}{-row}\n" for row in rows)
+        (columns,) = self.read_texts([(text, ["c1", "c500"])])
+        self.assert_values(columns, [list(rows), [-row for row in rows]])
 
     def test_single_precision(self):
         cases = [(CLEAN, "tU"), ("t\n1\n1e39\n", "t")]

@@ -92,8 +92,7 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
 
 yoke_status yoke_host_compile(yoke_error *error, const char *const *options,
                               const yoke_source *sources, yoke_binary *binary) {
-  const char *parent = getenv("TMPDIR");
-  if (!parent || !*parent) parent = P_tmpdir;
+  const char *parent = yoke_temporary_folder();
   char folder[PATH_MAX];
   snprintf(folder, sizeof folder, "%s/yoke-XXXXXX", parent);
   if (!mkdtemp(folder))

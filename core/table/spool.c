@@ -1,0 +1,69 @@
+#include "table/spool.h"
+
+#include "base/folders.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+enum { BLOCK_CELLS = 1 << 21 };
+
+yoke_status yoke_spool_open(yoke_spool *spool, yoke_error *error, int width) {
+  *spool = (yoke_spool){error, width, BLOCK_CELLS / width, .file = -1};
+  spool->block = yoke_allocate(error, BLOCK_CELLS, sizeof *spool->block);
+  return spool->block ? YOKE_OK : YOKE_FAILED;
+}
+
+void yoke_spool_close(yoke_spool *spool) {
+  if (spool->block && spool->file >= 0) close(spool->file);
+  free(spool->block);
+}
+
+static yoke_status complain(const yoke_spool *spool) {
+  return yoke_fail(spool->error, YOKE_FAILED,
+                   "cannot keep a long table's numbers in %s: %s. Set TMPDIR to a folder with room",
+                   yoke_temporary_folder(), strerror(errno));
+}
+
+static yoke_status make_file(yoke_spool *spool) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/yoke-XXXXXX", yoke_temporary_folder());
+  spool->file = mkostemp(path, O_CLOEXEC);
+  return spool->file < 0 || unlink(path) ? complain(spool) : YOKE_OK;
+}
+
+static yoke_status file_block(yoke_spool *spool) {
+  if (spool->file < 0) YOKE_TRY(make_file(spool));
+  const char *bytes = (const char *)spool->block;
+  for (size_t left = spool->block_rows * spool->width * sizeof *spool->block; left;) {
+    const ssize_t written = write(spool->file, bytes, left);
+    if (written < 0) return complain(spool);
+    bytes += written;
+    left -= written;
+  }
+  spool->filed_rows += spool->block_rows;
+  return YOKE_OK;
+}
+
+yoke_status yoke_spool_put(yoke_spool *spool, int column, int64_t row, double value) {
+  if (row - spool->filed_rows == spool->block_rows) YOKE_TRY(file_block(spool));
+  spool->block[column * spool->block_rows + row - spool->filed_rows] = value;
+  return YOKE_OK;
+}
+
+yoke_status yoke_spool_get(const yoke_spool *spool, int column, int64_t first, int64_t rows,
+                           double *values) {
+  for (int64_t row = first, piece; row < first + rows; row += piece, values += piece) {
+    const int64_t within = row % spool->block_rows, cell = column * spool->block_rows + within;
+    piece = spool->block_rows - within;
+    if (piece > first + rows - row) piece = first + rows - row;
+    const size_t bytes = piece * sizeof *values;
+    const off_t offset = ((row - within) * spool->width + cell) * (off_t)sizeof *values;
+    if (row >= spool->filed_rows)
+      memcpy(values, spool->block + cell, bytes);
+    else if (pread(spool->file, values, bytes, offset) != (ssize_t)bytes)
+      return complain(spool);
+  }
+  return YOKE_OK;
+}
