@@ -2,6 +2,7 @@
 #include <yoke/yoke.h>
 
 #include <string.h>
+#include <sys/resource.h>
 
 typedef struct replay {
   int64_t rows;
@@ -91,6 +92,10 @@ static yoke_status run(yoke_stage *stage, void *state) {
     const double seconds = yoke_stage_seconds(stage) - start;
     YOKE_TRY(yoke_dataset_append(dataset, &seconds, 1));
   }
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  const int64_t resident = (int64_t)usage.ru_maxrss * 1024;
+  YOKE_TRY(yoke_store_numbers(stage, ".", "peak_resident_bytes", YOKE_INT64, &resident, 0));
   return yoke_store_commit(stage);
 }
 

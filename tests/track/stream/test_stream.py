@@ -120,11 +120,15 @@ class SameTracks(StreamCase):
             return [{"use": "histogram", "name": column, **options}]
 
         self.run_stages(
-            track(hits="hits.h5", chunk_hits=900, hit_lists=False, each=counting("track", "pt", 50)),
+            track(
+                hits="hits.h5", chunk_hits=900, hit_lists=False, each=counting("track", "pt", 50)
+            ),
             replay(
                 "source",
                 [3000, self.COUNT - 3000],
-                each=[track("silent", store=False, each=counting("silent", "hit_index", self.COUNT))],
+                each=[
+                    track("silent", store=False, each=counting("silent", "hit_index", self.COUNT))
+                ],
             ),
             ranks=2,
         )
@@ -165,7 +169,9 @@ class Extremes(StreamCase):
             memory = output["timing/memory"]
             owners = list(memory["owner"].asstr())
             for kind in "device_peak", "pinned_peak":
-                short, long = (memory[kind][owners.index(name), 0] for name in ("short", "long"))
+                short, long = (
+                    memory[kind][owners.index(f"total/{n}"), 0] for n in ("short", "long")
+                )
                 self.assertLessEqual(long, 1.1 * short)
 
 
@@ -181,7 +187,9 @@ class Faults(StreamCase):
 
     def test_tubes(self):
         message = self.refusal(*self.spoiled(4321, tube=99999), track(hits="hits.csv"))
-        self.assertIn("hits.csv:4323: column 1 (tube_id): row 4321 has the unknown tube 99999", message)
+        self.assertIn(
+            "hits.csv:4323: column 1 (tube_id): row 4321 has the unknown tube 99999", message
+        )
         message = self.refusal(*self.spoiled(17, tube=2.5), track(hits="hits.h5"))
         self.assertIn("hits.h5: tube_id[17]: row 17 has the unknown tube 2.5", message)
 

@@ -31,12 +31,11 @@ static yoke_status create_toy(yoke_stage *stage, const straw_geometry *geometry,
 static yoke_status find(yoke_stage *stage, void *state, const track_work *work) {
   (void)stage;
   const toy *self = state;
-  return YOKE_LAUNCH(self->program, "toy_find", YOKE_GRID(work->chunk.hits),
-                     YOKE_VALUE(track_chunk, work->chunk), YOKE_VALUE(int32_t, BEFORE),
-                     YOKE_VALUE(int32_t, AFTER), YOKE_VALUE(int32_t, KINDS),
-                     YOKE_VALUE(int32_t, self->workspace), YOKE_IN(work->tick), YOKE_IN(work->tube),
-                     YOKE_INOUT(work->tallies), YOKE_INOUT(work->found),
-                     YOKE_INOUT(work->found_hits));
+  return YOKE_LAUNCH(
+      self->program, "toy_find", YOKE_GRID(work->chunk.hits), YOKE_VALUE(track_chunk, work->chunk),
+      YOKE_VALUE(int32_t, BEFORE), YOKE_VALUE(int32_t, AFTER), YOKE_VALUE(int32_t, KINDS),
+      YOKE_VALUE(int32_t, self->workspace), YOKE_IN(work->tick), YOKE_IN(work->tube),
+      YOKE_INOUT(work->tallies), YOKE_INOUT(work->found), YOKE_INOUT(work->found_hits));
 }
 
 static yoke_status review(yoke_stage *stage, void *state, const int32_t *tallies, bool *again) {
