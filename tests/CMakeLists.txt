@@ -66,6 +66,7 @@ foreach(part support fuzz backend comm driver formula jit memory placement store
              md/engine md/output md/script md/system msd
              track/stream
              track/straws
+             track/triplet
              table histogram fit/batch fit/job fit/minimiser fit/pass
              musr/fitting musr/msr musr/readers musr/runs musr/theory)
   add_subdirectory(${part})
