@@ -13,7 +13,7 @@ yoke_status straw_share_table(yoke_stage *stage, const char *name, const void *r
                               buffer));
   void *host = yoke_buffer_host(*buffer, YOKE_WRITE);
   if (!host) return YOKE_FAILED;
-  memcpy(host, rows, (size_t)count * row_bytes);
+  if (count) memcpy(host, rows, (size_t)count * row_bytes);
   return YOKE_OK;
 }
 
@@ -48,7 +48,7 @@ static yoke_status build(straw_survey *survey, straw_geometry *geometry) {
 yoke_status straw_geometry_load(yoke_stage *stage, straw_geometry *geometry) {
   straw_survey survey = {.stage = stage};
   const yoke_status status = build(&survey, geometry);
-  if (survey.table) yoke_table_close(survey.table);
+  straw_columns_close(&survey.table);
   free(survey.wires);
   return status;
 }

@@ -2,6 +2,7 @@
 #ifndef STRAWS_SURVEY_H
 #define STRAWS_SURVEY_H
 
+#include "columns.h"
 #include "straws.h"
 
 // A tube as a table gives it.
@@ -16,8 +17,7 @@ typedef struct straw_wire {
 
 typedef struct straw_survey {
   yoke_stage *stage;
-  yoke_table *table; // NULL for the built-in layout
-  const yoke_column *ids;
+  straw_columns table; // empty for the built-in layout
   straw_wire *wires; // straw_map_tubes() puts them in the order of the tubes
   int32_t count;
   int32_t row_labels[STRAW_MOST_ROWS];

@@ -1,14 +1,11 @@
 // Reads a table of tubes, and checks each by itself.
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <strings.h>
+#include <string.h>
 
 #include "survey.h"
 
 enum { ID, X, Y, Z, HALF_LENGTH, ROW, SECTOR, DX, DY, DZ, SKEWED, COLUMNS };
-static const char *const names[COLUMNS] = {"tube_id", "x",  "y",  "z",  "half_length", "row",
-                                           "sector",  "dx", "dy", "dz", "skewed"};
 
 #define LARGEST_LENGTH 1e4
 #define LEAST_STEREO_SLOPE 2e-3
@@ -20,40 +17,21 @@ void straw_blame(const straw_survey *survey, const straw_wire *wire, const char 
   va_start(values, format);
   (void)vsnprintf(rest, sizeof rest, format, values);
   va_end(values);
-  const char *place = survey->table ? yoke_table_place(survey->table, survey->ids, wire->table_row)
+  const char *place = survey->table.rows ? straw_columns_place(&survey->table, ID, wire->table_row)
                                     : "the built-in layout";
   yoke_stage_set_error(survey->stage, "%s: tube %d %s", place, wire->id, rest);
 }
 
-static bool has_column(const yoke_table *table, int column) {
-  for (int k = 0; yoke_table_name(table, k); k++)
-    if (strcasecmp(yoke_table_name(table, k), names[column]) == 0) return true;
-  return false;
-}
-
-// A direction is given whole or not at all.
-static bool is_needed(const yoke_table *table, int column) {
-  if (column == SKEWED) return has_column(table, SKEWED);
-  return column < DX || has_column(table, DX) || has_column(table, DY) || has_column(table, DZ);
-}
-
-static yoke_status read_column(const straw_survey *survey, int which, double *values) {
-  const yoke_column *column;
-  YOKE_TRY(yoke_table_find(survey->table, names[which], &column));
-  if (column->rows != survey->count || column->row_shape[0])
-    return yoke_stage_fail(survey->stage, YOKE_BAD_INPUT, "%s: one number for each tube is needed",
-                           yoke_table_place(survey->table, column, 0));
-  YOKE_TRY(yoke_table_read(survey->table, column, 0, column->rows, YOKE_DOUBLE, values));
-  const bool is_label = which == ID || which == ROW || which == SECTOR;
-  for (int32_t k = 0; k < survey->count; k++) {
-    const double value = values[k];
-    if (is_label ? value >= 0 && value <= INT32_MAX && value == floor(value)
-                 : fabs(value) <= LARGEST_LENGTH)
-      continue;
-    return yoke_stage_fail(survey->stage, YOKE_BAD_INPUT, "%s: %.10g is no %s",
-                           yoke_table_place(survey->table, column, k), value,
-                           is_label ? "whole number from 0 to 2147483647"
-                                    : "number between -10000 and 10000; lengths are in cm");
+static yoke_status check_cells(const straw_columns *table, int32_t row) {
+  const double *cell = straw_columns_row(table, row);
+  for (int column = 0; column < table->count; column++) {
+    const double value = cell[column];
+    const bool is_label = column == ID || column == ROW || column == SECTOR;
+    if (is_label ? value < 0 || value > INT32_MAX || value != floor(value) : fabs(value) > LARGEST_LENGTH)
+      return yoke_stage_fail(table->stage, YOKE_BAD_INPUT, "%s: %.10g is no %s",
+                             straw_columns_place(table, column, row), value,
+                             is_label ? "whole number from 0 to 2147483647"
+                                      : "number between -10000 and 10000; lengths are in cm");
   }
   return YOKE_OK;
 }
@@ -83,34 +61,25 @@ static yoke_status make_wire(const straw_survey *survey, const double *cell, str
   return YOKE_OK;
 }
 
-static yoke_status read_wires(straw_survey *survey, double *columns) {
-  const int64_t count = survey->count;
-  bool is_read[COLUMNS];
-  for (int column = 0; column < COLUMNS; column++) {
-    is_read[column] = is_needed(survey->table, column);
-    if (is_read[column]) YOKE_TRY(read_column(survey, column, columns + column * count));
-  }
-  for (int32_t k = 0; k < count; k++) {
+yoke_status straw_read_table(straw_survey *survey, const char *path) {
+  straw_columns *table = &survey->table;
+  YOKE_TRY(straw_columns_open(survey->stage, path, table));
+  const char *names[COLUMNS + 1] = {"tube_id", "x", "y", "z", "half_length", "row", "sector", "dx", "dy", "dz", "skewed"};
+  if (!straw_columns_have(table, "skewed")) names[SKEWED] = NULL;
+  // Without a direction, all tubes are axial.
+  bool has_direction = false;
+  for (int column = DX; column <= DZ; column++) has_direction |= straw_columns_have(table, names[column]);
+  if (!has_direction && !names[SKEWED]) names[DX] = NULL;
+  YOKE_TRY(straw_columns_read(table, names, 2, STRAW_MOST_TUBES));
+  survey->count = table->rows;
+  survey->wires = yoke_stage_allocate(survey->stage, (size_t)survey->count, sizeof *survey->wires);
+  if (!survey->wires) return YOKE_FAILED;
+  for (int32_t row = 0; row < survey->count; row++) {
+    YOKE_TRY(check_cells(table, row));
     double cell[COLUMNS] = {[DZ] = 1, [SKEWED] = NAN};
-    for (int column = 0; column < COLUMNS; column++)
-      if (is_read[column]) cell[column] = columns[column * count + k];
-    survey->wires[k].table_row = k;
-    YOKE_TRY(make_wire(survey, cell, &survey->wires[k]));
+    memcpy(cell, straw_columns_row(table, row), (size_t)table->count * sizeof *cell);
+    survey->wires[row].table_row = row;
+    YOKE_TRY(make_wire(survey, cell, &survey->wires[row]));
   }
   return YOKE_OK;
-}
-
-yoke_status straw_read_table(straw_survey *survey, const char *path) {
-  yoke_stage *stage = survey->stage;
-  YOKE_TRY(yoke_table_open(stage, path, &survey->table));
-  YOKE_TRY(yoke_table_find(survey->table, names[ID], &survey->ids));
-  if (survey->ids->rows < 2 || survey->ids->rows > STRAW_MOST_TUBES)
-    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s has %" PRId64 " tubes; a tracker has 2 to %d",
-                           path, survey->ids->rows, STRAW_MOST_TUBES);
-  survey->count = (int32_t)survey->ids->rows;
-  survey->wires = yoke_stage_allocate(stage, (size_t)survey->count, sizeof *survey->wires);
-  double *columns = yoke_stage_allocate(stage, (size_t)survey->count, COLUMNS * sizeof *columns);
-  const yoke_status status = survey->wires && columns ? read_wires(survey, columns) : YOKE_FAILED;
-  free(columns);
-  return status;
 }

@@ -1,0 +1,44 @@
+#include "schedule.h"
+
+#include <math.h>
+#include <yoke/random.h>
+
+#define TICKS_PER_NS 1024.0
+
+static void draw(sim_cursor *cursor) {
+  const sim_settings *settings = cursor->settings;
+  const sim_events *events = cursor->events;
+  yoke_random random = yoke_random_start(settings->seed, (uint64_t)cursor->collision, SIM_DRAW_COLLISION);
+  cursor->wait = llround(-log(yoke_random_double(&random)) * settings->spacing * TICKS_PER_NS);
+  cursor->content = events->count
+                        ? events->turns[cursor->collision % events->count]
+                        : (sim_event){0, yoke_random_poisson(&random, settings->multiplicity)};
+}
+
+sim_cursor sim_cursor_start(const sim_settings *settings, const sim_events *events) {
+  sim_cursor cursor = {.settings = settings, .events = events};
+  draw(&cursor);
+  cursor.clock = cursor.wait;
+  return cursor;
+}
+
+void sim_cursor_seek(sim_cursor *cursor, int64_t collision) {
+  while (cursor->collision < collision) {
+    cursor->first_particle += cursor->content.pattern_count;
+    cursor->collision++;
+    draw(cursor);
+    cursor->clock += cursor->wait;
+  }
+  while (cursor->collision > collision) {
+    cursor->clock -= cursor->wait;
+    cursor->collision--;
+    draw(cursor);
+    cursor->first_particle -= cursor->content.pattern_count;
+  }
+}
+
+double sim_cursor_time(const sim_cursor *cursor) {
+  const sim_settings *settings = cursor->settings;
+  const double beam = (double)cursor->clock / TICKS_PER_NS;
+  return settings->start + (beam + floor(beam / settings->burst) * settings->gap);
+}
