@@ -4,8 +4,8 @@
 
 #include "straw-sim/particles.h"
 
-#define SIM_SCATTERING 0.0112F  // GeV: Highland's 13.6 MeV, with his logarithm taken at 1%
-#define SIM_ENERGY_LOSS 0.072F  // GeV in a radiation length of plastic, at the least ionisation
+#define SIM_SCATTERING 0.0112F // GeV: Highland's 13.6 MeV, with his logarithm taken at 1%
+#define SIM_ENERGY_LOSS 0.072F // GeV in a radiation length of plastic, at the least ionisation
 #define SIM_LEAST_MOMENTUM 0.01F
 
 typedef struct sim_state {

@@ -31,10 +31,11 @@ YOKE_FUNCTION float draw_pt(sim_physics physics, yoke_random *random) {
 }
 
 YOKE_FUNCTION sim_birth draw_birth(sim_window window, sim_physics physics, int32_t particle) {
-  yoke_random random = yoke_random_start(window.seed, window.first_particle + particle, SIM_DRAW_BIRTH);
+  yoke_random random =
+      yoke_random_start(window.seed, window.first_particle + particle, SIM_DRAW_BIRTH);
   const float pt = draw_pt(physics, &random);
-  const float cosine = physics.least_cosine +
-                       (physics.greatest_cosine - physics.least_cosine) * yoke_random_float(&random);
+  const float cosine = physics.least_cosine + (physics.greatest_cosine - physics.least_cosine) *
+                                                  yoke_random_float(&random);
   const float sine = yoke_sqrt(1 - cosine * cosine);
   float azimuth = SIM_TURN * yoke_random_float(&random);
   sim_birth birth = {{0, 0, 0}, {0, 0, 0}, yoke_random_below(&random, 2) ? 1 : -1};

@@ -11,8 +11,8 @@
 enum { SIM_DRAW_COLLISION, SIM_DRAW_SHUFFLE, SIM_DRAW_BIRTH, SIM_DRAW_FLIGHT, SIM_DRAW_NOISE };
 
 enum {
-  SIM_TALLY_RAW,      // hits before the dead time, also beyond the room
-  SIM_TALLY_KEPT,     // hits of the slice
+  SIM_TALLY_RAW,       // hits before the dead time, also beyond the room
+  SIM_TALLY_KEPT,      // hits of the slice
   SIM_TALLY_UNDECIDED, // tubes that have not rested since the window opened
   SIM_TALLY_COUNT
 };

@@ -11,11 +11,12 @@ YOKE_FUNCTION int64_t bucket_of(sim_window window, int64_t count, double time) {
 
 YOKE_FLAT(sim_count_buckets, (sim_window, window), (sim_hit *, hits), (int32_t *, counts)) {
   sim_hit *hit = &hits[yoke_item(0)];
-  hit->arrival = yoke_atomic_add_int32(&counts[bucket_of(window, yoke_item_count(0), hit->time)], 1);
+  hit->arrival =
+      yoke_atomic_add_int32(&counts[bucket_of(window, yoke_item_count(0), hit->time)], 1);
 }
 
-YOKE_FLAT(sim_fill_buckets, (sim_window, window), (const sim_hit *, hits), (const int32_t *, starts),
-          (sim_hit *, bucketed)) {
+YOKE_FLAT(sim_fill_buckets, (sim_window, window), (const sim_hit *, hits),
+          (const int32_t *, starts), (sim_hit *, bucketed)) {
   const sim_hit hit = hits[yoke_item(0)];
   bucketed[starts[bucket_of(window, yoke_item_count(0), hit.time)] + hit.arrival] = hit;
 }
@@ -35,7 +36,8 @@ YOKE_FLAT(sim_order_buckets, (sim_window, window), (const sim_hit *, bucketed),
   const int64_t bucket = bucket_of(window, yoke_item_count(0), hit.time);
   const int32_t start = starts[bucket], count = counts[bucket];
   int32_t place = start;
-  for (int32_t other = start; other < start + count; other++) place += precedes(&bucketed[other], &hit);
+  for (int32_t other = start; other < start + count; other++)
+    place += precedes(&bucketed[other], &hit);
   ordered[place] = hit;
 }
 

@@ -55,14 +55,15 @@ YOKE_FUNCTION bool try_tube(sim_tracer *tracer, straw_tube tube, int32_t index) 
   const float before = approach(detector, tube, tracer->from, &radius);
   const float after = approach(detector, tube, tracer->to, &radius);
   if (before < 0 || after >= 0) return false;
-  const sim_state nearest =
-      advance(tracer->physics, tracer->charge, tracer->from, tracer->path * before / (before - after));
+  const sim_state nearest = advance(tracer->physics, tracer->charge, tracer->from,
+                                    tracer->path * before / (before - after));
   approach(detector, tube, nearest, &radius);
   if (!(radius < detector->tube_radius) || nearest.z < tube.z_low || nearest.z > tube.z_high ||
       nearest.time > SIM_LONGEST_FLIGHT)
     return false;
-  const float error =
-      straw_isochrone_at(&detector->drift, tracer->isochrones, straw_drift_time(&detector->drift, radius)).error;
+  const float error = straw_isochrone_at(&detector->drift, tracer->isochrones,
+                                         straw_drift_time(&detector->drift, radius))
+                          .error;
   radius = yoke_min(yoke_abs(radius + error * yoke_random_normal_float(&tracer->random)),
                     detector->tube_radius);
   emit(&tracer->outlet,
@@ -86,7 +87,8 @@ YOKE_FUNCTION int32_t try_sector(sim_tracer *tracer, const straw_sector_row *sec
     if (height < -reach) break;
     const float u = y * row.normal_x - x * row.normal_y - row.start - row.lean * z;
     const int32_t first = yoke_max((int32_t)yoke_ceil((u - reach) * row.inverse_step), 0);
-    const int32_t last = yoke_min((int32_t)yoke_floor((u + reach) * row.inverse_step), row.count - 1);
+    const int32_t last =
+        yoke_min((int32_t)yoke_floor((u + reach) * row.inverse_step), row.count - 1);
     for (int32_t tube = row.first + first; tube <= row.first + last; tube++)
       fired += try_tube(tracer, tubes[tube], tube);
   }
@@ -107,9 +109,17 @@ YOKE_FLAT(sim_trace, (sim_window, window), (sim_physics, physics), (straw_detect
   const sim_birth birth = draw_birth(window, physics, particle);
   const sim_state start = state_at_birth(birth);
   sim_tracer tracer = {
-      {window, hits, tallies}, physics, &detector, isochrones,
+      {window, hits, tallies},
+      physics,
+      &detector,
+      isochrones,
       yoke_random_start(window.seed, window.first_particle + particle, SIM_DRAW_FLIGHT),
-      collisions[collision_of(window, collisions, particle)].time, particle, birth.charge, start, start, 0};
+      collisions[collision_of(window, collisions, particle)].time,
+      particle,
+      birth.charge,
+      start,
+      start,
+      0};
   int32_t fired = 0;
   for (float turned = 0; turned < SIM_TURN * physics.turns; tracer.from = tracer.to) {
     const float radius = yoke_sqrt(tracer.from.x * tracer.from.x + tracer.from.y * tracer.from.y);
@@ -119,8 +129,8 @@ YOKE_FLAT(sim_trace, (sim_window, window), (sim_physics, physics), (straw_detect
     turned += yoke_abs(turning_of(physics, birth.charge, tracer.from)) * tracer.path;
     // The last step's material acts at this one's end, so that each step starts as the last ended
     // and no tube falls between two.
-    tracer.to = pass_material(physics, fired, advance(physics, birth.charge, tracer.from, tracer.path),
-                              &tracer.random);
+    tracer.to = pass_material(
+        physics, fired, advance(physics, birth.charge, tracer.from, tracer.path), &tracer.random);
     fired = 0;
     for (int32_t sector = 0; clearance < detector.pitch && sector < detector.sector_count; sector++)
       fired += try_sector(&tracer, sector_rows, tubes, sector);
@@ -132,7 +142,8 @@ YOKE_FLAT(sim_mix, (sim_window, window), (straw_drift, drift), (const sim_collis
           (sim_hit *, hits), (int64_t *, tallies)) {
   const int32_t particle = (int32_t)yoke_item(0);
   const sim_collision collision = collisions[collision_of(window, collisions, particle)];
-  const sim_pattern *pattern = &patterns[collision.first_pattern + particle - collision.first_particle];
+  const sim_pattern *pattern =
+      &patterns[collision.first_pattern + particle - collision.first_particle];
   const sim_outlet outlet = {window, hits, tallies};
   for (int32_t k = 0; k < pattern->hit_count; k++) {
     const sim_pattern_hit hit = pattern_hits[pattern->first_hit + k];

@@ -50,18 +50,21 @@ static yoke_status read_entry(reader *self, bool has_times, int32_t row) {
                            "%s: the tracker has no tube %.10g; the option tubes names its table",
                            straw_columns_place(hits, TUBE, row), cell[TUBE]);
   const double flight =
-      has_times ? cell[FLIGHT] : hypot(hypot(cell[POINT], cell[POINT + 1]), cell[POINT + 2]) / STRAW_LIGHT_SPEED;
+      has_times ? cell[FLIGHT]
+                : hypot(hypot(cell[POINT], cell[POINT + 1]), cell[POINT + 2]) / STRAW_LIGHT_SPEED;
   if (flight < 0 || flight > LONGEST_FLIGHT)
     return yoke_stage_fail(self->stage, YOKE_BAD_INPUT, "%s: a flight takes 0 to %g ns, not %g",
                            straw_columns_place(hits, FLIGHT, row), LONGEST_FLIGHT, flight);
   const double radius = fmin(fmax(cell[ISOCHRONE], 0), self->geometry->detector.tube_radius);
-  self->entries[row] = (entry){cell[EVENT], cell[PARTICLE], {tube, (float)flight, (float)radius}, row};
+  self->entries[row] =
+      (entry){cell[EVENT], cell[PARTICLE], {tube, (float)flight, (float)radius}, row};
   return YOKE_OK;
 }
 
 static yoke_status read_hits(reader *self, const char *path, sim_events *events) {
   static const char *const timed[] = {"event", "particle", "tube_id", "isochrone", "mc_time", NULL};
-  static const char *const placed[] = {"event", "particle", "tube_id", "isochrone", "mc_x", "mc_y", "mc_z", NULL};
+  static const char *const placed[] = {"event", "particle", "tube_id", "isochrone",
+                                       "mc_x",  "mc_y",     "mc_z",    NULL};
   YOKE_TRY(straw_columns_open(self->stage, path, &self->hits));
   const bool has_times = straw_columns_have(&self->hits, "mc_time");
   YOKE_TRY(straw_columns_read(&self->hits, has_times ? timed : placed, 1, MOST_ROWS));
@@ -70,7 +73,8 @@ static yoke_status read_hits(reader *self, const char *path, sim_events *events)
   self->pattern_hits = yoke_stage_allocate(self->stage, rows, sizeof *self->pattern_hits);
   self->patterns = yoke_stage_allocate(self->stage, rows, sizeof *self->patterns);
   events->turns = yoke_stage_allocate(self->stage, rows, sizeof *events->turns);
-  if (!self->entries || !self->pattern_hits || !self->patterns || !events->turns) return YOKE_FAILED;
+  if (!self->entries || !self->pattern_hits || !self->patterns || !events->turns)
+    return YOKE_FAILED;
   for (int32_t row = 0; row < self->hits.rows; row++) YOKE_TRY(read_entry(self, has_times, row));
   qsort(self->entries, rows, sizeof *self->entries, compare_entries);
   return YOKE_OK;
@@ -95,13 +99,15 @@ static void group_hits(reader *self, sim_events *events) {
 
 // Particles without hits are passed over.
 static yoke_status read_particles(reader *self, const char *path) {
-  static const char *const names[] = {"event", "particle", "px", "py", "pz", "vx", "vy", "vz", NULL};
+  static const char *const names[] = {"event", "particle", "px", "py", "pz",
+                                      "vx",    "vy",       "vz", NULL};
   YOKE_TRY(straw_columns_open(self->stage, path, &self->particles));
   YOKE_TRY(straw_columns_read(&self->particles, names, 1, MOST_ROWS));
   for (int32_t row = 0; row < self->particles.rows; row++) {
     const double *cell = straw_columns_row(&self->particles, row);
-    const entry *found = bsearch(&(entry){.event = cell[EVENT], .particle = cell[PARTICLE]}, self->entries,
-                                 (size_t)self->hits.rows, sizeof *found, compare_particles);
+    const entry *found =
+        bsearch(&(entry){.event = cell[EVENT], .particle = cell[PARTICLE]}, self->entries,
+                (size_t)self->hits.rows, sizeof *found, compare_particles);
     for (int axis = 0; found && axis < 3; axis++) {
       self->patterns[found->pattern].birth.momentum[axis] = (float)cell[MOMENTUM + axis];
       self->patterns[found->pattern].birth.vertex[axis] = (float)cell[VERTEX + axis];
@@ -125,8 +131,10 @@ static yoke_status read_all(reader *self, sim_events *events) {
   const yoke_value *hits = yoke_stage_option(stage, "events");
   const yoke_value *particles = yoke_stage_option(stage, "particles");
   if (particles && !hits)
-    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: particles describes the file of the option events, which is not set",
-                           yoke_value_origin(particles));
+    return yoke_stage_fail(
+        stage, YOKE_BAD_INPUT,
+        "%s: particles describes the file of the option events, which is not set",
+        yoke_value_origin(particles));
   if (hits) {
     YOKE_TRY(read_hits(self, yoke_value_text(hits), events));
     group_hits(self, events);

@@ -23,10 +23,13 @@ static yoke_status create(yoke_stage *stage, void **state) {
   return yoke_stage_offer(stage, STRAW_TRUTH, STRAW_TRUTH_VERSION, &self->truth);
 }
 
-static bool has_children(const yoke_stage *stage) { return yoke_stage_next_due(stage, -1) < INT64_MAX; }
+static bool has_children(const yoke_stage *stage) {
+  return yoke_stage_next_due(stage, -1) < INT64_MAX;
+}
 
 static bool needs_batches(yoke_stage *stage, const straw_sim *self) {
-  return has_children(stage) || self->listeners || yoke_value_flag(yoke_stage_option(stage, "store"));
+  return has_children(stage) || self->listeners ||
+         yoke_value_flag(yoke_stage_option(stage, "store"));
 }
 
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -34,10 +37,11 @@ static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 static yoke_status open_datasets(yoke_stage *stage, straw_sim *self) {
   for (int k = 0; k < SIM_COLUMNS; k++) {
     const yoke_buffer_spec *column = yoke_buffer_describe(self->slicer.columns[k]);
-    YOKE_TRY(yoke_dataset_create(stage,
-                                 YOKE_SPEC(yoke_dataset_spec, .path = column->name, .type = column->type,
-                                           .row_shape = {column->row_shape[0]}, .unit = column->unit),
-                                 &self->datasets[k]));
+    YOKE_TRY(
+        yoke_dataset_create(stage,
+                            YOKE_SPEC(yoke_dataset_spec, .path = column->name, .type = column->type,
+                                      .row_shape = {column->row_shape[0]}, .unit = column->unit),
+                            &self->datasets[k]));
   }
   // Where `track` looks for them.
   YOKE_TRY(yoke_store_link(stage, "/tube_id", "tube_id"));
@@ -56,9 +60,12 @@ static yoke_status store_batch(yoke_stage *stage, const straw_sim *self) {
 
 static yoke_status tell_truth(const straw_sim *self) {
   yoke_buffer *const *columns = self->slicer.columns;
-  const straw_truth_batch batch = {.hit_particle = columns[SIM_PARTICLE], .time = columns[SIM_COLLISION_TIME],
-                                   .charge = columns[SIM_CHARGE], .momentum = columns[SIM_MOMENTUM],
-                                   .vertex = columns[SIM_VERTEX], .settled = self->slicer.settled};
+  const straw_truth_batch batch = {.hit_particle = columns[SIM_PARTICLE],
+                                   .time = columns[SIM_COLLISION_TIME],
+                                   .charge = columns[SIM_CHARGE],
+                                   .momentum = columns[SIM_MOMENTUM],
+                                   .vertex = columns[SIM_VERTEX],
+                                   .settled = self->slicer.settled};
   for (const straw_truth_listener *listener = self->listeners; listener; listener = listener->next)
     YOKE_TRY(listener->hear(listener->state, &batch));
   return YOKE_OK;
@@ -88,7 +95,8 @@ static yoke_status run(yoke_stage *stage, void *state) {
 }
 
 // `share_done` of the rank's collisions tells how much room the rest will need.
-static yoke_status append(yoke_buffer *whole, yoke_side side, int64_t kept, yoke_buffer *batch, double share_done) {
+static yoke_status append(yoke_buffer *whole, yoke_side side, int64_t kept, yoke_buffer *batch,
+                          double share_done) {
   const int64_t rows = yoke_buffer_rows(batch);
   if (kept + rows > yoke_buffer_rows(whole))
     YOKE_TRY(yoke_buffer_resize(whole, (int64_t)((double)(kept + rows) * (1.02 / share_done))));
@@ -113,7 +121,8 @@ static yoke_status keep(yoke_stage *stage, straw_sim *self, yoke_side side) {
     to = least(from + slicer->settings.batch, end);
     YOKE_TRY(sim_slicer_make(slicer, from, to));
     for (int k = 0; k < KEPT_COLUMNS; k++)
-      YOKE_TRY(append(whole[k], side, self->hits, slicer->columns[k], (double)(to - first) / (double)(end - first)));
+      YOKE_TRY(append(whole[k], side, self->hits, slicer->columns[k],
+                      (double)(to - first) / (double)(end - first)));
     self->hits += yoke_buffer_rows(slicer->columns[SIM_TIME]);
     yoke_stage_progress(stage, to - first, end - first, "collisions");
   }
@@ -132,11 +141,14 @@ static yoke_status finish(yoke_stage *stage, void *state) {
   const yoke_value *option = yoke_stage_option(stage, "keep");
   const char *place = option ? yoke_value_text(option) : has_children(stage) ? "none" : "device";
   if (strcmp(place, "none") != 0)
-    YOKE_TIMED(stage, "keep", yoke_comm_agree(comm, keep(stage, self, strcmp(place, "host") == 0 ? YOKE_HOST : YOKE_DEVICE)));
+    YOKE_TIMED(stage, "keep",
+               yoke_comm_agree(
+                   comm, keep(stage, self, strcmp(place, "host") == 0 ? YOKE_HOST : YOKE_DEVICE)));
   else // lest a later stage take the last batch for the stream
     YOKE_TRY(sim_slicer_make(&self->slicer, 0, 0));
   YOKE_TRY(yoke_comm_reduce(comm, YOKE_SUM, YOKE_INT64, &self->hits, 1));
-  yoke_stage_say(stage, "%" PRId64 " hits from %" PRId64 " collisions", self->hits, self->slicer.settings.collisions);
+  yoke_stage_say(stage, "%" PRId64 " hits from %" PRId64 " collisions", self->hits,
+                 self->slicer.settings.collisions);
   return yoke_store_numbers(stage, ".", "hits", YOKE_INT64, &self->hits, 0);
 }
 
@@ -145,6 +157,13 @@ static void destroy(void *state) {
   free(state);
 }
 
-YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "straw-sim", .version = STRAW_SIM_VERSION,
+YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
+               .name = "straw-sim",
+               .version = STRAW_SIM_VERSION,
                .summary = "simulates a stream of straw tube hits with its truth, on the device",
-               .options = sim_options, .writes = sim_columns, .create = create, .run = run, .finish = finish, .destroy = destroy};
+               .options = sim_options,
+               .writes = sim_columns,
+               .create = create,
+               .run = run,
+               .finish = finish,
+               .destroy = destroy};

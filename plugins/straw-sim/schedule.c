@@ -8,7 +8,8 @@
 static void draw(sim_cursor *cursor) {
   const sim_settings *settings = cursor->settings;
   const sim_events *events = cursor->events;
-  yoke_random random = yoke_random_start(settings->seed, (uint64_t)cursor->collision, SIM_DRAW_COLLISION);
+  yoke_random random =
+      yoke_random_start(settings->seed, (uint64_t)cursor->collision, SIM_DRAW_COLLISION);
   cursor->wait = llround(-log(yoke_random_double(&random)) * settings->spacing * TICKS_PER_NS);
   cursor->content = events->count
                         ? events->turns[cursor->collision % events->count]

@@ -5,7 +5,18 @@
 #include "schedule.h"
 
 // The published buffers: first those with a row for each hit, then for each particle.
-enum { SIM_TUBE_ID, SIM_TIME, SIM_PARTICLE, SIM_ISOCHRONE, SIM_COLLISION, SIM_COLLISION_TIME, SIM_CHARGE, SIM_MOMENTUM, SIM_VERTEX, SIM_COLUMNS };
+enum {
+  SIM_TUBE_ID,
+  SIM_TIME,
+  SIM_PARTICLE,
+  SIM_ISOCHRONE,
+  SIM_COLLISION,
+  SIM_COLLISION_TIME,
+  SIM_CHARGE,
+  SIM_MOMENTUM,
+  SIM_VERTEX,
+  SIM_COLUMNS
+};
 extern const yoke_port sim_columns[];
 
 typedef struct sim_slicer {

@@ -28,7 +28,8 @@ static inline const double *straw_columns_row(const straw_columns *columns, int3
   return columns->cells + (ptrdiff_t)row * columns->count;
 }
 
-static inline const char *straw_columns_place(const straw_columns *columns, int column, int32_t row) {
+static inline const char *straw_columns_place(const straw_columns *columns, int column,
+                                              int32_t row) {
   return yoke_table_place(columns->table, columns->found[column], row);
 }
 

@@ -18,7 +18,7 @@ typedef struct straw_wire {
 typedef struct straw_survey {
   yoke_stage *stage;
   straw_columns table; // empty for the built-in layout
-  straw_wire *wires; // straw_map_tubes() puts them in the order of the tubes
+  straw_wire *wires;   // straw_map_tubes() puts them in the order of the tubes
   int32_t count;
   int32_t row_labels[STRAW_MOST_ROWS];
 } straw_survey;

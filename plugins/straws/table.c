@@ -18,7 +18,7 @@ void straw_blame(const straw_survey *survey, const straw_wire *wire, const char 
   (void)vsnprintf(rest, sizeof rest, format, values);
   va_end(values);
   const char *place = survey->table.rows ? straw_columns_place(&survey->table, ID, wire->table_row)
-                                    : "the built-in layout";
+                                         : "the built-in layout";
   yoke_stage_set_error(survey->stage, "%s: tube %d %s", place, wire->id, rest);
 }
 
@@ -27,7 +27,8 @@ static yoke_status check_cells(const straw_columns *table, int32_t row) {
   for (int column = 0; column < table->count; column++) {
     const double value = cell[column];
     const bool is_label = column == ID || column == ROW || column == SECTOR;
-    if (is_label ? value < 0 || value > INT32_MAX || value != floor(value) : fabs(value) > LARGEST_LENGTH)
+    if (is_label ? value < 0 || value > INT32_MAX || value != floor(value)
+                 : fabs(value) > LARGEST_LENGTH)
       return yoke_stage_fail(table->stage, YOKE_BAD_INPUT, "%s: %.10g is no %s",
                              straw_columns_place(table, column, row), value,
                              is_label ? "whole number from 0 to 2147483647"
@@ -64,11 +65,13 @@ static yoke_status make_wire(const straw_survey *survey, const double *cell, str
 yoke_status straw_read_table(straw_survey *survey, const char *path) {
   straw_columns *table = &survey->table;
   YOKE_TRY(straw_columns_open(survey->stage, path, table));
-  const char *names[COLUMNS + 1] = {"tube_id", "x", "y", "z", "half_length", "row", "sector", "dx", "dy", "dz", "skewed"};
+  const char *names[COLUMNS + 1] = {"tube_id", "x",  "y",  "z",  "half_length", "row",
+                                    "sector",  "dx", "dy", "dz", "skewed"};
   if (!straw_columns_have(table, "skewed")) names[SKEWED] = NULL;
   // Without a direction, all tubes are axial.
   bool has_direction = false;
-  for (int column = DX; column <= DZ; column++) has_direction |= straw_columns_have(table, names[column]);
+  for (int column = DX; column <= DZ; column++)
+    has_direction |= straw_columns_have(table, names[column]);
   if (!has_direction && !names[SKEWED]) names[DX] = NULL;
   YOKE_TRY(straw_columns_read(table, names, 2, STRAW_MOST_TUBES));
   survey->count = table->rows;
