@@ -64,8 +64,8 @@ yoke_status track_sorter_order(track_sorter *sorter, const track_cut *cut, const
   const track_sorting sorting = plan_sorting(sorter, cut);
   YOKE_TRY(bin_hits(sorter, sorting, rows, hits->faults));
   YOKE_TRY(yoke_buffer_scan(sorter->counts, sorter->starts));
-  yoke_buffer *const filled[] = {sorter->binned, hits->tick, hits->tube, hits->row};
-  for (int k = 0; k < YOKE_COUNT(filled); k++) YOKE_TRY(yoke_buffer_reset(filled[k], sorting.hits));
+  yoke_buffer *const filled[] = {sorter->binned, hits->tick, hits->tube, hits->row, NULL};
+  for (int k = 0; filled[k]; k++) YOKE_TRY(yoke_buffer_reset(filled[k], sorting.hits));
   YOKE_TRY(YOKE_LAUNCH(sorter->program, "track_fill_bins", YOKE_GRID(sorting.hits),
                        YOKE_VALUE(track_sorting, sorting), YOKE_IN(sorter->converted),
                        YOKE_IN(sorter->starts), YOKE_OUT(sorter->binned)));
