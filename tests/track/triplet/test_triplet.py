@@ -87,10 +87,12 @@ class Tracks(TripletCase):
         )
         self.assertGreater(len(tracks["hit_index"]), 0.9 * len(tube))
         curvature, azimuth, slope = particles.T
+        has_pz = np.isfinite(tracks["pz"])  # the corners between sectors have no skewlets
+        self.assertGreater(has_pz.sum(), 52)
         for error, most in (
             (-tracks["charge"] * tracker.PT_PER_CM / tracks["pt"] - curvature, 0.002),
             (np.angle(np.exp(1j * (tracks["azimuth"] - azimuth))), 0.025),
-            (np.nan_to_num(tracks["pz"] / tracks["pt"]) - slope, 0.15),
+            ((tracks["pz"] / tracks["pt"] - slope)[has_pz], 0.1),
             (tracks["time"] - starts, 15),
             (np.mean(tracks["chi2"] / tracks["ndf"]) - 1, 0.25),
         ):
