@@ -1,0 +1,61 @@
+#include "ledger.h"
+
+#include <inttypes.h>
+
+static int64_t particle_of(const quality_ledger *self, int64_t hit) {
+  return *(const int64_t *)queue_row(&self->hits, hit);
+}
+
+void quality_ledger_count_hits(quality_ledger *self, int64_t first) {
+  for (int64_t hit = first; hit < self->hits.end; hit++) {
+    if (particle_of(self, hit) < 0) continue;
+    quality_particle *particle = queue_row(&self->particles, particle_of(self, hit));
+    particle->hits++;
+    particle->end_of_hits = hit + 1;
+  }
+}
+
+// The particle with over half of the hits, if there is one, by Boyer and Moore's vote.
+static int64_t elect(const quality_ledger *self, const int64_t *hits, int32_t count) {
+  int64_t leader = -1;
+  for (int32_t k = 0, lead = 0; k < count; k++) {
+    if (!lead) leader = particle_of(self, hits[k]);
+    lead += particle_of(self, hits[k]) == leader ? 1 : -1;
+  }
+  return leader;
+}
+
+yoke_status quality_ledger_match(quality_ledger *self, quality_track track, const int64_t *hits,
+                                 int32_t count) {
+  if (count < self->fewest_hits) return YOKE_OK;
+  for (int32_t k = 0; k < count; k++)
+    if (hits[k] < self->hits.first || hits[k] >= self->hits.end)
+      return yoke_stage_fail(self->stage, YOKE_BAD_INPUT,
+                             "%s: there is no truth for hit %" PRId64
+                             "; the tracks must be found in the hits of the nearest straw-sim",
+                             yoke_stage_name(self->stage), hits[k]);
+  const int64_t leader = elect(self, hits, count);
+  track.first_hit = hits[0];
+  for (int32_t k = 0; k < count; k++) track.shared += particle_of(self, hits[k]) == leader;
+  self->figures.counts[QUALITY_TRACKS]++;
+  if (leader < 0 || track.shared <= self->purity * count) {
+    self->figures.counts[QUALITY_GHOSTS]++;
+    return YOKE_OK;
+  }
+  quality_particle *particle = queue_row(&self->particles, leader);
+  quality_track *best = &particle->best;
+  self->figures.counts[QUALITY_CLONES] += best->shared > 0;
+  if (track.shared > best->shared || (track.shared == best->shared && track.first_hit < best->first_hit))
+    *best = track;
+  return YOKE_OK;
+}
+
+void quality_ledger_close_before(quality_ledger *self, int64_t row) {
+  queue *particles = &self->particles;
+  for (; particles->first < particles->end && particles->first < self->settled; particles->first++) {
+    const quality_particle *particle = queue_row(particles, particles->first);
+    if (particle->end_of_hits > row) break;
+    if (particle->hits >= self->fewest_hits) quality_figures_add(&self->figures, particle);
+  }
+  if (row > self->hits.first) self->hits.first = row < self->hits.end ? row : self->hits.end;
+}
