@@ -13,12 +13,16 @@ typedef struct axis {
 } axis;
 
 static axis curve_axis(const quality_figures *self, int curve) {
-  const axis axes[QUALITY_CURVES] = {{"pt", "GeV/c", 0, self->largest_pt}, {"polar_angle", "degree", 0, 180}, {"azimuth", "degree", -180, 180}};
+  const axis axes[QUALITY_CURVES] = {{"pt", "GeV/c", 0, self->largest_pt},
+                                     {"polar_angle", "degree", 0, 180},
+                                     {"azimuth", "degree", -180, 180}};
   return axes[curve];
 }
 
-static const axis residual_axes[QUALITY_RESIDUALS] = {
-    {"relative_pt", "1", -1, 1}, {"azimuth", "rad", -0.25, 0.25}, {"pz", "GeV/c", -1, 1}, {"time", "ns", -200, 200}};
+static const axis residual_axes[QUALITY_RESIDUALS] = {{"relative_pt", "1", -1, 1},
+                                                      {"azimuth", "rad", -0.25, 0.25},
+                                                      {"pz", "GeV/c", -1, 1},
+                                                      {"time", "ns", -200, 200}};
 
 // -1 below the axis, and `bins` above it.
 static int bin_of(axis along, int bins, double value) {
@@ -29,12 +33,15 @@ static double value_at(axis along, int bins, double bin) {
   return along.low + (along.high - along.low) * bin / bins;
 }
 
-static void add_residuals(quality_figures *self, const quality_particle *particle, double pt, double azimuth) {
+static void add_residuals(quality_figures *self, const quality_particle *particle, double pt,
+                          double azimuth) {
   const quality_track *track = &particle->best;
-  const double residuals[QUALITY_RESIDUALS] = {track->pt / pt - 1, remainder(track->azimuth - azimuth, 2 * M_PI),
-                                               track->pz - particle->momentum[2], track->time - particle->time};
+  const double residuals[QUALITY_RESIDUALS] = {
+      track->pt / pt - 1, remainder(track->azimuth - azimuth, 2 * M_PI),
+      track->pz - particle->momentum[2], track->time - particle->time};
   for (int k = 0; k < QUALITY_RESIDUALS; k++)
-    if (!isnan(residuals[k])) self->residuals[k][1 + bin_of(residual_axes[k], QUALITY_RESIDUAL_BINS, residuals[k])]++;
+    if (!isnan(residuals[k]))
+      self->residuals[k][1 + bin_of(residual_axes[k], QUALITY_RESIDUAL_BINS, residuals[k])]++;
   self->counts[QUALITY_CHARGED] += particle->charge != 0;
   self->counts[QUALITY_WRONG_CHARGE] += particle->charge * track->charge < 0;
 }
@@ -47,7 +54,8 @@ void quality_figures_add(quality_figures *self, const quality_particle *particle
   const double px = particle->momentum[0], py = particle->momentum[1];
   const double pt = hypot(px, py), azimuth = atan2(py, px);
   if (isnan(pt)) return;
-  const double places[QUALITY_CURVES] = {pt, atan2(pt, particle->momentum[2]) * 180 / M_PI, azimuth * 180 / M_PI};
+  const double places[QUALITY_CURVES] = {pt, atan2(pt, particle->momentum[2]) * 180 / M_PI,
+                                         azimuth * 180 / M_PI};
   for (int k = 0; k < QUALITY_CURVES; k++) {
     const int bin = bin_of(curve_axis(self, k), QUALITY_CURVE_BINS, places[k]);
     if (bin < 0 || bin == QUALITY_CURVE_BINS) continue;
@@ -59,13 +67,18 @@ void quality_figures_add(quality_figures *self, const quality_particle *particle
     add_residuals(self, particle, pt, azimuth);
 }
 
-static double percent(int64_t part, int64_t whole) { return whole ? 100.0 * (double)part / (double)whole : NAN; }
+static double percent(int64_t part, int64_t whole) {
+  return whole ? 100.0 * (double)part / (double)whole : NAN;
+}
 
-static yoke_status store(yoke_stage *stage, const char *group, const char *name, const char *unit, yoke_type type,
-                         const void *values, int count) {
+static yoke_status store(yoke_stage *stage, const char *group, const char *name, const char *unit,
+                         yoke_type type, const void *values, int count) {
   char path[2 * PATH_BYTES];
   (void)snprintf(path, sizeof path, "%s%s%s", group, *group ? "/" : "", name);
-  return yoke_store_array(stage, YOKE_SPEC(yoke_dataset_spec, .path = path, .type = type, .unit = unit, .replicated = true), values, count);
+  return yoke_store_array(
+      stage,
+      YOKE_SPEC(yoke_dataset_spec, .path = path, .type = type, .unit = unit, .replicated = true),
+      values, count);
 }
 
 static yoke_status store_curve(yoke_stage *stage, const quality_figures *self, int curve) {
@@ -96,21 +109,25 @@ static double quantile(axis along, const int64_t *counts, int64_t total, double 
   return value_at(along, QUALITY_RESIDUAL_BINS, bin - 1 + rest / (double)counts[bin]);
 }
 
-static yoke_status report_residual(yoke_stage *stage, const quality_figures *self, int which, bool prints) {
+static yoke_status report_residual(yoke_stage *stage, const quality_figures *self, int which,
+                                   bool prints) {
   const axis along = residual_axes[which];
   const int64_t *counts = self->residuals[which];
   int64_t total = 0;
   for (int k = 0; k < QUALITY_RESIDUAL_BINS + 2; k++) total += counts[k];
   const double median = quantile(along, counts, total, 0.5);
-  const double width = (quantile(along, counts, total, 0.84) - quantile(along, counts, total, 0.16)) / 2;
+  const double width =
+      (quantile(along, counts, total, 0.84) - quantile(along, counts, total, 0.16)) / 2;
   if (prints && total)
-    printf("residual of %-11s  median %10.3g  width %9.3g  %-5s  of %" PRId64 " primaries\n", along.name, median, width,
-           *along.unit == '1' ? "" : along.unit, total);
+    printf("residual of %-11s  median %10.3g  width %9.3g  %-5s  of %" PRId64 " primaries\n",
+           along.name, median, width, *along.unit == '1' ? "" : along.unit, total);
   double centres[QUALITY_RESIDUAL_BINS];
-  for (int k = 0; k < QUALITY_RESIDUAL_BINS; k++) centres[k] = value_at(along, QUALITY_RESIDUAL_BINS, k + 0.5);
+  for (int k = 0; k < QUALITY_RESIDUAL_BINS; k++)
+    centres[k] = value_at(along, QUALITY_RESIDUAL_BINS, k + 0.5);
   char group[PATH_BYTES];
   (void)snprintf(group, sizeof group, "residuals/%s", along.name);
-  YOKE_TRY(store(stage, group, "residual", along.unit, YOKE_DOUBLE, centres, QUALITY_RESIDUAL_BINS));
+  YOKE_TRY(
+      store(stage, group, "residual", along.unit, YOKE_DOUBLE, centres, QUALITY_RESIDUAL_BINS));
   YOKE_TRY(store(stage, group, "count", NULL, YOKE_INT64, counts + 1, QUALITY_RESIDUAL_BINS));
   YOKE_TRY(yoke_store_numbers(stage, group, "median", YOKE_DOUBLE, &median, 0));
   YOKE_TRY(yoke_store_numbers(stage, group, "width", YOKE_DOUBLE, &width, 0));
@@ -119,9 +136,13 @@ static yoke_status report_residual(yoke_stage *stage, const quality_figures *sel
 }
 
 yoke_status quality_figures_report(yoke_stage *stage, const quality_figures *self) {
-  static const struct { const char *name, *of; int part, whole; } shares[] = {
+  static const struct {
+    const char *name, *of;
+    int part, whole;
+  } shares[] = {
       {"efficiency", "reconstructible particles", QUALITY_FOUND, QUALITY_RECONSTRUCTIBLE},
-      {"half_complete", "reconstructible particles", QUALITY_HALF_COMPLETE, QUALITY_RECONSTRUCTIBLE},
+      {"half_complete", "reconstructible particles", QUALITY_HALF_COMPLETE,
+       QUALITY_RECONSTRUCTIBLE},
       {"ghosts", "tracks", QUALITY_GHOSTS, QUALITY_TRACKS},
       {"clones", "tracks", QUALITY_CLONES, QUALITY_TRACKS},
       {"wrong_charge", "found primaries of known charge", QUALITY_WRONG_CHARGE, QUALITY_CHARGED}};
@@ -130,7 +151,8 @@ yoke_status quality_figures_report(yoke_stage *stage, const quality_figures *sel
     const int64_t part = self->counts[shares[k].part], whole = self->counts[shares[k].whole];
     const double share = percent(part, whole);
     if (prints && whole)
-      printf("%-13s %6.2f%%  %" PRId64 " of %" PRId64 " %s\n", shares[k].name, share, part, whole, shares[k].of);
+      printf("%-13s %6.2f%%  %" PRId64 " of %" PRId64 " %s\n", shares[k].name, share, part, whole,
+             shares[k].of);
     YOKE_TRY(store(stage, "", shares[k].name, "%", YOKE_DOUBLE, &share, 1));
     YOKE_TRY(yoke_store_numbers(stage, shares[k].name, "count", YOKE_INT64, &part, 0));
     YOKE_TRY(yoke_store_numbers(stage, shares[k].name, "total", YOKE_INT64, &whole, 0));

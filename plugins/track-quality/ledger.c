@@ -45,14 +45,16 @@ yoke_status quality_ledger_match(quality_ledger *self, quality_track track, cons
   quality_particle *particle = queue_row(&self->particles, leader);
   quality_track *best = &particle->best;
   self->figures.counts[QUALITY_CLONES] += best->shared > 0;
-  if (track.shared > best->shared || (track.shared == best->shared && track.first_hit < best->first_hit))
+  if (track.shared > best->shared ||
+      (track.shared == best->shared && track.first_hit < best->first_hit))
     *best = track;
   return YOKE_OK;
 }
 
 void quality_ledger_close_before(quality_ledger *self, int64_t row) {
   queue *particles = &self->particles;
-  for (; particles->first < particles->end && particles->first < self->settled; particles->first++) {
+  for (; particles->first < particles->end && particles->first < self->settled;
+       particles->first++) {
     const quality_particle *particle = queue_row(particles, particles->first);
     if (particle->end_of_hits > row) break;
     if (particle->hits >= self->fewest_hits) quality_figures_add(&self->figures, particle);

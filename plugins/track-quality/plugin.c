@@ -24,7 +24,7 @@ typedef struct track_quality {
   queue tracks[TRACK_COLUMNS];
   queue times, charges, momenta, vertices; // of a batch's particles
   int64_t latest_hit;                      // the first of this rank's latest track
-  int64_t next_step;
+  int64_t calls;
 } track_quality;
 
 static yoke_status add_particles(track_quality *self) {
@@ -62,11 +62,14 @@ static yoke_status create(yoke_stage *stage, void **state) {
   ledger->purity = yoke_value_real(yoke_stage_option(stage, "purity"));
   ledger->figures.largest_pt = yoke_value_real(yoke_stage_option(stage, "largest_pt"));
   ledger->particles = (queue){.stage = stage, .row_bytes = sizeof(quality_particle)};
-  for (int k = 0; k < TRACK_COLUMNS; k++) YOKE_TRY(yoke_buffer_find(stage, reads[k].name, &self->buffers[k]));
+  for (int k = 0; k < TRACK_COLUMNS; k++)
+    YOKE_TRY(yoke_buffer_find(stage, reads[k].name, &self->buffers[k]));
   const straw_truth *truth = yoke_stage_interface(stage, STRAW_TRUTH, STRAW_TRUTH_VERSION);
   if (!truth)
-    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s; the truth comes from straw-sim, which can also mix a file of events",
-                           yoke_stage_error(stage));
+    return yoke_stage_fail(
+        stage, YOKE_BAD_INPUT,
+        "%s; the truth comes from straw-sim, which can also mix a file of events",
+        yoke_stage_error(stage));
   self->listener = (straw_truth_listener){.hear = hear, .state = self, .next = *truth->listeners};
   *truth->listeners = &self->listener;
   return YOKE_OK;
@@ -101,9 +104,11 @@ static yoke_status note_latest_hit(track_quality *self) {
 static yoke_status run(yoke_stage *stage, void *state) {
   track_quality *self = state;
   yoke_comm *comm = yoke_stage_comm(stage);
-  if (yoke_stage_step(stage) != self->next_step++)
-    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s needs all tracks; leave out its option every", yoke_stage_name(stage));
-  for (int k = 0; k < TRACK_COLUMNS; k++) YOKE_TRY(queue_refill(stage, &self->tracks[k], self->buffers[k]));
+  if (yoke_stage_step(stage) != ++self->calls)
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s needs all tracks; leave out its option every",
+                           yoke_stage_name(stage));
+  for (int k = 0; k < TRACK_COLUMNS; k++)
+    YOKE_TRY(queue_refill(stage, &self->tracks[k], self->buffers[k]));
   YOKE_TRY(yoke_comm_agree(comm, match_tracks(self)));
   YOKE_TRY(note_latest_hit(self));
   int64_t slowest = self->latest_hit;
@@ -121,18 +126,43 @@ static yoke_status finish(yoke_stage *stage, void *state) {
 
 static void destroy(void *state) {
   track_quality *self = state;
-  const queue *const queues[] = {&self->ledger.hits, &self->ledger.particles, &self->times, &self->charges, &self->momenta, &self->vertices};
+  const queue *const queues[] = {&self->ledger.hits, &self->ledger.particles, &self->times,
+                                 &self->charges,     &self->momenta,          &self->vertices};
   for (int k = 0; k < YOKE_COUNT(queues); k++) free(queues[k]->rows);
   for (int k = 0; k < TRACK_COLUMNS; k++) free(self->tracks[k].rows);
   free(self);
 }
 
 static const yoke_option options[] = {
-    {.name = "fewest_hits", .type = YOKE_OPTION_INTEGER, .fallback = "6", .minimum = 1, .maximum = 1e6, .help = "of a particle that is reconstructible, and of a track that counts"},
-    {.name = "purity", .type = YOKE_OPTION_REAL, .fallback = "0.7", .minimum = 0.5, .maximum = 0.999, .help = "a track finds a particle that has made more than this share of its hits"},
-    {.name = "largest_pt", .type = YOKE_OPTION_REAL, .fallback = "1.8", .unit = "GeV/c", .minimum = 0.001, .maximum = 1e4, .help = "where the efficiency against pT ends"},
+    {.name = "fewest_hits",
+     .type = YOKE_OPTION_INTEGER,
+     .fallback = "6",
+     .minimum = 1,
+     .maximum = 1e6,
+     .help = "of a particle that is reconstructible, and of a track that counts"},
+    {.name = "purity",
+     .type = YOKE_OPTION_REAL,
+     .fallback = "0.7",
+     .minimum = 0.5,
+     .maximum = 0.999,
+     .help = "a track finds a particle that has made more than this share of its hits"},
+    {.name = "largest_pt",
+     .type = YOKE_OPTION_REAL,
+     .fallback = "1.8",
+     .unit = "GeV/c",
+     .minimum = 0.001,
+     .maximum = 1e4,
+     .help = "where the efficiency against pT ends"},
     {0}};
 
-YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "track-quality", .version = TRACK_QUALITY_VERSION,
-               .summary = "efficiency, ghosts, clones and residuals of tracks in a simulated stream",
-               .options = options, .reads = reads, .create = create, .run = run, .finish = finish, .destroy = destroy};
+YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
+               .name = "track-quality",
+               .version = TRACK_QUALITY_VERSION,
+               .summary =
+                   "efficiency, ghosts, clones and residuals of tracks in a simulated stream",
+               .options = options,
+               .reads = reads,
+               .create = create,
+               .run = run,
+               .finish = finish,
+               .destroy = destroy};

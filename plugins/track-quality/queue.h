@@ -7,7 +7,7 @@
 typedef struct queue {
   yoke_stage *stage;
   size_t row_bytes;
-  char *rows;           // starts with row `stored`, and has room for `room`
+  char *rows; // starts with row `stored`, and has room for `room`
   int64_t stored, room;
   int64_t first, end; // the rows that are held; raise `first` to drop some
 } queue;
