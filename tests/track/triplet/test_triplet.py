@@ -93,7 +93,7 @@ class Tracks(TripletCase):
             (-tracks["charge"] * tracker.PT_PER_CM / tracks["pt"] - curvature, 0.002),
             (np.angle(np.exp(1j * (tracks["azimuth"] - azimuth))), 0.025),
             ((tracks["pz"] / tracks["pt"] - slope)[has_pz], 0.1),
-            (tracks["time"] - starts, 15),
+            (tracks["time"] - starts, 20),  # the mean of some 20 drift times that spread by 58 ns
             (np.mean(tracks["chi2"] / tracks["ndf"]) - 1, 0.25),
         ):
             self.assertLess(np.sqrt(np.mean(error**2)), most)
