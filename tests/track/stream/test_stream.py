@@ -1,6 +1,7 @@
 """The stream around a finder so simple that NumPy can say what it must find."""
 
 import json
+import unittest
 
 import h5py
 import numpy as np
@@ -9,6 +10,7 @@ from harness import BUILD, DEVICE, Case, main
 PLUGINS = {"YOKE_PLUGIN_PATH": f"{BUILD}/tests/track/stream:{BUILD}/bench/track"}
 TICKS_PER_NS, BEFORE, AFTER, KINDS = 32, 20, 300, 5
 HOUR = 3.6e12
+not_on_check = unittest.skipIf(DEVICE == "check", "the other tests run the same device work")
 
 
 def make_hits(count, seed=1, disorder=200):
@@ -87,11 +89,12 @@ class SameTracks(StreamCase):
         self.save(*hits)
         self.expected = expected_tracks(*hits)
 
+    @not_on_check
     def test_files_in_any_chunks(self):
         for ranks in 1, 3:
             self.run_stages(
                 track("text", hits="hits.csv"),
-                track("small", hits="hits.h5", chunk_hits=2 if DEVICE == "cpu" else 700),
+                track("small", hits="hits.h5", chunk_hits=2),
                 track(
                     "tight",
                     **{"hits": "hits.h5", "from": "run", "columns": {"tube_id": "straw"}},
@@ -158,6 +161,7 @@ class Extremes(StreamCase):
         self.assert_tracks(one, "one")
         self.assert_tracks({**dict.fromkeys(one, ()), "hit_offset": [0]}, "none", "no_batch")
 
+    @not_on_check
     def test_memory_does_not_grow_with_the_stream(self):
         random = np.random.default_rng(2)
         self.save(random.integers(1, 40, 500), np.sort(random.uniform(0, 5000, 500)))
@@ -185,6 +189,7 @@ class Faults(StreamCase):
         tubes[row], times[row] = tube, times[row] if time is None else time
         return tubes, times
 
+    @not_on_check
     def test_tubes(self):
         message = self.refusal(*self.spoiled(4321, tube=99999), track(hits="hits.csv"))
         self.assertIn(
@@ -193,6 +198,7 @@ class Faults(StreamCase):
         message = self.refusal(*self.spoiled(17, tube=2.5), track(hits="hits.h5"))
         self.assertIn("hits.h5: tube_id[17]: row 17 has the unknown tube 2.5", message)
 
+    @not_on_check
     def test_times(self):
         stage = track(hits="hits.h5", chunk_hits=1000)
         for row, time, text in (
@@ -211,12 +217,14 @@ class Faults(StreamCase):
         self.run_stages(track(hits="hits.h5", disorder=1000.05))
         self.assert_tracks(expected_tracks(*hits), "track")
 
+    @not_on_check
     def test_disorder_between_ranks_and_batches(self):
         for row in 1000, 2000:
             stage = replay("source", [2000, 4000], side="device", each=[track()])
             message = self.refusal(*self.spoiled(row, time=0), stage, ranks=2)
             self.assertEqual(message.count(f"source/time[{row}]: row {row}, at 0 ns"), 1)
 
+    @not_on_check
     def test_times_in_the_wrong_unit(self):
         hits = np.ones(20000), 1e-8 * np.arange(20000)
         self.assertIn("are the times in ns?", self.refusal(*hits, track(hits="hits.h5")))
@@ -224,6 +232,7 @@ class Faults(StreamCase):
         message = self.run_stages(track(hits="us.csv"), status=2).stderr
         self.assertIn("time is in us; convert it to ns", message)
 
+    @not_on_check
     def test_no_source(self):
         self.assertIn("track has no hits", self.run_stages(track(), status=2).stderr)
 
