@@ -1,0 +1,106 @@
+// Stage 5: fits each candidate's helix to all its hits, and settles who gets which.
+//
+// Those that pass the cuts bid for their hits. One that wins most of its own becomes a leg; the
+// others' hits stay free for the next round.
+#ifndef TRACK_REFINED_FIT_H
+#define TRACK_REFINED_FIT_H
+
+#include "track/refined_vertex.h"
+#include "track/refined_walk.h"
+
+YOKE_FUNCTION int32_t freedom_of(const refined_candidate *candidate) {
+  const refined_trail *trail = &candidate->trail;
+  return trail->hits - REFINED_CIRCLE -
+         yoke_min(trail->stereo_hits, REFINED_HELIX - REFINED_CIRCLE);
+}
+
+YOKE_FUNCTION bool passes_cuts(const refined_setup *setup, refined_round round,
+                               const refined_candidate *candidate) {
+  const refined_trail *trail = &candidate->trail;
+  return trail->hits >= REFINED_FEWEST_HITS && trail->score >= round.least_score &&
+         trail->least_radius < 0.7F * setup->tube_radius &&
+         trail->chi2 <= setup->most_chi2 * freedom_of(candidate);
+}
+
+YOKE_FLAT(refined_fit, REFINED_SCENE_PARAMETERS, (const int32_t *, tallies),
+          (refined_candidate *, candidates), (int64_t *, bids)) {
+  if (yoke_item(0) >= tallies[REFINED_TALLY_CANDIDATES + round.number]) return;
+  refined_candidate *candidate = &candidates[yoke_item(0)];
+  if (candidate->has_z) {
+    const scene in = REFINED_SCENE(candidate->anchor);
+    walk_out_and_back(&in, candidate, REFINED_HELIX);
+  }
+  if (!passes_cuts(&setup, round, candidate)) return;
+  const int64_t bid = bid_of(candidate->trail.score, candidate->anchor, candidate->guess);
+  for (int k = 0; k < candidate->trail.hits; k++)
+    yoke_atomic_max_int64(&bids[candidate->anchor + candidate->hits[k]], bid);
+}
+
+YOKE_FUNCTION float distance_from_target(const refined_pose *pose) {
+  return yoke_sqrt(square(pose->x) + square(pose->y) + square(pose->z));
+}
+
+// The momentum and the time at the beam, from the filter at the leg's start. A track that points
+// at the beam is fitted to it, which doubles the lever arm of a short one.
+YOKE_FUNCTION track_found measure(const refined_setup *setup, refined_filter filter, bool has_z) {
+  const match beam = match_beam(setup, &filter, REFINED_HELIX);
+  if (chi2_of(&beam) < 9)
+    correct(&filter, REFINED_HELIX, beam.link, -beam.residual / beam.variance, 1 / beam.variance);
+  const refined_pose *pose = &filter.pose;
+  const float arc = pass_point(pose, 0, 0).arc;
+  const float azimuth = yoke_atan2(pose->uy, pose->ux) + pose->curvature * arc;
+  const float pt = yoke_abs(setup->pt_per_radius) / yoke_max(yoke_abs(pose->curvature), 1e-6F);
+  const float secant2 = 1 + square(pose->slope);
+  const float inverse_beta2 = yoke_min(1 + square(PION_MASS / pt) / secant2, 3.0F);
+  const float flight = yoke_abs(arc) * yoke_sqrt(secant2 * inverse_beta2);
+  track_found track = {INT32_MAX, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+  track.charge = pose->curvature * setup->pt_per_radius > 0 ? -1 : 1;
+  track.pt = pt;
+  track.pz = has_z ? pt * pose->slope : NAN;
+  track.azimuth = azimuth - FULL_TURN * yoke_rint(azimuth / FULL_TURN);
+  track.time = pose->time + (length_of(pose->x, pose->y) - flight) / (float)STRAW_LIGHT_SPEED;
+  return track;
+}
+
+// The particle came in at the end that is nearer to the target.
+YOKE_FUNCTION refined_leg leg_of(const refined_setup *setup, const refined_candidate *candidate) {
+  const refined_filter *ends = candidate->ends;
+  const int first = distance_from_target(&ends[1].pose) < distance_from_target(&ends[0].pose);
+  const bool has_z = candidate->trail.stereo_hits > 0;
+  refined_leg leg = {ends[first].pose,
+                     ends[1 - first].pose,
+                     candidate->anchor,
+                     candidate->trail.hits,
+                     candidate->trail.stereo_hits,
+                     candidate->trail.score,
+                     0,
+                     0,
+                     0,
+                     measure(setup, ends[first], has_z)};
+  reverse(&leg.end);
+  leg.track.chi2 = candidate->trail.chi2;
+  leg.track.ndf = freedom_of(candidate);
+  return leg;
+}
+
+YOKE_FLAT(refined_accept, (refined_setup, setup), (refined_round, round),
+          (const refined_candidate *, candidates), (const int64_t *, bids), (int32_t *, owners),
+          (int32_t *, leg_at), (refined_leg *, legs), (int32_t *, tallies)) {
+  if (yoke_item(0) >= tallies[REFINED_TALLY_CANDIDATES + round.number]) return;
+  const refined_candidate *candidate = &candidates[yoke_item(0)];
+  if (!passes_cuts(&setup, round, candidate)) return;
+  const int64_t bid = bid_of(candidate->trail.score, candidate->anchor, candidate->guess);
+  int won = 0;
+  for (int k = 0; k < candidate->trail.hits; k++)
+    won += bids[candidate->anchor + candidate->hits[k]] == bid;
+  if (won < REFINED_FEWEST_HITS || won < 0.8F * candidate->trail.hits) return;
+  const int32_t leg = yoke_atomic_add_int32(&tallies[REFINED_TALLY_LEGS], 1);
+  legs[leg] = leg_of(&setup, candidate);
+  leg_at[candidate->anchor] = leg;
+  for (int k = 0; k < candidate->trail.hits; k++) {
+    const int32_t hit = candidate->anchor + candidate->hits[k];
+    if (bids[hit] == bid) owners[hit] = leg;
+  }
+}
+
+#endif

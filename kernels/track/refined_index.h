@@ -1,0 +1,51 @@
+// Stage 1: sorts each page of hits by tube, so that a run of tubes is a range of entries.
+#ifndef TRACK_REFINED_INDEX_H
+#define TRACK_REFINED_INDEX_H
+
+#include <yoke/team.h>
+
+#include "track/refined_shared.h"
+
+// Turns counts into the sums of those before. Each member takes a stretch of them.
+YOKE_FUNCTION void sum_up(int32_t *counts, int32_t size) {
+  const int32_t stretch = ((size + yoke_team_size() - 1) / yoke_team_size()) | 1;
+  const int32_t first = yoke_member() * stretch, end = yoke_min(first + stretch, size);
+  int32_t own = 0, total;
+  for (int32_t k = first; k < end; k++) own += counts[k];
+  int32_t sum = yoke_team_scan(own, &total);
+  for (int32_t k = first; k < end; k++) {
+    const int32_t count = counts[k];
+    counts[k] = sum;
+    sum += count;
+  }
+}
+
+// A team for each page, with an int32_t of shared memory for each bin and one more.
+YOKE_TEAM(refined_index, (refined_setup, setup), (int32_t, hit_count), (const int32_t *, ticks),
+          (const int32_t *, hit_tubes), (uint16_t *, starts), (refined_entry *, entries),
+          (int32_t *, owners), (int32_t *, leg_at), (int32_t *, tallies)) {
+  int32_t *places = (int32_t *)yoke_shared_memory();
+  const int32_t size = setup.bin_count + 1, first = (int32_t)yoke_team(0) * REFINED_PAGE_HITS;
+  const int32_t end = yoke_min(first + REFINED_PAGE_HITS, hit_count);
+  for (int32_t bin = yoke_member(); bin < size; bin += yoke_team_size()) places[bin] = 0;
+  yoke_barrier();
+  for (int32_t hit = first + yoke_member(); hit < end; hit += yoke_team_size())
+    yoke_atomic_add_int32(&places[hit_tubes[hit] >> setup.bin_shift], 1);
+  yoke_barrier();
+  sum_up(places, size);
+  yoke_barrier();
+  for (int32_t bin = yoke_member(); bin < size; bin += yoke_team_size())
+    starts[yoke_team(0) * size + bin] = (uint16_t)places[bin];
+  yoke_barrier();
+  for (int32_t hit = first + yoke_member(); hit < end; hit += yoke_team_size()) {
+    const refined_entry entry = {ticks[hit], (uint16_t)hit_tubes[hit], (uint16_t)(hit - first)};
+    entries[first + yoke_atomic_add_int32(&places[entry.tube >> setup.bin_shift], 1)] = entry;
+    owners[hit] = REFINED_FREE;
+    leg_at[hit] = -1;
+    const int32_t far = hit - REFINED_MOST_PAGES * REFINED_PAGE_HITS;
+    if (far >= 0 && entry.tick - ticks[far] <= yoke_max(setup.before, setup.after))
+      yoke_atomic_max_int32(&tallies[REFINED_TALLY_CROWDED], 1);
+  }
+}
+
+#endif

@@ -1,0 +1,137 @@
+// What the host and the kernels of the refined finder agree on. Units are cm and ns.
+#ifndef TRACK_REFINED_SHARED_H
+#define TRACK_REFINED_SHARED_H
+
+#include "straws/layout.h"
+#include "track/stream_shared.h"
+
+#define REFINED_PAGE_HITS 1024 // the index sorts so many hits at a time by tube
+#define REFINED_MOST_BINS 8192 // of tubes in a page; in a larger detector tubes share them
+#define REFINED_MOST_PAGES 30  // that a search looks before or after its seed
+#define REFINED_MOST_HITS 96   // of a leg
+#define REFINED_FEWEST_HITS 5  // of a leg, whatever the cuts
+#define REFINED_MOST_ROUNDS 5
+#define REFINED_GUESSES 4     // that a seed may hand on
+#define REFINED_MERGE_DEPTH 6 // the longest chain of legs that is followed to its start
+
+// In pitches.
+#define REFINED_STEP 1.0F       // a walk's stride
+#define REFINED_SIGHT 1.5F      // how far it looks ahead
+#define REFINED_CELL_REACH 1.9F // from a cell's centre to all that a walk can see from within it
+#define REFINED_SEED_REACH 3.1F
+
+enum {
+  REFINED_TALLY_CROWDED = TRACK_TALLY_FINDER, // not 0 if a search would need more pages
+  REFINED_TALLY_CRAMPED,                      // not 0 if the room for candidates ran out
+  REFINED_TALLY_LEGS,
+  REFINED_TALLY_SEEDS, // one for each round
+  REFINED_TALLY_CANDIDATES = REFINED_TALLY_SEEDS + REFINED_MOST_ROUNDS
+};
+
+// What lies in a cell of the map.
+enum { REFINED_OUTSIDE, REFINED_GAP, REFINED_AXIAL, REFINED_STEREO };
+
+// The bins from `first` up to `end`.
+typedef struct YOKE_ALIGNED(4) refined_run {
+  uint16_t first, end;
+} refined_run;
+
+// The tubes around a place: runs of axial ones, and then of stereo ones.
+typedef struct YOKE_ALIGNED(8) refined_area {
+  int32_t first_run;
+  uint8_t axial_runs, stereo_runs;
+  uint8_t ground;
+} refined_area;
+
+// A hit in the index.
+typedef struct YOKE_ALIGNED(8) refined_entry {
+  int32_t tick;
+  uint16_t tube, place; // in its page, by time
+} refined_entry;
+
+typedef struct refined_setup {
+  // The map has an area for each square cell of one pitch, row by row, and then one for each tube.
+  int32_t map_side, bin_shift, bin_count;
+  float pitch, inverse_pitch, tube_radius, z_middle;
+  straw_drift drift;
+  int32_t before, after; // the ticks around its seed in which a leg's hits and their shadows lie
+  float dead_time;
+  float pt_per_radius; // GeV/c for each cm, with the sign of the field
+  float inverse_radiation_length;
+  float vertex_spread;
+  // The cuts.
+  int32_t fewest_hits;
+  float gate, longest_gap, most_chi2;
+  float looper_radius, looper_time;
+} refined_setup;
+
+typedef struct refined_round {
+  int32_t number;
+  float least_score;
+  float blur; // a variance that is added to that of each drift radius
+} refined_round;
+
+// A point of a helix.
+typedef struct refined_pose {
+  float x, y, ux, uy; // u is the direction across the beam, of length 1
+  float curvature;    // positive if it turns anticlockwise
+  float time;         // when the particle passed, less x and y's distance from the beam over c
+  float z, slope;     // dz for each cm across the beam
+} refined_pose;
+
+// Small changes to a pose: to the left, of the direction, and of its last four members.
+enum {
+  REFINED_OFFSET,
+  REFINED_ANGLE,
+  REFINED_CURVATURE,
+  REFINED_TIME,
+  REFINED_CIRCLE, // so many describe a track without stereo hits
+  REFINED_Z = REFINED_CIRCLE,
+  REFINED_SLOPE,
+  REFINED_HELIX
+};
+
+typedef struct refined_filter {
+  refined_pose pose;
+  float covariance[REFINED_HELIX * (REFINED_HELIX + 1) / 2];
+} refined_filter;
+
+// Times in a seed, a candidate or a leg count from the tick of the hit `anchor`.
+typedef struct refined_seed {
+  refined_pose guesses[REFINED_GUESSES];
+  int32_t anchor, guess_count;
+  int16_t flanks[2]; // the positions of the hits on both sides of it, less the anchor's
+  float score;
+} refined_seed;
+
+// What a walk found.
+typedef struct refined_trail {
+  int32_t hits, stereo_hits;
+  float chi2;
+  float least_radius;
+  float score; // the logarithm of how much likelier its hits are on a track than by chance
+} refined_trail;
+
+typedef struct refined_candidate {
+  refined_filter ends[2]; // each fitted to all hits, and pointing along them
+  refined_trail trail;
+  int32_t anchor, guess; // which of its seed's
+  int32_t has_z;
+  int16_t hits[REFINED_MOST_HITS]; // positions, less the anchor's
+} refined_candidate;
+
+// An accepted candidate: one passage of a particle through the tubes.
+typedef struct refined_leg {
+  refined_pose start, end; // both point the way that it flew
+  int32_t anchor, hits, stereo_hits;
+  float score;
+  int32_t parent; // an earlier leg of the same particle, or itself
+  int32_t root;   // the leg whose track gets its hits
+  int32_t filled; // of the track's hits
+  track_found track;
+} refined_leg;
+
+// The owner of a hit is a leg, or one of these.
+enum { REFINED_FREE = -1, REFINED_TRIED = -2 }; // the latter is free too, but seeds no more
+
+#endif

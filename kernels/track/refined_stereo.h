@@ -1,0 +1,168 @@
+// Stage 4: finds z along a candidate's circle.
+//
+// A stereo hit touches the circle at two heights, one for each side. In the plane of arc and z a
+// helix is a line, so each line through two such points is scored by the others.
+#ifndef TRACK_REFINED_STEREO_H
+#define TRACK_REFINED_STEREO_H
+
+#include "track/refined_vertex.h"
+
+#define MOST_CROSSINGS 24
+#define STEEPEST_SLOPE 8.0F
+
+typedef struct crossing {
+  float arc, z;     // where the wire cuts the circle
+  float half_split; // the track passed so far above or below
+  float weight, evidence;
+  int32_t position;
+} crossing;
+
+// Where a wire cuts the circle within half a stride of `pose`, which is `arc` ahead of the filter.
+YOKE_FUNCTION bool cross(const scene *in, const refined_filter *filter, const refined_pose *pose,
+                         float arc, const straw_hit *hit, crossing *found) {
+  const refined_setup *setup = in->setup;
+  const straw_tube *tube = &in->tubes[hit->tube];
+  const float lean = hit->slope_y * pose->ux - hit->slope_x * pose->uy;
+  const drift_circle circle = circle_after(in, hit->time - pose->time);
+  if (yoke_abs(lean) < 0.3F * length_of(hit->slope_x, hit->slope_y) || !tube->is_stereo ||
+      !can_be_drift(setup, circle))
+    return false;
+  const float inverse_lean = yoke_fast_reciprocal(lean);
+  refined_pose level = *pose;
+  level.slope = 0;
+  level.z = ((pose->y - hit->y) * pose->ux - (pose->x - hit->x) * pose->uy) * inverse_lean;
+  passage by = pass_by(&level, hit, REFINED_HELIX);
+  const float z = level.z - by.distance * inverse_lean;
+  const float half_split = yoke_abs(circle.radius * inverse_lean);
+  if (yoke_abs(by.arc) > 0.55F * REFINED_STEP * setup->pitch ||
+      z + half_split < tube->z_low - 3 * setup->pitch ||
+      z - half_split > tube->z_high + 3 * setup->pitch)
+    return false;
+  by.arc += arc;
+  const float variance =
+      match_on_side(filter, REFINED_CIRCLE, by, circle, 1).variance * 0.7F + 0.0005F;
+  const crossing result = {by.arc,
+                           z,
+                           half_split,
+                           divide(lean * lean, variance),
+                           evidence_of(setup, 0, variance, circle.speed),
+                           hit->position};
+  *found = result;
+  return true;
+}
+
+// Keeps the list in order of arc, without repeats, and drops what is farthest when it is full.
+YOKE_FUNCTION int enter_crossing(crossing *list, int count, crossing found) {
+  int place = count;
+  for (int k = count - 1; k >= 0; k--) {
+    if (list[k].position == found.position) return count;
+    if (list[k].arc > found.arc || (list[k].arc == found.arc && list[k].position > found.position))
+      place = k;
+  }
+  if (place == MOST_CROSSINGS) return count;
+  count = yoke_min(count + 1, MOST_CROSSINGS);
+  for (int k = count - 1; k > place; k--) list[k] = list[k - 1];
+  list[place] = found;
+  return count;
+}
+
+// Along the first stretch of stereo rows in one direction from the filter: `sense` is 1 or -1.
+YOKE_FUNCTION int gather_crossings(const scene *in, const refined_filter *filter, float sense,
+                                   crossing *list) {
+  const refined_setup *setup = in->setup;
+  const float stride = sense * REFINED_STEP * setup->pitch;
+  refined_pose pose = filter->pose;
+  int count = 0, stereo_steps = 0;
+  for (int step = 0; step < 32 && stereo_steps < 14; step++, advance(&pose, stride)) {
+    const refined_area area = area_at(in, pose.x, pose.y);
+    if (area.ground == REFINED_OUTSIDE || yoke_abs(pose.curvature * stride * step) > 4) break;
+    stereo_steps += area.ground == REFINED_STEREO;
+    search all = search_for(in, area.first_run + area.axial_runs, area.stereo_runs,
+                            pose.time - 0.05F * setup->drift.longest,
+                            pose.time + 1.2F * setup->drift.longest);
+    crossing found;
+    for (straw_hit hit; next_hit(in, &all, &hit);)
+      if (is_free(in, &hit) && cross(in, filter, &pose, step * stride, &hit, &found))
+        count = enter_crossing(list, count, found);
+  }
+  return count;
+}
+
+typedef struct climb {
+  float arc, z, slope; // a line through this point
+  float score;
+  int32_t support; // a bit for each crossing on it
+} climb;
+
+YOKE_FUNCTION void score_climb(climb *line, const crossing *list, int count) {
+  for (int k = 0; k < count; k++) {
+    const float off = line->z + line->slope * (list[k].arc - line->arc) - list[k].z;
+    const float chi2 = square(yoke_abs(off) - list[k].half_split) * list[k].weight;
+    if (chi2 > 8) continue;
+    line->score += list[k].evidence - 0.5F * chi2;
+    line->support |= 1 << k;
+  }
+}
+
+// The best of the four lines through two crossings, if it beats `best`. The target counts as one
+// more crossing.
+YOKE_FUNCTION void try_pair(const crossing *a, const crossing *b, const crossing *list, int count,
+                            const crossing *target, climb *best) {
+  for (int sides = 0; sides < 4; sides++) {
+    const float za = a->z + side_in(sides, 0) * a->half_split;
+    const float zb = b->z + side_in(sides, 1) * b->half_split;
+    climb line = {(a->arc + b->arc) / 2, (za + zb) / 2, divide(zb - za, b->arc - a->arc), 0, 0};
+    if (yoke_abs(line.slope) > STEEPEST_SLOPE) continue;
+    score_climb(&line, list, count);
+    const float chi2 = square(line.z + line.slope * (target->arc - line.arc)) * target->weight;
+    line.score += yoke_max(target->evidence - 0.5F * chi2, 0.0F);
+    if (line.score > best->score) *best = line;
+  }
+}
+
+YOKE_FUNCTION climb best_climb(const scene *in, const crossing *list, int count,
+                               const crossing *target) {
+  climb best = {0, 0, 0, 0, 0};
+  if (target->evidence > 0)
+    for (int k = 0; k < yoke_min(count, 6); k++)
+      try_pair(target, &list[k], list, count, target, &best);
+  for (int a = 0; a < count; a++)
+    for (int b = a + 1; b < count; b++) {
+      const float apart = (list[b].arc - list[a].arc) * in->setup->inverse_pitch;
+      if (apart > 5) break;
+      const bool is_explained = (best.support >> a & 1) && yoke_popcount(best.support) >= 6;
+      if (apart > 2 && !is_explained) try_pair(&list[a], &list[b], list, count, target, &best);
+    }
+  return best;
+}
+
+YOKE_FLAT(refined_climb, REFINED_SCENE_PARAMETERS, (const int32_t *, tallies),
+          (refined_candidate *, candidates)) {
+  if (yoke_item(0) >= tallies[REFINED_TALLY_CANDIDATES + round.number]) return;
+  refined_candidate *candidate = &candidates[yoke_item(0)];
+  candidate->has_z = false;
+  if (candidate->trail.hits < 4) return;
+  const scene in = REFINED_SCENE(candidate->anchor);
+  refined_filter filter = candidate->ends[0];
+  const match beam = match_beam(&setup, &filter, REFINED_CIRCLE);
+  const float to_beam = pass_point(&filter.pose, 0, 0).arc;
+  const bool points_at_beam = chi2_of(&beam) < setup.gate && to_beam < -setup.pitch;
+  const crossing target = {
+      to_beam, 0, 0, square(0.5F * setup.inverse_pitch), points_at_beam ? 5 : 0, -1};
+  climb best = {0, 0, 0, 0, 0};
+  for (int sense = 1; sense >= -1 && yoke_popcount(best.support) < 6; sense -= 2) {
+    crossing list[MOST_CROSSINGS];
+    const climb line = best_climb(&in, list, gather_crossings(&in, &filter, sense, list), &target);
+    if (line.score > best.score) best = line;
+  }
+  if (best.score < 11) return;
+  candidate->has_z = true;
+  filter.pose.z = best.z - best.slope * best.arc;
+  filter.pose.slope = best.slope;
+  filter.covariance[pair(REFINED_Z, REFINED_Z)] = square(0.4F * setup.pitch);
+  filter.covariance[pair(REFINED_SLOPE, REFINED_SLOPE)] = square(0.1F);
+  shear(filter.covariance, REFINED_HELIX, REFINED_Z, REFINED_SLOPE, -best.arc);
+  candidate->ends[0] = filter;
+}
+
+#endif
