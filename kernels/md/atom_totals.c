@@ -3,20 +3,12 @@
 #include "md/totals.h"
 
 YOKE_TEAM(sum_atoms, (int64_t, stretch), (int64_t, count), (const double *, masses),
-          (const int32_t *, types), (const double *, velocities), (const double *, forces),
-          (double *, partial_sums)) {
+          (const int32_t *, types), (const double *, forces), (double *, partial_sums)) {
   double sums[MD_ATOM_SUMS] = {0};
   MD_FOR_TEAM_ATOMS (i, stretch, count) {
-    const double mass = masses[types[i] - 1], *v = velocities + 3 * i, *f = forces + 3 * i;
-    YOKE_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-      sums[axis] += mass * v[axis] * v[axis];
-      sums[MD_FORCE_SQUARED] += f[axis] * f[axis];
-    }
-    sums[MD_XY] += mass * v[0] * v[1];
-    sums[MD_XZ] += mass * v[0] * v[2];
-    sums[MD_YZ] += mass * v[1] * v[2];
-    sums[MD_MASS] += mass;
+    const double *f = forces + 3 * i;
+    sums[MD_MASS] += masses[types[i] - 1];
+    sums[MD_FORCE_SQUARED] += f[0] * f[0] + f[1] * f[1] + f[2] * f[2];
   }
   md_store_sums(sums, MD_ATOM_SUMS, partial_sums + yoke_team(0) * MD_ATOM_SUMS);
 }

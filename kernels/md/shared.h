@@ -83,7 +83,7 @@ enum { MD_NOWHERE = -1 }; // the destination of a lost atom, and the cell of one
 
 // Columns of the partial sums.
 enum { MD_PAIR_ENERGY = 6, MD_PAIR_SUMS };
-enum { MD_MASS = 6, MD_FORCE_SQUARED, MD_ATOM_SUMS };
+enum { MD_MASS, MD_FORCE_SQUARED, MD_ATOM_SUMS };
 enum { MD_MVV = 6, MD_MEMBERS, MD_GROUP_SUMS };
 
 #endif

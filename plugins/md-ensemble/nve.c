@@ -1,5 +1,5 @@
 // fix nve: velocity Verlet.
-#include "styles.h"
+#include "ensemble.h"
 
 static yoke_status begin_step(md_instance *self) {
   YOKE_TRY(md_kick(self, self->group));

@@ -19,8 +19,7 @@ typedef struct md_pair_totals {
 } md_pair_totals;
 
 typedef struct md_atom_totals {
-  double mass, mvv[6]; // sums of m and of m v v, not yet converted to energy
-  double force_squared, largest_force_component;
+  double mass, force_squared, largest_force_component;
 } md_atom_totals;
 
 typedef struct md_group_sums {

@@ -12,13 +12,12 @@ yoke_status md_engine_atom_totals(md_engine *engine, const md_model *model,
   YOKE_TRY(md_engine_settle(engine));
   YOKE_TRY(md_load_masses(engine, model));
   YOKE_TRY(MD_LAUNCH_TOTAL(&engine->atom_sums, *program, "sum_atoms", YOKE_IN(engine->masses),
-                           YOKE_IN(atoms->type), YOKE_IN(atoms->velocity), YOKE_IN(atoms->force)));
+                           YOKE_IN(atoms->type), YOKE_IN(atoms->force)));
   YOKE_TRY(MD_LAUNCH_TOTAL(&engine->largest_force, *program, "find_largest_force",
                            YOKE_IN(atoms->force)));
   double sums[MD_ATOM_SUMS], largest = 0;
   YOKE_TRY(md_total_read(&engine->atom_sums, sums));
   YOKE_TRY(md_total_read(&engine->largest_force, &largest));
-  memcpy(totals->mvv, sums, sizeof totals->mvv);
   totals->mass = sums[MD_MASS];
   totals->force_squared = sums[MD_FORCE_SQUARED];
   totals->largest_force_component = fmax(largest, 0);

@@ -160,3 +160,7 @@ yoke_status md_find(md_instance *self, md_kind kind, const char *id, md_instance
   if (*found) return YOKE_OK;
   return md_refuse(self->origin, "there is no %s '%s'", md_kind_name(kind), id);
 }
+
+md_instance *md_fix_at(md_instance *self, int index) {
+  return md_instance_at(md_simulation_of(self), MD_FIX, index);
+}

@@ -2,12 +2,14 @@
 // Variables, the log, the working directory and the output file outlast them.
 #include "output/output.h"
 #include "script/state.h"
+#include "script/thermo_computes.h"
 #include "system/system.h"
 
 yoke_status md_simulation_begin(md_simulation *simulation) {
   md_settings_reset(&simulation->model);
   YOKE_TRY(md_system_create(simulation));
   YOKE_TRY(md_instances_create(simulation));
+  YOKE_TRY(md_thermo_define_computes(simulation));
   return md_thermo_create(simulation);
 }
 
@@ -18,7 +20,6 @@ void md_simulation_end(md_simulation *simulation) {
   script->thermo = (md_thermo){.groups = thermo_groups};
   md_pair_free(&script->pair);
   script->pair = (md_pair_table){0};
-  script->totals = (md_totals){0};
   script->run = (md_run){0};
   script->timer = (md_timer){0};
   md_instances_destroy(simulation);

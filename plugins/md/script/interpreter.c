@@ -105,7 +105,6 @@ static yoke_status dispatch(md_simulation *simulation, md_words *words) {
   if (only_reports(command)) return YOKE_OK;
   script->flow.effort += 10;
   script->in_doubt |= script->used_stand_in;
-  script->totals.has_atoms = false;
   script->run.resumable = command == md_run_commands;
   return YOKE_OK;
 }

@@ -1,4 +1,5 @@
 #include "script/state.h"
+#include "script/thermo_computes.h"
 #include "system/system.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ static yoke_status stand_ins(md_simulation *simulation, double *values) {
   return YOKE_OK;
 }
 
-// Terms that a system of bare atoms under fix nve does not have.
+// Terms that a system of bare atoms does not have.
 static yoke_status absent(md_simulation *simulation, const md_words *words, double *values) {
   (void)simulation, (void)words;
   values[0] = 0;
@@ -98,75 +99,105 @@ static yoke_status geometry(md_simulation *simulation, const md_words *words, do
   return YOKE_OK;
 }
 
-enum { TEMPERATURE, KINETIC, DENSITY, FMAX, FNORM };
+enum { DENSITY, FMAX, FNORM };
 
-static yoke_status motion(md_simulation *simulation, const md_words *words, double *values) {
-  md_script *script = simulation->script;
+static yoke_status bulk(md_simulation *simulation, const md_words *words, double *values) {
   const md_model *model = &simulation->model;
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_system_require_masses(simulation, words));
   if (simulation->rehearsal) return stand_ins(simulation, values);
-  md_atom_totals *totals = &script->totals.atoms;
-  if (!script->totals.has_atoms) YOKE_TRY(md_engine_atom_totals(simulation->engine, model, totals));
-  script->totals.has_atoms = true;
-
-  // As in LAMMPS, atoms that are lost in a run keep their degrees of freedom until its end.
-  const double freedom = 3.0 * (script->run.active ? script->run.atoms : model->atom_count) - 3;
-  if (freedom > 0) {
-    const double mvv = totals->mvv[0] + totals->mvv[1] + totals->mvv[2];
-    values[KINETIC] = 0.5 * model->units->energy_per_mvv * mvv;
-    values[TEMPERATURE] = 2 * values[KINETIC] / (freedom * model->units->boltzmann);
-  }
-  values[DENSITY] =
-      model->units->density_per_mass_share * totals->mass / md_box_volume(&model->box);
-  values[FMAX] = totals->largest_force_component;
-  values[FNORM] = sqrt(totals->force_squared);
+  md_atom_totals totals;
+  YOKE_TRY(md_engine_atom_totals(simulation->engine, model, &totals));
+  values[DENSITY] = model->units->density_per_mass_share * totals.mass / md_box_volume(&model->box);
+  values[FMAX] = totals.largest_force_component;
+  values[FNORM] = sqrt(totals.force_squared);
   return YOKE_OK;
 }
 
-yoke_status md_totals_sum_pairs(md_simulation *simulation) {
-  md_totals *totals = &simulation->script->totals;
-  if (totals->has_pairs) return YOKE_OK;
-  YOKE_TRY(md_engine_pair_totals(simulation->engine, &totals->pairs));
-  const md_tail *tail = &simulation->script->pair.tail;
-  const double volume = md_box_volume(&simulation->model.box);
-  totals->tail_energy = tail->energy / volume;
-  totals->pairs.energy += totals->tail_energy;
-  for (int k = 0; k < 3; k++) totals->pairs.virial[k] += tail->virial / volume;
-  totals->has_pairs = true;
+enum { TEMPERATURE, KINETIC };
+
+static yoke_status motion(md_simulation *simulation, const md_words *words, double *values) {
+  md_instance *compute = NULL;
+  YOKE_TRY(md_system_require_box(simulation, words));
+  YOKE_TRY(md_system_require_masses(simulation, words));
+  YOKE_TRY(md_thermo_compute(simulation, words, MD_THERMO_TEMP, &compute));
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  double degrees = 0;
+  YOKE_TRY(md_scalar_of(compute, &values[TEMPERATURE]));
+  YOKE_TRY(compute->style->thermometer->freedom(compute, &degrees));
+  values[KINETIC] = 0.5 * degrees * simulation->model.units->boltzmann * values[TEMPERATURE];
   return YOKE_OK;
 }
 
-enum { POTENTIAL, TAIL };
-
-static yoke_status pairs(md_simulation *simulation, const md_words *words, double *values) {
+// The compute behind a keyword that needs forces.
+static yoke_status after_run(md_simulation *simulation, const md_words *words, md_thermo_role role,
+                             md_instance **compute) {
   if (simulation->script->run.count == 0)
     return md_refuse(words, "energies and pressures have no value before the first run; put "
                             "'run 0' ahead of this line");
+  return md_thermo_compute(simulation, words, role, compute);
+}
+
+static yoke_status potential(md_simulation *simulation, const md_words *words, double *values) {
+  md_instance *compute = NULL;
+  YOKE_TRY(after_run(simulation, words, MD_THERMO_PE, &compute));
+  return simulation->rehearsal ? stand_ins(simulation, values) : md_scalar_of(compute, values);
+}
+
+enum { TAIL = MD_POTENTIAL_COLUMNS };
+
+static yoke_status pairs(md_simulation *simulation, const md_words *words, double *values) {
+  md_instance *compute = NULL;
+  YOKE_TRY(after_run(simulation, words, MD_THERMO_PE, &compute));
   if (simulation->rehearsal) return stand_ins(simulation, values);
-  YOKE_TRY(md_totals_sum_pairs(simulation));
-  values[POTENTIAL] = simulation->script->totals.pairs.energy;
-  values[TAIL] = simulation->script->totals.tail_energy;
+  values[TAIL] = simulation->script->pair.tail.energy / md_box_volume(&simulation->model.box);
+  return md_potential(compute, MD_FROM_PAIRS, values);
+}
+
+static yoke_status pressure(md_simulation *simulation, const md_words *words, double *values) {
+  md_instance *compute = NULL;
+  YOKE_TRY(after_run(simulation, words, MD_THERMO_PRESS, &compute));
+  return simulation->rehearsal ? stand_ins(simulation, values) : md_scalar_of(compute, values);
+}
+
+static yoke_status stress(md_simulation *simulation, const md_words *words, double *values) {
+  md_instance *compute = NULL;
+  YOKE_TRY(after_run(simulation, words, MD_THERMO_PRESS, &compute));
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  const double *tensor = NULL;
+  YOKE_TRY(md_table_of(compute, &tensor));
+  memcpy(values, tensor, 6 * sizeof *values);
   return YOKE_OK;
 }
 
-enum { TOTAL, ENTHALPY, PRESSURE, TENSOR };
-
-static yoke_status state(md_simulation *simulation, const md_words *words, double *values) {
-  double potential[MAX_FAMILY] = {0}, moving[MAX_FAMILY] = {0};
-  YOKE_TRY(pairs(simulation, words, potential));
-  YOKE_TRY(motion(simulation, words, moving));
+static yoke_status reservoirs(md_simulation *simulation, const md_words *words, double *values) {
+  (void)words;
   if (simulation->rehearsal) return stand_ins(simulation, values);
-  const md_totals *totals = &simulation->script->totals;
-  const md_units *units = simulation->model.units;
-  const double *virial = totals->pairs.virial;
-  const double to_pressure = units->pressure_per_density / md_box_volume(&simulation->model.box);
-  const double pv = (2 * moving[KINETIC] + virial[0] + virial[1] + virial[2]) / 3;
-  values[TOTAL] = potential[POTENTIAL] + moving[KINETIC];
-  values[ENTHALPY] = values[TOTAL] + pv;
-  values[PRESSURE] = pv * to_pressure;
-  for (int k = 0; k < 6; k++)
-    values[TENSOR + k] = (units->energy_per_mvv * totals->atoms.mvv[k] + virial[k]) * to_pressure;
+  return md_instances_sum_shares(simulation, MD_RESERVOIR_SHARE, values);
+}
+
+static yoke_status total(md_simulation *simulation, const md_words *words, double *values) {
+  double moving[MAX_FAMILY] = {0};
+  YOKE_TRY(potential(simulation, words, values));
+  YOKE_TRY(motion(simulation, words, moving));
+  values[0] += moving[KINETIC];
+  return YOKE_OK;
+}
+
+static yoke_status conserved(md_simulation *simulation, const md_words *words, double *values) {
+  double coupled[MAX_FAMILY] = {0};
+  YOKE_TRY(total(simulation, words, values));
+  YOKE_TRY(reservoirs(simulation, words, coupled));
+  values[0] += coupled[0];
+  return YOKE_OK;
+}
+
+static yoke_status enthalpy(md_simulation *simulation, const md_words *words, double *values) {
+  const md_model *model = &simulation->model;
+  double press[MAX_FAMILY] = {0};
+  YOKE_TRY(total(simulation, words, values));
+  YOKE_TRY(pressure(simulation, words, press));
+  values[0] += press[0] * md_box_volume(&model->box) / model->units->pressure_per_density;
   return YOKE_OK;
 }
 
@@ -188,23 +219,23 @@ const md_quantity md_quantities[] = {
     {"ndanger", "Ndanger", counts, NDANGER, MD_COUNT},
     {"temp", "Temp", motion, TEMPERATURE, MD_TEMPERATURE},
     {"ke", "KinEng", motion, KINETIC, MD_ENERGY},
-    {"density", "Density", motion, DENSITY, MD_DENSITY},
-    {"fmax", "Fmax", motion, FMAX, MD_FORCE},
-    {"fnorm", "Fnorm", motion, FNORM, MD_FORCE},
-    {"pe", "PotEng", pairs, POTENTIAL, MD_ENERGY},
-    {"epair", "E_pair", pairs, POTENTIAL, MD_ENERGY},
-    {"evdwl", "E_vdwl", pairs, POTENTIAL, MD_ENERGY},
+    {"density", "Density", bulk, DENSITY, MD_DENSITY},
+    {"fmax", "Fmax", bulk, FMAX, MD_FORCE},
+    {"fnorm", "Fnorm", bulk, FNORM, MD_FORCE},
+    {"pe", "PotEng", potential, 0, MD_ENERGY},
+    {"epair", "E_pair", pairs, MD_POTENTIAL_ENERGY, MD_ENERGY},
+    {"evdwl", "E_vdwl", pairs, MD_POTENTIAL_ENERGY, MD_ENERGY},
     {"etail", "E_tail", pairs, TAIL, MD_ENERGY},
-    {"etotal", "TotEng", state, TOTAL, MD_ENERGY},
-    {"econserve", "Econserve", state, TOTAL, MD_ENERGY},
-    {"enthalpy", "Enthalpy", state, ENTHALPY, MD_ENERGY},
-    {"press", "Press", state, PRESSURE, MD_PRESSURE},
-    {"pxx", "Pxx", state, TENSOR, MD_PRESSURE},
-    {"pyy", "Pyy", state, TENSOR + 1, MD_PRESSURE},
-    {"pzz", "Pzz", state, TENSOR + 2, MD_PRESSURE},
-    {"pxy", "Pxy", state, TENSOR + 3, MD_PRESSURE},
-    {"pxz", "Pxz", state, TENSOR + 4, MD_PRESSURE},
-    {"pyz", "Pyz", state, TENSOR + 5, MD_PRESSURE},
+    {"etotal", "TotEng", total, 0, MD_ENERGY},
+    {"econserve", "Econserve", conserved, 0, MD_ENERGY},
+    {"enthalpy", "Enthalpy", enthalpy, 0, MD_ENERGY},
+    {"press", "Press", pressure, 0, MD_PRESSURE},
+    {"pxx", "Pxx", stress, 0, MD_PRESSURE},
+    {"pyy", "Pyy", stress, 1, MD_PRESSURE},
+    {"pzz", "Pzz", stress, 2, MD_PRESSURE},
+    {"pxy", "Pxy", stress, 3, MD_PRESSURE},
+    {"pxz", "Pxz", stress, 4, MD_PRESSURE},
+    {"pyz", "Pyz", stress, 5, MD_PRESSURE},
     {"vol", "Volume", geometry, VOLUME, MD_VOLUME},
     {"lx", "Lx", geometry, A, MD_LENGTH},
     {"ly", "Ly", geometry, B + 1, MD_LENGTH},
@@ -243,7 +274,7 @@ const md_quantity md_quantities[] = {
     {"eangle", "E_angle", absent, 0, MD_ENERGY},
     {"edihed", "E_dihed", absent, 0, MD_ENERGY},
     {"eimp", "E_impro", absent, 0, MD_ENERGY},
-    {"ecouple", "Ecouple", absent, 0, MD_ENERGY},
+    {"ecouple", "Ecouple", reservoirs, 0, MD_ENERGY},
     {"bonds", "Bonds", absent, 0, MD_COUNT},
     {"angles", "Angles", absent, 0, MD_COUNT},
     {"dihedrals", "Diheds", absent, 0, MD_COUNT},

@@ -29,22 +29,12 @@ typedef struct md_quantity {
   md_dimension dimension;
 } md_quantity;
 
-// What the engine has summed, kept so that a row asks for each sum once.
-typedef struct md_totals {
-  bool has_atoms, has_pairs;
-  md_atom_totals atoms;
-  md_pair_totals pairs; // with the tail corrections; between runs, those of the last step taken
-  double tail_energy;
-} md_totals;
-
 // Ends with a NULL name.
 extern const md_quantity md_quantities[];
 
 // Collective.
 yoke_status md_quantity_value(md_simulation *simulation, const md_words *words,
                               const md_quantity *quantity, double *value);
-// Collective. Fills in the pair totals of the step in hand, unless they are there.
-yoke_status md_totals_sum_pairs(md_simulation *simulation);
 
 // Gives a value in place of one that a rehearsal cannot know, and notes that it did.
 yoke_status md_stand_in(md_simulation *simulation, double *value);

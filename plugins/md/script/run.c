@@ -105,7 +105,6 @@ static yoke_status write_row(md_simulation *simulation, const md_words *words) {
   YOKE_TRY(md_thermo_write_row(simulation, words));
   run->at_last_row = md_run_clock(simulation);
   if (simulation->model.step != run->last) return YOKE_OK;
-  YOKE_TRY(md_totals_sum_pairs(simulation));
   return md_dynamics_finish(simulation);
 }
 
@@ -121,7 +120,6 @@ static yoke_status run_children(md_simulation *simulation) {
 static yoke_status observe(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   const int64_t step = simulation->model.step;
-  script->totals.has_atoms = script->totals.has_pairs = false;
   if (step == script->run.first || step == script->run.last || step == script->thermo.next_step)
     YOKE_TIMED(simulation->stage, "thermo", write_row(simulation, words));
   YOKE_TRY(md_output_write(simulation, md_run_time(simulation)));

@@ -23,7 +23,6 @@ typedef struct md_script {
   md_variables variables;
   md_timer timer;
   md_thermo thermo;
-  md_totals totals;
   md_run run;
   md_pair_table pair;
 

@@ -2,6 +2,7 @@
 #include "script/list.h"
 #include "script/state.h"
 #include "script/syntax.h"
+#include "script/thermo_computes.h"
 
 enum { MAX_COLUMNS = 1024 };
 
@@ -185,10 +186,10 @@ static yoke_status modify(md_simulation *simulation, md_words *words) {
     table->lost = choice;
     return YOKE_OK;
   case EVERY: return thermo_command(simulation, words);
-  // The rest change nothing: rows are always flushed, and there are neither computes nor bonds.
+  case TEMP: return md_thermo_take_compute(simulation, words, MD_THERMO_TEMP);
+  case PRESS: return md_thermo_take_compute(simulation, words, MD_THERMO_PRESS);
+  // The rest change nothing: rows are always flushed, and there are no bonds.
   case FLUSH: return md_words_flag(words, "flush", &(bool){false});
-  case TEMP: return md_words_choice(words, "compute", MD_CHOICES("thermo_temp"), &choice);
-  case PRESS: return md_words_choice(words, "compute", MD_CHOICES("thermo_press"), &choice);
   case LOST_BOND: return md_words_choice(words, "reaction", reactions, &choice);
   default: return md_words_text(words, "the limit on warnings", &(const char *){NULL});
   }

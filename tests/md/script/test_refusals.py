@@ -7,7 +7,7 @@ from scripting import MELT, ScriptCase, printed
 LATE_MISTAKES = {
     "thermo_stile one": "unknown command; the nearest supported name is 'thermo_style'",
     "minimize 0 0 10 10": "does not support this LAMMPS command",
-    "fix 2 all nvt temp 1 1 0.1": "fix style 'nvt'; the nearest supported name is 'nve'",
+    "fix 2 all nvk": "fix style 'nvk'; the nearest supported name is 'nv",
     "fix 2 all nve 0.1": "'0.1' is not supported here",
     "pair_style lj/cutt 2.5": "the nearest supported name is 'lj/cut'",
     "pair_coeff 1 2 1 1": "within 1 to 1",
@@ -77,7 +77,7 @@ class Refusals(ScriptCase):
         self.assertEqual(done.stderr.count("in.test:"), 1)
 
     def test_unknown_values_do_not_hide_unknown_names(self):
-        self.assert_refused("timestep $(0.01/temp)\nfix 2 all langevin 1 1 1 7", "langevin")
+        self.assert_refused("timestep $(0.01/temp)\nfix 2 all gle 4 1 1 7", "'gle'")
 
     def test_printing_unknown_values_hides_nothing(self):
         self.assert_refused('variable e equal $(pe)\nprint "$e"\ntimestep fast', "'fast'")

@@ -58,7 +58,7 @@ typedef struct md_thermometer {
   size_t struct_size;
   // As of the latest scalar or vector.
   yoke_status (*freedom)(md_instance *self, double *degrees);
-  // Take the streaming velocity that the latest scalar or vector found out of the group's
+  // Take the streaming velocity that the latest scalar or vector found out of the atoms'
   // velocities, and put it back. NULL where there is none.
   yoke_status (*remove_bias)(md_instance *self);
   yoke_status (*restore_bias)(md_instance *self);
@@ -130,6 +130,8 @@ struct md_style {
 // The fix or compute with this ID, or a refusal. Look it up in `prepare`: the pointer holds until
 // the next one.
 MD_API yoke_status md_find(md_instance *self, md_kind kind, const char *id, md_instance **found);
+// The fixes in the order of their definition, from 0; NULL after the last.
+MD_API md_instance *md_fix_at(md_instance *self, int index);
 // Collective. Defines a compute that ends with `self`. `words` are those that follow `compute` in a
 // script, and end with NULL.
 MD_API yoke_status md_define_compute(md_instance *self, const char *const *words);

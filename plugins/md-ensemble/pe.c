@@ -1,0 +1,23 @@
+// compute pe: the potential energy.
+#include "sources.h"
+
+static yoke_status create(md_instance *self, md_words *words) {
+  self->results = (md_results){.has_scalar = true, .extensive_scalar = true};
+  return take_sources(self, words, self->state, NULL);
+}
+
+static yoke_status prepare(md_instance *self) {
+  self->results.unit = md_state_of(self)->units->energy;
+  return YOKE_OK;
+}
+
+static yoke_status scalar(md_instance *self, double *energy) {
+  const int *sources = self->state;
+  double totals[MD_POTENTIAL_COLUMNS] = {0};
+  if (*sources) YOKE_TRY(md_potential(self, *sources, totals));
+  *energy = totals[MD_POTENTIAL_ENERGY];
+  return YOKE_OK;
+}
+
+const md_style compute_pe = {ENSEMBLE_STYLE(MD_COMPUTE, "pe", int), .create = create,
+                             .prepare = prepare, .scalar = scalar};
