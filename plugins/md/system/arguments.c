@@ -2,6 +2,7 @@
 
 #include "script/script.h"
 
+#include <math.h>
 #include <string.h>
 
 yoke_status md_take_vector(md_words *words, const char *what, double vector[3]) {
@@ -33,6 +34,30 @@ yoke_status md_take_type(const md_simulation *simulation, md_words *words, int32
   return YOKE_OK;
 }
 
+static yoke_status take_ends(md_words *words, const char *what, double unit, double ends[2]) {
+  for (int end = 0; end < 2; end++) {
+    YOKE_TRY(md_words_real(words, what, &ends[end]));
+    ends[end] *= unit;
+  }
+  return YOKE_OK;
+}
+
+yoke_status md_take_slope(md_words *words, const char *what, const double unit[3], int direction,
+                          md_slope *slope) {
+  YOKE_TRY(take_ends(words, what, unit[direction], slope->values));
+  YOKE_TRY(md_take_axis(words, &slope->axis));
+  YOKE_TRY(take_ends(words, "a coordinate", unit[slope->axis], slope->places));
+  if (slope->places[0] == slope->places[1])
+    return md_refuse(words, "the two coordinates of a ramp must differ");
+  return YOKE_OK;
+}
+
+double md_slope_at(const md_slope *slope, const double position[3]) {
+  const double *values = slope->values, *places = slope->places;
+  const double share = (position[slope->axis] - places[0]) / (places[1] - places[0]);
+  return values[0] + fmin(fmax(share, 0), 1) * (values[1] - values[0]);
+}
+
 bool md_variable_follows(const md_words *words) {
   const char *word = md_words_peek(words);
   return word && strncmp(word, "v_", 2) == 0;
@@ -44,6 +69,12 @@ yoke_status md_take_number_or_variable(md_simulation *simulation, md_words *word
   const char *word;
   YOKE_TRY(md_words_text(words, what, &word));
   return md_variable_value(simulation, words, word + 2, value);
+}
+
+yoke_status md_take_atom_values(md_simulation *simulation, md_words *words, const char *what,
+                                md_atom_values *values) {
+  *values = (md_atom_values){0};
+  return md_take_number_or_variable(simulation, words, what, &values->common);
 }
 
 bool md_in_lattice_units(const md_words *words) {

@@ -40,6 +40,12 @@ void md_frame_fractions(const md_frame *frame, const double position[3], double 
   md_apply(&frame->inverse, offset, fractions);
 }
 
+void md_frame_position(const md_frame *frame, const double fractions[3], double position[3]) {
+  md_apply(&frame->edges, fractions, position);
+  for (int axis = 0; axis < 3; axis++) position[axis] += frame->box.low[axis];
+  if (frame->box.planar) position[2] = 0;
+}
+
 // `position` in the terms of frame->inside: itself, or its fractions in `scratch`.
 static const double *coordinates(const md_frame *frame, const double position[3],
                                  double scratch[3]) {
@@ -85,10 +91,7 @@ int md_frame_wrap(const md_frame *frame, double position[3], int32_t image[3]) {
                             : is_inside(frame, axis, at[axis]);
     if (!inside) exit_axis = axis;
   }
-  if (frame->box.triclinic) {
-    md_apply(&frame->edges, fractions, position);
-    for (int axis = 0; axis < 3; axis++) position[axis] += frame->box.low[axis];
-  }
+  if (frame->box.triclinic) md_frame_position(frame, fractions, position);
   return exit_axis;
 }
 

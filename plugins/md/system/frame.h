@@ -24,6 +24,7 @@ md_frame md_frame_of(const md_box *box);
 void md_frame_favour_low_faces(md_frame *frame);
 
 void md_frame_fractions(const md_frame *frame, const double position[3], double fractions[3]);
+void md_frame_position(const md_frame *frame, const double fractions[3], double position[3]);
 // The first axis along which a position is outside the box, or -1. High faces are outside.
 int md_frame_exit_axis(const md_frame *frame, const double position[3]);
 // Moves a position into the box along the periodic axes, and counts that in `image`. Returns the

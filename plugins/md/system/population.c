@@ -1,5 +1,7 @@
 #include "system/population.h"
 
+#include "system/frame.h"
+
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -94,5 +96,45 @@ yoke_status md_population_create(md_simulation *simulation, int64_t own, md_host
     atoms->id[row] = ++id;
     atoms->groups[row] = MD_GROUP_ALL;
   }
+  return YOKE_OK;
+}
+
+// Other plugins' arrays go along.
+static yoke_status keep_rows(md_atoms *atoms, const bool *doomed) {
+  int64_t kept = 0;
+  for (int k = 0; k < atoms->array_count; k++) {
+    const size_t bytes = yoke_buffer_row_bytes(atoms->arrays[k]);
+    char *rows = yoke_buffer_host_rows(atoms->arrays[k], YOKE_READ_WRITE, 0, atoms->count);
+    if (!rows) return YOKE_FAILED;
+    kept = 0;
+    for (int64_t row = 0; row < atoms->count; row++)
+      if (!doomed[row]) memmove(rows + kept++ * bytes, rows + row * bytes, bytes);
+  }
+  return md_atoms_resize(atoms, kept);
+}
+
+yoke_status md_population_remove(md_simulation *simulation, const bool *doomed) {
+  YOKE_TRY(yoke_comm_agree(simulation->comm, keep_rows(simulation->atoms, doomed)));
+  simulation->model.atom_count = simulation->atoms->count;
+  return yoke_comm_reduce(simulation->comm, YOKE_SUM, YOKE_INT64, &simulation->model.atom_count, 1);
+}
+
+yoke_status md_population_settle(md_simulation *simulation) {
+  if (simulation->rehearsal || simulation->model.atom_count == 0) return YOKE_OK;
+  md_box *box = &simulation->model.box;
+  const md_frame frame = md_frame_of(box);
+  md_host_atoms atoms;
+  YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, &atoms));
+  md_extent span = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+  for (int64_t row = 0; row < atoms.count; row++) {
+    double at[3];
+    md_frame_wrap(&frame, atoms.position[row], atoms.image[row]);
+    md_frame_fractions(&frame, atoms.position[row], at);
+    span = md_extent_join(&span, &(md_extent){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
+  }
+  if (!md_box_shrinks(box)) return YOKE_OK;
+  YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MINIMUM, YOKE_DOUBLE, span.low, 3));
+  YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MAXIMUM, YOKE_DOUBLE, span.high, 3));
+  md_box_shrink(box, span.low, span.high);
   return YOKE_OK;
 }

@@ -1,4 +1,4 @@
-// Adds atoms to the system, and numbers them across ranks.
+// Adds atoms to the system and takes them out, and numbers them across ranks.
 #ifndef MD_SYSTEM_POPULATION_H
 #define MD_SYSTEM_POPULATION_H
 
@@ -40,5 +40,11 @@ yoke_status md_population_largest_id(md_simulation *simulation, int64_t *largest
 yoke_status md_population_grow(md_simulation *simulation, int64_t own, md_host_atoms *atoms);
 // The same, but the atoms are at rest in the group `all`, with new ids in the order of the ranks.
 yoke_status md_population_create(md_simulation *simulation, int64_t own, md_host_atoms *atoms);
+// Drops the atoms whose rows are marked.
+yoke_status md_population_remove(md_simulation *simulation, const bool *doomed);
+
+// Wraps the atoms along the periodic axes, and moves shrink-wrapped faces to them. Atoms beyond a
+// fixed face stay, until a run meets them. Does nothing in a rehearsal.
+yoke_status md_population_settle(md_simulation *simulation);
 
 #endif

@@ -13,8 +13,11 @@ struct md_system {
   bool improvised;
 };
 
+yoke_status md_command_change_box(md_simulation *simulation, md_words *words);
 yoke_status md_command_create_atoms(md_simulation *simulation, md_words *words);
 yoke_status md_command_create_box(md_simulation *simulation, md_words *words);
+yoke_status md_command_delete_atoms(md_simulation *simulation, md_words *words);
+yoke_status md_command_displace_atoms(md_simulation *simulation, md_words *words);
 yoke_status md_command_group(md_simulation *simulation, md_words *words);
 yoke_status md_command_lattice(md_simulation *simulation, md_words *words);
 yoke_status md_command_read_data(md_simulation *simulation, md_words *words);

@@ -17,8 +17,8 @@ typedef struct velocity_request {
   int64_t seed;
   double components[3]; // for `set`
   bool given[3];
-  int component, axis; // for `ramp`: this component grows along this axis
-  double speeds[2], places[2];
+  int component; // for `ramp`
+  md_slope slope;
   int angular; // for `zero`
 
   int gaussian, loop;
@@ -140,36 +140,20 @@ static yoke_status scale(const md_words *words, const velocity_request *request)
   return md_motion_rescale(&request->members, words, request->temperature);
 }
 
-static yoke_status take_ends(md_words *words, const char *what, double unit, double ends[2]) {
-  for (int end = 0; end < 2; end++) {
-    YOKE_TRY(md_words_real(words, what, &ends[end]));
-    ends[end] *= unit;
-  }
-  return YOKE_OK;
-}
-
 static yoke_status take_ramp(md_words *words, velocity_request *request) {
   static const char *const components[] = {"vx", "vy", "vz", NULL};
   YOKE_TRY(md_words_choice(words, "component", components, &request->component));
   if (is_planar(request) && request->component == 2)
     return md_refuse(words, "in two dimensions vz must be 0");
-  YOKE_TRY(take_ends(words, "the velocity", request->unit[request->component], request->speeds));
-  YOKE_TRY(md_take_axis(words, &request->axis));
-  YOKE_TRY(take_ends(words, "a coordinate", request->unit[request->axis], request->places));
-  if (request->places[0] == request->places[1])
-    return md_refuse(words, "the two coordinates of a ramp must differ");
-  return YOKE_OK;
+  return md_take_slope(words, "the velocity", request->unit, request->component, &request->slope);
 }
 
 static yoke_status ramp(const md_words *words, const velocity_request *request) {
   (void)words;
-  const double *speeds = request->speeds, *places = request->places;
-  for (int64_t row = 0; row < request->members.atoms.count; row++) {
-    if (!md_is_member(&request->members, row)) continue;
-    const double at = request->members.atoms.position[row][request->axis];
-    const double share = fmin(fmax((at - places[0]) / (places[1] - places[0]), 0), 1);
-    assign(request, row, request->component, speeds[0] + share * (speeds[1] - speeds[0]));
-  }
+  const md_host_atoms *atoms = &request->members.atoms;
+  for (int64_t row = 0; row < atoms->count; row++)
+    if (md_is_member(&request->members, row))
+      assign(request, row, request->component, md_slope_at(&request->slope, atoms->position[row]));
   return YOKE_OK;
 }
 

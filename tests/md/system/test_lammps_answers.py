@@ -33,6 +33,15 @@ group half region half
 set group all type/fraction 2 0.3 99
 set atom 3*9 image 1 -1 NULL
 """
+PLANE = """
+dimension 2
+lattice hex 0.9 origin 0.1 0.2 0
+region box block 0 6 0 4 -1.5 1.5
+create_box 2 box
+create_atoms 1 box
+mass * 1
+"""
+CROWD = "create_atoms 2 random 150 5 NULL\ncreate_atoms 3 random 150 6 NULL\npair_style lj/cut 2\npair_coeff * * 1 1\n"
 TILTED_FILE = """made for this test
 
 3 atoms
@@ -96,6 +105,50 @@ SCRIPTS = {
     group inside region box
     velocity inside set 0 1 0
     """,
+    "plane": PLANE
+    + """
+    lattice sq2 0.3 orient x 1 1 0 orient y -1 1 0
+    create_atoms 2 box
+    create_atoms 2 random 30 7 NULL overlap 0.4 units box
+    displace_atoms all random 0.1 0.2 0 4
+    replicate 2 1 1
+    velocity all create 2 5 dist gaussian rot yes
+    change_box all triclinic xy final 0.5 x scale 1.2 y volume remap
+    displace_atoms all rotate 1 1 0 0 0 1 10
+    """,
+    "changed box": BLOCK
+    + HALF
+    + """
+    change_box half x delta -0.5 1 y volume z volume remap triclinic yz final 0.3 set &
+      xy delta 1 z final 1 4 x volume remap
+    change_box all boundary p f s y scale 1.1 xz final -2 units box
+    """,
+    "displaced": "boundary p p s"
+    + PRISM
+    + HALF
+    + """
+    variable d equal 0.3
+    displace_atoms half random 0.1 0.2 0.3 87287
+    displace_atoms all move 7 v_d -1
+    displace_atoms half ramp y 0 1 x 0 3 units box
+    displace_atoms half rotate 1 2 3 1 -1 2 70
+    """,
+    "deleted": BLOCK
+    + HALF
+    + """
+    region ball sphere 2 1 1 1.2
+    delete_atoms region ball
+    delete_atoms random fraction 0.2 no all NULL 11
+    delete_atoms random fraction 0.3 yes half box 12
+    delete_atoms random count 7 no all NULL 13
+    group two type 2
+    delete_atoms group two compress no
+    velocity all create 1 1 loop geom
+    """,
+    "overlap": PRISM + CROWD + "delete_atoms overlap 0.8 all all\nvelocity all create 1 1",
+    "overlap of groups": BLOCK
+    + CROWD
+    + "group a type 1 2\ngroup b type 2 3\ndelete_atoms overlap 0.9 a b",
 }
 
 
@@ -126,10 +179,11 @@ class Answers(SystemCase):
     def compare(self, ranks):
         self.write("tilted.data", TILTED_FILE)
         answers = json.loads(ANSWERS.read_text())
-        for name, script in SCRIPTS.items():
+        stages = [f"clear\n{script}\nwrite_data {k}.data\n" for k, script in enumerate(SCRIPTS.values())]
+        self.execute("".join(stages), ranks=ranks)
+        for k, name in enumerate(SCRIPTS):
             with self.subTest(name):
-                self.build(script, ranks)
-                found = fingerprint((self.folder / "out.data").read_text())
+                found = fingerprint((self.folder / f"{k}.data").read_text())
                 self.assert_close(found, answers[name], delta=1e-9)
 
     def test_one_rank(self):

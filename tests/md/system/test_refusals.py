@@ -4,7 +4,6 @@ import harness
 from systems import CUBE, SystemCase
 
 BEFORE_THE_BOX = {
-    "dimension 2": "the box exists already",
     "boundary p p pf": "periodic at both faces or at neither",
     "atom_style full": "unsupported style 'full'",
     "atom_modify id no": "'id no' is not supported",
