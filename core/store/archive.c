@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 // Room for HDF5's own records, and for the status that is written last.
 enum { SPARE_BYTES = 256 << 10 };
@@ -83,6 +85,14 @@ bool yoke_archive_reserve(yoke_archive *archive, uint64_t bytes) {
            (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
     yoke_archive_fail(archive, errno); // any other error says that space cannot be reserved here
   return !archive->failed;
+}
+
+// Cutting the file to its own size frees what lies behind it.
+void yoke_archive_release(yoke_archive *archive) {
+  struct stat file;
+  if (fstat(archive->descriptor, &file) || ftruncate(archive->descriptor, file.st_size))
+    yoke_archive_fail(archive, errno);
+  if (close(archive->descriptor)) yoke_archive_fail(archive, errno);
 }
 
 bool yoke_archive_has(const yoke_archive *archive, const char *path) {

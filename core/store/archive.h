@@ -38,6 +38,9 @@ void yoke_archive_close(yoke_archive *archive);
 // from a write that fails. False once the archive has failed.
 bool yoke_archive_reserve(yoke_archive *archive, uint64_t bytes);
 
+// After `close`: gives back the space that was set aside, and closes the descriptor.
+void yoke_archive_release(yoke_archive *archive);
+
 bool yoke_archive_has(const yoke_archive *archive, const char *path);
 
 // For the caller to close: UTF-8 of any length, and link properties that make missing groups.

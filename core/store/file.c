@@ -2,7 +2,6 @@
 #include "timing/timers.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_first_rank(const yoke_session *session) {
@@ -118,11 +117,7 @@ static yoke_status close_file(yoke_session *session, yoke_store *store, yoke_sta
   if (status == YOKE_OK && archive->failed) status = fail_to_write(session, store, archive->reason);
 
   record_outcome(store, status == YOKE_OK ? NULL : session->error.message);
-  // Cutting the file to its own size gives back the space that was reserved behind it.
-  struct stat file;
-  if (fstat(archive->descriptor, &file) || ftruncate(archive->descriptor, file.st_size))
-    yoke_archive_fail(archive, errno);
-  if (close(archive->descriptor)) yoke_archive_fail(archive, errno);
+  yoke_archive_release(archive);
   if (status == YOKE_OK && archive->failed) status = fail_to_write(session, store, archive->reason);
 
   if (status != YOKE_OK && store->output.displaced[0])

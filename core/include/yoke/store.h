@@ -58,4 +58,21 @@ YOKE_API yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const
 // to the last flush, so that the file holds whole frames.
 YOKE_API yoke_status yoke_store_commit(yoke_stage *stage);
 
+// A dataset of a plugin's own file: a text, or else rows of numbers.
+typedef struct yoke_file_entry {
+  const char *path; // from the file's root; missing groups are made
+  const char *text; // the first rank's
+  yoke_type type;
+  int width;        // of a row; 0: one number
+  const char *unit; // NULL gives "1"
+  const void *rows;
+  int64_t count;
+  bool partitioned; // all ranks' rows are stored, in rank order; otherwise the first rank's
+} yoke_file_entry;
+
+// Writes an HDF5 file apart from the run's, which <yoke/table.h> reads. It is on disk when the call
+// returns. A file of that name is replaced in one step, and stays as it was after a failure.
+YOKE_API yoke_status yoke_store_file(yoke_stage *stage, const char *path,
+                                     const yoke_file_entry *entries, int count);
+
 #endif
