@@ -125,6 +125,11 @@ static yoke_status step(md_simulation *simulation) {
   return call_fixes(simulation, MD_END_STEP);
 }
 
+yoke_status md_dynamics_end_step(md_simulation *simulation) {
+  YOKE_TRY(call_fixes(simulation, MD_END_STEP));
+  return md_engine_pause(simulation->engine);
+}
+
 yoke_status md_dynamics_advance(md_simulation *simulation, int64_t steps) {
   const md_run *run = &simulation->script->run;
   while (steps-- > 0) {

@@ -56,6 +56,8 @@ yoke_status md_dynamics_start(md_simulation *simulation);
 yoke_status md_dynamics_advance(md_simulation *simulation, int64_t steps);
 // At a run's last step: sums the energy, which formulas may ask for once the lists are gone.
 yoke_status md_dynamics_finish(md_simulation *simulation);
+// For a state that no step has led to, such as a frame of `rerun`: calls the fixes' MD_END_STEP.
+yoke_status md_dynamics_end_step(md_simulation *simulation);
 // For minimisers: the lists and forces of the atoms where they are now, the fixes' included.
 yoke_status md_dynamics_evaluate(md_simulation *simulation);
 

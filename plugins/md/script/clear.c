@@ -22,6 +22,8 @@ void md_simulation_end(md_simulation *simulation) {
   script->pair = (md_pair_table){0};
   script->run = (md_run){0};
   script->timer = (md_timer){0};
+  free(script->restart_fixes);
+  script->restart_fixes = NULL;
   md_instances_destroy(simulation);
   md_system_destroy(simulation->system);
   simulation->system = NULL;

@@ -3,6 +3,8 @@
 #include "script/state.h"
 
 #include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -42,28 +44,56 @@ yoke_status md_script_path(const md_simulation *simulation, const md_words *word
   return YOKE_OK;
 }
 
-// Whether the job will make `path`, or something inside it.
-static bool is_promised(const md_job *job, const char *path) {
+// A * in either stands for a step.
+static bool fulfils(const char *promised, const char *wanted) {
+  const size_t length = strlen(wanted);
+  if (!strncmp(promised, wanted, length) && strchr("/", promised[length])) return true;
+  return (strchr(wanted, '*') && !fnmatch(wanted, promised, FNM_PATHNAME)) ||
+         (strchr(promised, '*') && !fnmatch(promised, wanted, FNM_PATHNAME));
+}
+
+// The latest to make `path`, or something inside it; or NULL.
+static const struct md_promise *find_promise(const md_job *job, const char *path) {
   char plain[2 * PATH_MAX];
   normalise(path, plain);
-  const size_t length = strlen(plain);
   for (const md_promises *stage = &job->promises; stage; stage = stage->earlier)
-    for (int k = 0; k < stage->count; k++)
-      if (!strncmp(stage->paths[k], plain, length) && strchr("/", stage->paths[k][length]))
-        return true;
-  return false;
+    for (int k = stage->count - 1; k >= 0; k--)
+      if (fulfils(stage->items[k].path, plain)) return &stage->items[k];
+  return NULL;
 }
+
+static bool is_promised(const md_job *job, const char *path) { return find_promise(job, path); }
 
 static yoke_status promise(md_simulation *simulation, const char *path) {
   if (!simulation->rehearsal) return YOKE_OK;
   md_promises *promises = &simulation->script->job->promises;
-  char **grown = md_list_grow(simulation->stage, promises->paths, promises->count, sizeof *grown);
+  struct md_promise *grown =
+      md_list_grow(simulation->stage, promises->items, promises->count, sizeof *grown);
   if (!grown) return YOKE_FAILED;
-  promises->paths = grown;
+  promises->items = grown;
   char plain[2 * PATH_MAX];
   normalise(path, plain);
-  grown[promises->count] = md_text_copy(simulation->stage, plain);
-  return grown[promises->count++] ? YOKE_OK : YOKE_FAILED;
+  grown[promises->count] = (struct md_promise){md_text_copy(simulation->stage, plain), NULL};
+  return grown[promises->count++].path ? YOKE_OK : YOKE_FAILED;
+}
+
+void md_promises_free(md_promises *promises) {
+  for (int k = 0; k < promises->count; k++) {
+    free(promises->items[k].path);
+    free(promises->items[k].contents);
+  }
+  free(promises->items);
+  *promises = (md_promises){.earlier = promises->earlier};
+}
+
+void md_rehearsal_foresee(md_simulation *simulation, void *contents) {
+  const md_promises *promises = &simulation->script->job->promises;
+  promises->items[promises->count - 1].contents = contents;
+}
+
+const void *md_rehearsal_foreseen(const md_simulation *simulation, const char *path) {
+  const struct md_promise *latest = find_promise(simulation->script->job, path);
+  return latest ? latest->contents : NULL;
 }
 
 // Whether an earlier stage may make a missing file without having promised it.
@@ -123,6 +153,16 @@ yoke_status md_script_output_path(md_simulation *simulation, const md_words *wor
   YOKE_TRY(yoke_comm_agree(simulation->comm,
                            writes ? check_destination(simulation, words, path) : YOKE_OK));
   return promise(simulation, path);
+}
+
+yoke_status md_script_numbered_path(md_simulation *simulation, const md_words *words,
+                                    const char *name, char path[PATH_MAX]) {
+  const char *star = strchr(name, '*');
+  if (!star) return md_script_output_path(simulation, words, name, path);
+  char numbered[PATH_MAX + 1];
+  snprintf(numbered, sizeof numbered, "%.*s%" PRId64 "%s", (int)(star - name), name,
+           simulation->model.step, star + 1);
+  return md_script_output_path(simulation, words, numbered, path);
 }
 
 // With its parents, as LAMMPS does.

@@ -1,5 +1,7 @@
 // Finds each command and executes it, in a rehearsal or for real.
 #include "output/output.h"
+#include "rerun/rerun.h"
+#include "restart/restart.h"
 #include "script/list.h"
 #include "script/state.h"
 #include "script/syntax.h"
@@ -8,19 +10,11 @@
 enum { MAX_DEPTH = 64 };
 
 static const md_command *const TABLES[] = {
-    md_file_commands,
-    md_instance_commands,
-    md_log_commands,
-    md_output_commands,
-    md_pair_commands,
-    md_run_commands,
-    md_setting_commands,
-    md_system_commands,
-    md_thermo_commands,
-    md_tuning_commands,
-    md_variable_commands,
-    md_flow_commands,
-    NULL,
+    md_file_commands,    md_instance_commands, md_log_commands,
+    md_output_commands,  md_pair_commands,     md_run_commands,
+    md_setting_commands, md_system_commands,   md_thermo_commands,
+    md_tuning_commands,  md_variable_commands, md_flow_commands,
+    md_restart_commands, md_rerun_commands,    NULL,
 };
 
 // Only so that the message can tell them from typing errors. Blanks surround each name.
@@ -192,7 +186,7 @@ static yoke_status interpret(md_job *job, bool rehearsal) {
 }
 
 yoke_status md_job_rehearse(md_job *job) {
-  while (job->promises.count > 0) free(job->promises.paths[--job->promises.count]);
+  md_promises_free(&job->promises);
   return interpret(job, true);
 }
 

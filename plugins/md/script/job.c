@@ -114,8 +114,7 @@ yoke_status md_job_read(md_job *job, yoke_stage *stage) {
 void md_job_free(md_job *job) {
   md_source_free(&job->source);
   free(job->presets);
-  for (int k = 0; k < job->promises.count; k++) free(job->promises.paths[k]);
-  free(job->promises.paths);
+  md_promises_free(&job->promises);
 }
 
 static bool has_ending(const char *name, const char *const *endings) {

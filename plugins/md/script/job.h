@@ -18,11 +18,16 @@ typedef struct md_preset {
 // The files and folders that a stage will make, as its rehearsal found. Later md stages are offered
 // the list, so that they do not refuse to read what does not exist yet.
 typedef struct md_promises {
-  char **paths;
+  struct md_promise {
+    char *path;
+    void *contents; // see md_rehearsal_foresee
+  } * items;
   int count;
   bool incomplete; // the rehearsal was in doubt
   const struct md_promises *earlier;
 } md_promises;
+
+void md_promises_free(md_promises *promises);
 
 // Its texts belong to the stage's options.
 typedef struct md_job {

@@ -62,8 +62,7 @@ static yoke_status take_request(md_words *words, int64_t step, run_request *requ
   return YOKE_OK;
 }
 
-// Turns what the commands have said into a model that the engine can run.
-static yoke_status prepare(md_simulation *simulation, const md_words *words) {
+yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
   md_model *model = &simulation->model;
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_system_require_masses(simulation, words));
@@ -80,9 +79,9 @@ static yoke_status prepare(md_simulation *simulation, const md_words *words) {
   return md_output_begin_run(simulation, words);
 }
 
-static yoke_status rehearse(md_simulation *simulation, const md_words *words) {
+yoke_status md_run_rehearse(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
-  YOKE_TRY(prepare(simulation, words));
+  YOKE_TRY(md_run_prepare(simulation, words));
   if (script->job->engine && yoke_stage_only_checks(simulation->stage))
     YOKE_TRY(md_engine_compile(script->job->engine, &simulation->model));
   // What a row makes of stand-ins shapes nothing.
@@ -116,8 +115,7 @@ static yoke_status run_children(md_simulation *simulation) {
   return yoke_stage_run_children(simulation->stage, step);
 }
 
-// All that is due at the step in hand.
-static yoke_status observe(md_simulation *simulation, const md_words *words) {
+yoke_status md_run_observe(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   const int64_t step = simulation->model.step;
   if (step == script->run.first || step == script->run.last || step == script->thermo.next_step)
@@ -129,15 +127,18 @@ static yoke_status observe(md_simulation *simulation, const md_words *words) {
 static yoke_status take_steps(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   md_run *run = &script->run;
-  YOKE_TRY(observe(simulation, words));
+  YOKE_TRY(md_run_observe(simulation, words));
   run->at_first = run->at_last_row = md_run_clock(simulation);
   while (simulation->model.step < run->last) {
     const int64_t step = simulation->model.step;
     int64_t next = earlier(run->last, script->thermo.next_step);
     next = earlier(next, md_output_next_step(simulation));
     next = earlier(next, yoke_stage_next_due(simulation->stage, step));
-    YOKE_TRY(md_dynamics_advance(simulation, next - step));
-    YOKE_TRY(observe(simulation, words));
+    const int64_t look = md_timer_next_step(simulation);
+    YOKE_TRY(md_dynamics_advance(simulation, earlier(next, look) - step));
+    if (look <= next) YOKE_TRY(md_timer_check(simulation));
+    if (script->timer.expired) run->last = simulation->model.step;
+    YOKE_TRY(md_run_observe(simulation, words));
   }
   return YOKE_OK;
 }
@@ -147,7 +148,7 @@ static yoke_status perform(md_simulation *simulation, const md_words *words, boo
   md_run *run = &simulation->script->run;
   run->atoms_before = simulation->model.atom_count;
   if (set_up || !run->resumable) {
-    YOKE_TIMED(simulation->stage, "prepare", prepare(simulation, words));
+    YOKE_TIMED(simulation->stage, "prepare", md_run_prepare(simulation, words));
     YOKE_TRY(md_dynamics_start(simulation));
     run->before = (md_statistics){0};
   } else {
@@ -174,7 +175,7 @@ static yoke_status run_piece(md_simulation *simulation, const md_words *words,
   run->active = true;
   const bool report = request->report || (request->every && run->last == request->last);
   const yoke_status status = simulation->rehearsal
-                                 ? rehearse(simulation, words)
+                                 ? md_run_rehearse(simulation, words)
                                  : perform(simulation, words, request->set_up, report);
   run->active = false;
   return status;
@@ -202,6 +203,8 @@ static yoke_status run_command(md_simulation *simulation, md_words *words) {
   run_request request;
   YOKE_TRY(take_request(words, model->step, &request));
   for (int64_t piece = 1;; piece++) {
+    YOKE_TRY(md_timer_check(simulation));
+    if (simulation->script->timer.expired) return YOKE_OK;
     if (simulation->rehearsal && piece == MAX_REHEARSED_PIECES) {
       model->step = request.last;
       simulation->script->in_doubt |= request.command_count > 0;

@@ -37,6 +37,14 @@ extern const md_command md_run_commands[];
 double md_run_time(const md_simulation *simulation);
 void md_run_set_time(md_simulation *simulation, double time);
 
+// The parts of a run, for other commands that are runs too. All are collective.
+// Turns what the commands have said into a model that the engine can run.
+yoke_status md_run_prepare(md_simulation *simulation, const md_words *words);
+// All of a run that a rehearsal does, `prepare` included.
+yoke_status md_run_rehearse(md_simulation *simulation, const md_words *words);
+// Writes all that is due at the step in hand, and runs the children.
+yoke_status md_run_observe(md_simulation *simulation, const md_words *words);
+
 md_clock md_run_clock(const md_simulation *simulation);
 // On this rank's clock, since the run's first step.
 double md_run_seconds(const md_simulation *simulation);

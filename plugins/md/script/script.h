@@ -25,6 +25,15 @@ yoke_status md_script_path(const md_simulation *simulation, const md_words *word
 yoke_status md_script_output_path(md_simulation *simulation, const md_words *words,
                                   const char *name, char path[PATH_MAX]);
 
+// Collective. The same, where a * in the name stands for the step.
+yoke_status md_script_numbered_path(md_simulation *simulation, const md_words *words,
+                                    const char *name, char path[PATH_MAX]);
+
+// In a rehearsal, straight after either: what the file is going to hold, in a block that is freed
+// with the job. `foreseen` gives that of the latest file to match `path`, or NULL.
+void md_rehearsal_foresee(md_simulation *simulation, void *contents);
+const void *md_rehearsal_foreseen(const md_simulation *simulation, const char *path);
+
 // Collective. True in a rehearsal if the job has yet to write `path`. The command that wanted to
 // read it then returns YOKE_OK at once, and the rest of the script has only its names checked.
 bool md_rehearsal_awaits(md_simulation *simulation, const char *path);

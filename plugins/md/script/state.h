@@ -25,6 +25,7 @@ typedef struct md_script {
   md_thermo thermo;
   md_run run;
   md_pair_table pair;
+  char *restart_fixes; // the MD_FIX_LINES that read_restart found, or NULL
 
   // A rehearsal has no atoms, so it puts stand-ins in place of what depends on them. Once one has
   // shaped the state, a refusal may be the stand-in's fault, and only unknown names still count.

@@ -49,15 +49,22 @@ int64_t md_timer_next_step(const md_simulation *simulation) {
   return step + every - (step - script->run.first) % every;
 }
 
-yoke_status md_timer_check(md_simulation *simulation, double *seconds) {
-  md_timer *timer = &simulation->script->timer;
+yoke_status md_timer_remaining(md_simulation *simulation, double *seconds) {
+  const md_timer *timer = &simulation->script->timer;
   *seconds = 0;
-  if (!timer->limited || timer->expired) return YOKE_OK;
+  if (!timer->limited) return YOKE_OK;
   if (simulation->rehearsal) return md_stand_in(simulation, seconds);
   YOKE_TRY(yoke_stream_wait(simulation->stage, NULL));
   *seconds = fmax(0, timer->deadline - yoke_stage_seconds(simulation->stage));
-  YOKE_TRY(yoke_comm_broadcast(simulation->comm, 0, seconds, sizeof *seconds));
-  timer->expired = *seconds == 0;
+  return yoke_comm_broadcast(simulation->comm, 0, seconds, sizeof *seconds);
+}
+
+yoke_status md_timer_check(md_simulation *simulation) {
+  md_timer *timer = &simulation->script->timer;
+  if (!timer->limited || timer->expired || simulation->rehearsal) return YOKE_OK;
+  double seconds = 0;
+  YOKE_TRY(md_timer_remaining(simulation, &seconds));
+  timer->expired = seconds == 0;
   if (timer->expired) md_warn(simulation, "Wall time limit reached");
   return YOKE_OK;
 }

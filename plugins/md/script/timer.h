@@ -14,8 +14,10 @@ yoke_status md_command_timer(md_simulation *simulation, md_words *words);
 
 // The first step after model.step at which to call `check`, or INT64_MAX.
 int64_t md_timer_next_step(const md_simulation *simulation);
-// Collective. The seconds that are left: 0 if there are none, and also if there is no limit. Sets
-// `expired`, after which a run ends and later ones are passed over.
-yoke_status md_timer_check(md_simulation *simulation, double *seconds);
+// Collective. Sets `expired` if the time is up, after which a run ends and later ones are passed
+// over. A rehearsal has all the time it needs.
+yoke_status md_timer_check(md_simulation *simulation);
+// Collective. The seconds that are left: 0 if there are none, and also if there is no limit.
+yoke_status md_timer_remaining(md_simulation *simulation, double *seconds);
 
 #endif

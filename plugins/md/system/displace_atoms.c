@@ -52,12 +52,13 @@ static yoke_status jiggle(md_members *members, md_words *words, const double uni
   int64_t seed;
   YOKE_TRY(md_take_vector(words, "the displacement", most));
   YOKE_TRY(md_words_integer(words, "the seed", 1, INT32_MAX, &seed));
+  YOKE_TRY(keep_to_plane(members, words, most[2] != 0));
   YOKE_TRY(open_atoms(members));
   for (int64_t row = 0; row < members->atoms.count; row++) {
     if (!md_is_member(members, row)) continue;
     double *position = members->atoms.position[row];
     md_park random = md_park_at(seed, position);
-    for (int axis = 0; axis < md_box_dimension(&members->simulation->model.box); axis++)
+    for (int axis = 0; axis < 3; axis++)
       position[axis] += unit[axis] * most[axis] * 2 * (md_park_uniform(&random) - 0.5);
   }
   return YOKE_OK;

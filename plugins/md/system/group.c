@@ -1,4 +1,5 @@
 #include "output/output.h"
+#include "script/list.h"
 #include "system/order.h"
 #include "system/population.h"
 #include "system/state.h"
@@ -39,6 +40,13 @@ yoke_status md_system_define_group(md_system *system, const md_words *words, con
   }
   return md_refuse(words, "there can be %d groups at most, 'all' among them; delete one first",
                    MD_MAX_GROUPS);
+}
+
+yoke_status md_system_name_group(md_simulation *simulation, uint32_t group, const char *name) {
+  char **slot = &simulation->system->group_names[__builtin_ctz(group)];
+  free(*slot);
+  *slot = md_text_copy(simulation->stage, name);
+  return *slot ? YOKE_OK : YOKE_FAILED;
 }
 
 typedef struct sequence {

@@ -119,22 +119,29 @@ yoke_status md_population_remove(md_simulation *simulation, const bool *doomed) 
   return yoke_comm_reduce(simulation->comm, YOKE_SUM, YOKE_INT64, &simulation->model.atom_count, 1);
 }
 
+// Gives the atoms' extent in fractions of the edges.
+static md_extent wrap(const md_box *box, const md_host_atoms *atoms) {
+  const md_frame frame = md_frame_of(box);
+  md_extent span = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+  for (int64_t row = 0; row < atoms->count; row++) {
+    double at[3];
+    md_frame_wrap(&frame, atoms->position[row], atoms->image[row]);
+    md_frame_fractions(&frame, atoms->position[row], at);
+    span = md_extent_join(&span, &(md_extent){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
+  }
+  return span;
+}
+
 yoke_status md_population_settle(md_simulation *simulation) {
   if (simulation->rehearsal || simulation->model.atom_count == 0) return YOKE_OK;
   md_box *box = &simulation->model.box;
-  const md_frame frame = md_frame_of(box);
   md_host_atoms atoms;
   YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, &atoms));
-  md_extent span = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-  for (int64_t row = 0; row < atoms.count; row++) {
-    double at[3];
-    md_frame_wrap(&frame, atoms.position[row], atoms.image[row]);
-    md_frame_fractions(&frame, atoms.position[row], at);
-    span = md_extent_join(&span, &(md_extent){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
-  }
+  md_extent span = wrap(box, &atoms);
   if (!md_box_shrinks(box)) return YOKE_OK;
   YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MINIMUM, YOKE_DOUBLE, span.low, 3));
   YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MAXIMUM, YOKE_DOUBLE, span.high, 3));
   md_box_shrink(box, span.low, span.high);
+  if (box->triclinic) wrap(box, &atoms); // its periodic faces now lean differently
   return YOKE_OK;
 }

@@ -36,9 +36,4 @@ yoke_status md_take_faces(md_words *words, md_box *box);
 // Refuses a box that does not suit its dimension.
 yoke_status md_box_check(const md_box *box, const md_words *words);
 
-// Logs "orthogonal box = (...) to (...)" after `prefix`.
-void md_log_box(md_simulation *simulation, const char *prefix);
-// Logs "  COMMAND CPU = ... seconds" for a command that began at `start`.
-void md_log_duration(md_simulation *simulation, const md_words *words, double start);
-
 #endif

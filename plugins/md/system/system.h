@@ -21,10 +21,17 @@ void md_system_improvise(md_simulation *simulation, bool box);
 yoke_status md_system_require_box(const md_simulation *simulation, const md_words *words);
 yoke_status md_system_require_masses(const md_simulation *simulation, const md_words *words);
 
+// Logs "orthogonal box = (...) to (...)" after `prefix`.
+void md_log_box(md_simulation *simulation, const char *prefix);
+// Logs "  COMMAND CPU = ... seconds" for a command that began at `start`.
+void md_log_duration(md_simulation *simulation, const md_words *words, double start);
+
 // A group's bit in the atoms' `groups`, or 0 where there is no such group.
 uint32_t md_system_find_group(const md_system *system, const char *name);
 // NULL where the bit is free.
 const char *md_system_group_name(const md_system *system, uint32_t group);
+// Gives a bit its name.
+yoke_status md_system_name_group(md_simulation *simulation, uint32_t group, const char *name);
 // The bit of the group that the next word names.
 yoke_status md_system_take_group(const md_system *system, md_words *words, uint32_t *group);
 

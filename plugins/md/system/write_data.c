@@ -95,18 +95,6 @@ static yoke_status write_file(md_simulation *simulation, const data_request *req
   return status;
 }
 
-// A * in the name stands for the step.
-static yoke_status take_path(md_simulation *simulation, md_words *words, char path[PATH_MAX]) {
-  const char *name;
-  YOKE_TRY(md_words_text(words, "the file", &name));
-  const char *star = strchr(name, '*');
-  if (!star) return md_script_output_path(simulation, words, name, path);
-  char numbered[PATH_MAX + 1];
-  snprintf(numbered, sizeof numbered, "%.*s%" PRId64 "%s", (int)(star - name), name,
-           simulation->model.step, star + 1);
-  return md_script_output_path(simulation, words, numbered, path);
-}
-
 // There are no fixes with data of their own and no type labels, so those keywords change nothing.
 static yoke_status take_keyword(md_words *words, data_request *request) {
   enum { PAIR, NOCOEFF, TYPES };
@@ -123,7 +111,9 @@ static yoke_status take_keyword(md_words *words, data_request *request) {
 
 yoke_status md_command_write_data(md_simulation *simulation, md_words *words) {
   data_request request = {.coefficients = md_pair_style_name(simulation) != NULL};
-  YOKE_TRY(take_path(simulation, words, request.path));
+  const char *name;
+  YOKE_TRY(md_words_text(words, "the file", &name));
+  YOKE_TRY(md_script_numbered_path(simulation, words, name, request.path));
   while (md_words_left(words)) YOKE_TRY(take_keyword(words, &request));
   YOKE_TRY(md_system_require_masses(simulation, words));
   if (request.coefficients) YOKE_TRY(md_pair_settle(simulation, words));

@@ -179,7 +179,9 @@ class Answers(SystemCase):
     def compare(self, ranks):
         self.write("tilted.data", TILTED_FILE)
         answers = json.loads(ANSWERS.read_text())
-        stages = [f"clear\n{script}\nwrite_data {k}.data\n" for k, script in enumerate(SCRIPTS.values())]
+        stages = [
+            f"clear\n{script}\nwrite_data {k}.data\n" for k, script in enumerate(SCRIPTS.values())
+        ]
         self.execute("".join(stages), ranks=ranks)
         for k, name in enumerate(SCRIPTS):
             with self.subTest(name):

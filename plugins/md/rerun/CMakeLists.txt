@@ -1,0 +1,1 @@
+target_sources(md_parts PRIVATE frames.c rerun.c)

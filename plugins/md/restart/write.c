@@ -1,0 +1,79 @@
+#include "restart/restart.h"
+#include "system/system.h"
+
+static yoke_file_entry text_entry(const char *path, const char *text) {
+  return (yoke_file_entry){.path = path, .text = text};
+}
+
+static yoke_file_entry numbers(const char *path, yoke_type type, const void *values, int64_t count,
+                               const char *unit) {
+  return (yoke_file_entry){
+      .path = path, .type = type, .unit = unit, .rows = values, .count = count};
+}
+
+static yoke_file_entry of_atoms(const char *path, yoke_type type, int width, const void *rows,
+                                const md_host_atoms *atoms, const char *unit) {
+  yoke_file_entry entry = numbers(path, type, rows, atoms->count, unit);
+  entry.width = width;
+  entry.partitioned = true;
+  return entry;
+}
+
+static yoke_status write_file(md_simulation *simulation, const char *path,
+                              const md_restart_head *head) {
+  md_host_atoms atoms;
+  YOKE_TRY(
+      yoke_comm_agree(simulation->comm, md_atoms_on_host(simulation->atoms, YOKE_READ, &atoms)));
+  const md_box *box = &head->box;
+  const md_units *units = head->units;
+  const int32_t version = MD_RESTART_VERSION, dimension = md_box_dimension(box);
+  const double tilts[] = {box->xy, box->xz, box->yz};
+  char faces[] = "pp pp pp";
+  for (int k = 0; k < 6; k++) faces[k + k / 2] = "pfsm"[box->faces[k / 2][k % 2]];
+  const yoke_file_entry entries[] = {
+      text_entry("format", MD_RESTART_FORMAT),
+      numbers("format_version", YOKE_INT32, &version, 1, NULL),
+      text_entry("units", units->name),
+      numbers("step", YOKE_INT64, &head->step, 1, NULL),
+      numbers("time", YOKE_DOUBLE, &head->time, 1, units->time),
+      numbers("timestep", YOKE_DOUBLE, &head->timestep, 1, units->time),
+      numbers("box/dimension", YOKE_INT32, &dimension, 1, NULL),
+      text_entry("box/boundary", faces),
+      numbers("box/low", YOKE_DOUBLE, box->low, 3, units->length),
+      numbers("box/high", YOKE_DOUBLE, box->high, 3, units->length),
+      numbers("box/first_low", YOKE_DOUBLE, box->first_low, 3, units->length),
+      numbers("box/first_high", YOKE_DOUBLE, box->first_high, 3, units->length),
+      numbers("box/tilts", YOKE_DOUBLE, tilts, box->triclinic ? 3 : 0, units->length),
+      numbers("masses", YOKE_DOUBLE, head->masses, head->types, units->mass),
+      text_entry("groups", md_restart_text_of(head, MD_GROUP_LINES)),
+      text_entry("pair", md_restart_text_of(head, MD_PAIR_LINES)),
+      text_entry("fixes", md_restart_text_of(head, MD_FIX_LINES)),
+      of_atoms("atoms/id", YOKE_INT64, 0, atoms.id, &atoms, NULL),
+      of_atoms("atoms/type", YOKE_INT32, 0, atoms.type, &atoms, NULL),
+      of_atoms("atoms/groups", YOKE_UINT32, 0, atoms.groups, &atoms, NULL),
+      of_atoms("atoms/image", YOKE_INT32, 3, atoms.image, &atoms, NULL),
+      of_atoms("atoms/position", YOKE_DOUBLE, 3, atoms.position, &atoms, units->length),
+      of_atoms("atoms/velocity", YOKE_DOUBLE, 3, atoms.velocity, &atoms, units->velocity),
+  };
+  return yoke_store_file(simulation->stage, path, entries, YOKE_COUNT(entries));
+}
+
+yoke_status md_command_write_restart(md_simulation *simulation, md_words *words) {
+  char name[PATH_MAX], path[PATH_MAX];
+  YOKE_TRY(md_restart_take_name(words, name));
+  while (md_words_left(words)) { // they say into how many parts LAMMPS cuts the file
+    YOKE_TRY(md_words_choice(words, "keyword", MD_CHOICES("fileper", "nfile"), &(int){0}));
+    YOKE_TRY(md_words_integer(words, "the count", 1, INT32_MAX, &(int64_t){0}));
+  }
+  YOKE_TRY(md_system_require_box(simulation, words));
+  YOKE_TRY(md_script_numbered_path(simulation, words, name, path));
+  md_restart_head *head = NULL;
+  YOKE_TRY(md_restart_head_take(simulation, &head));
+  if (simulation->rehearsal) {
+    md_rehearsal_foresee(simulation, head);
+    return YOKE_OK;
+  }
+  const yoke_status status = write_file(simulation, path, head);
+  free(head);
+  return status;
+}
