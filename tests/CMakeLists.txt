@@ -63,7 +63,7 @@ function(yoke_add_python_test name file)
 endfunction()
 
 foreach(part support fuzz backend comm driver formula jit memory placement store timing
-             md/engine md/output md/script md/system msd
+             md/engine md/manybody md/output md/script md/system msd
              track/stream
              track/straws
              track/triplet

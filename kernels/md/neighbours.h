@@ -22,4 +22,11 @@ YOKE_FUNCTION yoke_list_reader md_neighbours(const md_site_frame *frame, const i
   return yoke_list_open(neighbours, frame->list_depth, atom, neighbour_count[atom]);
 }
 
+// Loads a batch's sites before any arithmetic: on a GPU the loads then overlap, and on a CPU the
+// arithmetic needs no gather instructions.
+YOKE_FUNCTION void md_load_batch(const yoke_list_reader *list, const md_site *sites,
+                                 md_site batch[YOKE_LIST_BATCH]) {
+  for (int k = 0; k < yoke_list_size(list); k++) batch[k] = sites[list->entries[k]];
+}
+
 #endif

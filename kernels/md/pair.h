@@ -50,13 +50,6 @@ YOKE_FUNCTION void md_pair_look_up(const md_pair_row *row, const md_site *other,
 #undef MD_LOOK_UP
 }
 
-// Loads a batch's sites before any arithmetic: on a GPU the loads then overlap, and on a CPU the
-// arithmetic needs no gather instructions.
-YOKE_FUNCTION void md_load_batch(const yoke_list_reader *list, const md_site *sites,
-                                 md_site batch[YOKE_LIST_BATCH]) {
-  for (int k = 0; k < yoke_list_size(list); k++) batch[k] = sites[list->entries[k]];
-}
-
 typedef struct md_pair_term {
   md_vector separation;
   md_real force, energy; // the force is over the distance; a kernel pays only for what it uses

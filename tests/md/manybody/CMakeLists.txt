@@ -1,0 +1,1 @@
+yoke_add_python_test(md_manybody test_manybody.py DEVICES cpu check cuda)

@@ -1,0 +1,109 @@
+"""Many-body forces against LAMMPS' answers, which `test_manybody.py --record LMP` renews."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from harness import Case, main, thermo_tables
+from potentials import FILES, STYLES
+
+ANSWERS = Path(__file__).with_name("lammps_answers.json")
+SAMPLED_ATOMS = slice(0, 36, 12)
+
+
+def data_file():
+    """A rattled lattice of three types, in a tilted box that is thinner than the lists reach."""
+    random = np.random.default_rng(6)
+    edges = np.array([[10.4, 0, 0], [1.1, 7.8, 0], [-0.6, 0.9, 7.5]])
+    cells = np.stack(np.meshgrid(range(4), range(3), range(3)), -1).reshape(-1, 3)
+    places = (cells + 0.5) / [4, 3, 3] @ edges + random.uniform(-0.25, 0.25, cells.shape)
+    rows = (f"{k + 1} {random.integers(1, 4)} {x} {y} {z}\n" for k, (x, y, z) in enumerate(places))
+    head = "\n\n36 atoms\n3 atom types\n0 10.4 xlo xhi\n0 7.8 ylo yhi\n0 7.5 zlo zhi\n"
+    return head + "1.1 -0.6 0.9 xy xz yz\n\nAtoms\n\n" + "".join(rows)
+
+
+def script(styles):
+    return "".join(
+        f"""
+clear
+units metal
+read_data system.data
+mass * 28
+{STYLES[name]}
+fix 1 all nve
+compute pe all pe/atom
+compute stress all stress/atom NULL pair
+thermo_style custom step pe ke pxx pyy pzz pxy pxz pyz
+thermo_modify format float %.15g
+dump 1 all custom 10 {index}.dump id fx fy fz c_pe c_stress[*]
+dump_modify 1 sort id format float %.15g
+run 5
+"""
+        for index, name in enumerate(styles)
+    )
+
+
+def prepare(folder, styles):
+    for name, text in {**FILES, "system.data": data_file(), "in.test": script(styles)}.items():
+        (folder / name).write_text(text)
+
+
+def results(folder, log, styles):
+    """The last thermo row, and some atoms' forces, energies and stresses at the first."""
+    found = {}
+    for index, (name, table) in enumerate(zip(styles, thermo_tables(log), strict=True)):
+        atoms = np.loadtxt(folder / f"{index}.dump", skiprows=9)[SAMPLED_ATOMS]
+        row = list(table[-1].values())
+        parts = row[1:3], row[3:], atoms[:, 1:4], atoms[:, 4], atoms[:, 5:]
+        found[name] = [np.ravel(part).tolist() for part in parts]
+    return found
+
+
+class ManyBody(Case):
+    def compare(self, styles, precision, ranks, tolerance):
+        prepare(self.folder, styles)
+        done = self.run_input("in.test", "--precision", precision, ranks=ranks)
+        answers = json.loads(ANSWERS.read_text())
+        for name, parts in results(self.folder, done.stdout, styles).items():
+            for found, expected in zip(parts, answers[name], strict=True):
+                with self.subTest(style=name):
+                    scale = np.abs(expected).max()
+                    np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance * scale)
+
+    def test_double_precision_on_three_ranks(self):
+        self.compare(list(STYLES), "double", 3, 1e-9)
+
+    def test_mixed_precision(self):
+        self.compare(["eam/fs", "tersoff", "sw"], "mixed", 1, 5e-5)
+
+    def refuse(self, style, file, text, message):
+        prepare(self.folder, [style])
+        (self.folder / file).write_text(text)
+        self.assertRegex(self.run_input("in.test", status=2).stderr, message)
+
+    def test_broken_files_are_named_by_line(self):
+        alloy, entries = FILES["ab.eam.alloy"], FILES["ab.tersoff"].splitlines(keepends=True)
+        cut = "".join(alloy.splitlines(keepends=True)[:70])
+        self.refuse("eam/alloy", "ab.eam.alloy", cut, r"ab.eam.alloy:70: .*a density")
+        self.refuse("eam/alloy", "ab.eam.alloy", FILES["ab.eam.fs"], r"ab.eam.alloy:\d+: ")
+        self.refuse("eam/alloy", "ab.eam.alloy", alloy.replace("B A", "B C"), r":4: .*'A'")
+        self.refuse("tersoff", "ab.tersoff", "".join(entries[:-1]), "no entry for B B B")
+        self.refuse("tersoff", "ab.tersoff", "".join(entries + entries[:1]), ":9: .*second entry")
+        self.refuse("sw", "ab.sw", FILES["ab.tersoff"], "ab.sw:1: .*too many")
+
+
+def record(program):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        prepare(folder, STYLES)
+        log = subprocess.check_output([program, "-in", "in.test"], cwd=folder, text=True)
+        answers = results(folder, log, STYLES)
+    lines = (f"{json.dumps(name)}: {json.dumps(parts)}" for name, parts in answers.items())
+    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    record(sys.argv[2]) if sys.argv[1:2] == ["--record"] else main()
