@@ -69,10 +69,8 @@ YOKE_FUNCTION refined_leg leg_of(const refined_setup *setup, const refined_candi
   const bool has_z = candidate->trail.stereo_hits > 0;
   refined_leg leg = {ends[first].pose,
                      ends[1 - first].pose,
+                     candidate->trail,
                      candidate->anchor,
-                     candidate->trail.hits,
-                     candidate->trail.stereo_hits,
-                     candidate->trail.score,
                      0,
                      0,
                      0,

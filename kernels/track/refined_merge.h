@@ -20,25 +20,36 @@ YOKE_FUNCTION ring ring_of(const refined_leg *leg) {
   return circle;
 }
 
-YOKE_FUNCTION bool knows_z(const refined_leg *leg) { return leg->stereo_hits >= 6; }
+YOKE_FUNCTION bool knows_z(const refined_leg *leg) { return leg->trail.stereo_hits >= 6; }
 
 // Whether it leaves the target and reaches the tubes within half a turn.
 YOKE_FUNCTION bool is_primary(const refined_setup *setup, const refined_leg *leg) {
   const passage by = pass_point(&leg->start, 0, 0);
-  return leg->stereo_hits > 1 && by.arc < 0 && yoke_abs(by.distance) < 1.5F * setup->pitch &&
+  return leg->trail.stereo_hits > 1 && by.arc < 0 && yoke_abs(by.distance) < 1.5F * setup->pitch &&
          yoke_abs(leg->start.z + leg->start.slope * by.arc) < 8 * setup->pitch;
 }
 
+// The least time in which one particle could get from one leg to the other along the ring: a turn,
+// if they lie side by side.
+YOKE_FUNCTION float least_flight(const refined_leg *a, const refined_leg *b, float radius) {
+  const float round = FULL_TURN * radius, lengths = (a->trail.length + b->trail.length) / 2;
+  const float sense = a->start.curvature * b->start.curvature > 0 ? 1 : -1;
+  const float apart = pass_point(&a->start, b->start.x, b->start.y).arc +
+                      (sense * b->trail.length - a->trail.length) / 2;
+  const float middles = yoke_abs(apart - round * yoke_rint(apart / round));
+  return (middles < 0.7F * lengths ? round - middles : middles) / (float)STRAW_LIGHT_SPEED;
+}
+
 // A looper loses energy and scatters between its legs, so their helices are only alike.
-YOKE_FUNCTION bool are_turns(const refined_setup *setup, const refined_leg *a,
-                             const refined_leg *b) {
+YOKE_FUNCTION bool are_turns(const refined_setup *setup, const refined_leg *a, const refined_leg *b,
+                             float apart) {
   const ring p = ring_of(a), q = ring_of(b);
   const float larger = yoke_max(p.radius, q.radius), smaller = yoke_min(p.radius, q.radius);
   const float slack = 2 * setup->pitch;
   if (smaller > setup->looper_radius || larger > 1.5F * smaller + slack ||
       length_of(p.x - q.x, p.y - q.y) > 0.4F * larger + slack)
     return false;
-  if (is_primary(setup, a) && is_primary(setup, b)) return false;
+  if (apart < 0.8F * least_flight(a, b, ring_of(a).radius) - 1) return false;
   return !knows_z(a) || !knows_z(b) || smaller < 20 ||
          yoke_abs(p.rise - q.rise) < 0.6F * (larger + yoke_abs(p.rise + q.rise) / 2);
 }
@@ -48,7 +59,7 @@ YOKE_FUNCTION bool are_turns(const refined_setup *setup, const refined_leg *a,
 YOKE_FUNCTION bool is_scrap_of(const refined_setup *setup, const refined_leg *scrap,
                                const refined_leg *looper) {
   const float band = 2 * setup->pitch + 0.1F * ring_of(looper).radius;
-  return scrap->score < 50 && !is_primary(setup, scrap) && ring_of(looper).radius < 30 &&
+  return scrap->trail.score < 50 && !is_primary(setup, scrap) && ring_of(looper).radius < 30 &&
          yoke_abs(pass_point(&looper->start, scrap->start.x, scrap->start.y).distance) < band &&
          yoke_abs(pass_point(&looper->start, scrap->end.x, scrap->end.y).distance) < band;
 }
@@ -65,20 +76,40 @@ YOKE_FUNCTION bool goes_on(const refined_setup *setup, const refined_pose *a,
          yoke_abs(from.distance - to.distance) < 0.3F * setup->pitch + 0.08F * gap;
 }
 
+// Whether two legs are the way into the detector's hollow middle and the way out of it.
+YOKE_FUNCTION bool crosses_middle(const refined_setup *setup, const refined_leg *a,
+                                  const refined_leg *b) {
+  refined_pose inwards = a->start;
+  reverse(&inwards);
+  const float x = (inwards.x + b->start.x) / 2, y = (inwards.y + b->start.y) / 2;
+  const passage from = pass_point(&inwards, x, y), to = pass_point(&b->start, x, y);
+  const float kink = yoke_atan2(inwards.ux * b->start.uy - inwards.uy * b->start.ux,
+                                inwards.ux * b->start.ux + inwards.uy * b->start.uy) +
+                     b->start.curvature * to.arc - inwards.curvature * from.arc;
+  return knows_z(a) && knows_z(b) && from.arc > 0 && to.arc < 0 && yoke_abs(kink) < 0.1F &&
+         yoke_abs(from.distance - to.distance) < 1.0F * setup->pitch &&
+         yoke_abs(inwards.slope - b->start.slope) < 0.3F &&
+         yoke_abs(inwards.curvature - b->start.curvature) < 0.005F;
+}
+
 // `delay` is that of b's anchor after a's.
 YOKE_FUNCTION bool are_one_particle(const refined_setup *setup, const refined_leg *a,
                                     const refined_leg *b, float delay) {
   const float apart = yoke_abs(b->start.time + delay - a->start.time);
   if (apart < 150 && is_scrap_of(setup, a, b)) return true;
   if (apart > setup->looper_time) return false;
-  return are_turns(setup, a, b) ||
-         (apart < 12 && (goes_on(setup, &a->end, &b->start) || goes_on(setup, &b->end, &a->start)));
+  if (apart < 3 && is_primary(setup, a) && is_primary(setup, b)) return false;
+  return are_turns(setup, a, b, apart) ||
+         (apart < 12 && (goes_on(setup, &a->end, &b->start) || goes_on(setup, &b->end, &a->start) ||
+                         crosses_middle(setup, a, b)));
 }
 
 // Lower for a leg that a particle from the target would fly earlier; those without z come last.
 YOKE_FUNCTION int64_t rank_of(const refined_leg *leg) {
   const float distance = yoke_min(distance_from_target(&leg->start), 1e4F);
-  return (int64_t)((leg->score >= 50 && leg->stereo_hits ? distance : 2e4F - leg->score) * 64)
+  return (int64_t)((leg->trail.score >= 50 && leg->trail.stereo_hits ? distance
+                                                                     : 2e4F - leg->trail.score) *
+                   64)
              << 32 |
          leg->anchor;
 }

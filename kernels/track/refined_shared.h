@@ -108,6 +108,7 @@ typedef struct refined_seed {
 typedef struct refined_trail {
   int32_t hits, stereo_hits;
   float chi2;
+  float length; // from the first hit to the last, across the beam
   float least_radius;
   float score; // the logarithm of how much likelier its hits are on a track than by chance
 } refined_trail;
@@ -123,8 +124,8 @@ typedef struct refined_candidate {
 // An accepted candidate: one passage of a particle through the tubes.
 typedef struct refined_leg {
   refined_pose start, end; // both point the way that it flew
-  int32_t anchor, hits, stereo_hits;
-  float score;
+  refined_trail trail;
+  int32_t anchor;
   int32_t parent; // an earlier leg of the same particle, or itself
   int32_t root;   // the leg whose track gets its hits
   int32_t filled; // of the track's hits

@@ -90,14 +90,13 @@ YOKE_FUNCTION float step_to(const scene *in, refined_filter *filter, int size, c
 YOKE_FUNCTION refined_trail walk(const scene *in, refined_filter *filter, int size, int16_t *hits) {
   const refined_setup *setup = in->setup;
   const float stride = REFINED_STEP * setup->pitch, half_sight = REFINED_SIGHT / 2 * setup->pitch;
-  refined_trail trail = {0, 0, 0, INFINITY, 0};
+  refined_trail trail = {0, 0, 0, 0, INFINITY, 0};
   // Half a stride back, to see a hit at the very start.
   scout ahead = {filter->pose, -stride / 2, 0, scattering_of(setup, &filter->pose), {-1, -1, -1}};
   advance(&ahead.pose, ahead.arc);
-  float length = 0;
   while (trail.hits < REFINED_MOST_HITS && ahead.gap <= setup->longest_gap &&
          ahead.arc < 22 * setup->pitch &&
-         yoke_abs(ahead.pose.curvature) * (length + ahead.arc + 2 * stride) < FULL_TURN) {
+         yoke_abs(ahead.pose.curvature) * (trail.length + ahead.arc + 2 * stride) < FULL_TURN) {
     const refined_area area = area_at(in, ahead.pose.x + half_sight * ahead.pose.ux,
                                       ahead.pose.y + half_sight * ahead.pose.uy);
     if (area.ground == REFINED_OUTSIDE) break;
@@ -110,7 +109,7 @@ YOKE_FUNCTION refined_trail walk(const scene *in, refined_filter *filter, int si
       advance(&ahead.pose, stride);
       continue;
     }
-    length += step_to(in, filter, size, &ahead, &next.hit);
+    trail.length += step_to(in, filter, size, &ahead, &next.hit);
     hits[trail.hits++] = (int16_t)(next.hit.position - in->when.anchor);
     trail.stereo_hits += size == REFINED_HELIX && in->tubes[next.hit.tube].is_stereo;
     trail.chi2 += next.chi2;
