@@ -8,9 +8,7 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE "${YOKE_KERNEL_DIR}"
 yoke_embed_kernels(track_parts track_kernels "${YOKE_KERNEL_DIR}" ${kernel_files})
 
 foreach(part refined stream triplet)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 yoke_add_plugin(track SOURCES plugin.c)

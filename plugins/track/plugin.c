@@ -1,27 +1,15 @@
 // Finds tracks in the hit stream of a straw tube tracker.
-#include "stream/stream.h"
-
-#if __has_include("refined/options.h")
 #include "refined/options.h"
-#endif
-#if __has_include("triplet/options.h")
+#include "stream/stream.h"
 #include "triplet/options.h"
-#endif
 
 #include <string.h>
 
 static yoke_status create(yoke_stage *stage, void **state) {
-  const char *method = yoke_value_text(yoke_stage_option(stage, "method"));
-#ifdef TRACK_REFINED_OPTIONS
-  if (strcmp(method, "refined") == 0)
-    return track_stream_create(stage, &track_refined_finder, state);
-#endif
-#ifdef TRACK_TRIPLET_OPTIONS
-  if (strcmp(method, "triplet") == 0)
-    return track_stream_create(stage, &track_triplet_finder, state);
-#endif
-  (void)state;
-  return yoke_stage_fail(stage, YOKE_BAD_INPUT, "the method %s is not built", method);
+  const bool is_triplet =
+      strcmp(yoke_value_text(yoke_stage_option(stage, "method")), "triplet") == 0;
+  return track_stream_create(stage, is_triplet ? &track_triplet_finder : &track_refined_finder,
+                             state);
 }
 
 static const yoke_option options[] = {
@@ -40,12 +28,8 @@ static const yoke_option options[] = {
     TRACK_STREAM_OPTIONS,
     STRAW_OPTIONS,
     STRAW_FINDER_OPTIONS,
-#ifdef TRACK_REFINED_OPTIONS
     TRACK_REFINED_OPTIONS,
-#endif
-#ifdef TRACK_TRIPLET_OPTIONS
     TRACK_TRIPLET_OPTIONS,
-#endif
     {0}};
 
 YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
