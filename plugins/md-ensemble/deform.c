@@ -9,7 +9,7 @@
 const deformation *deformation_of(md_instance *self) {
   const md_instance *fix = NULL;
   for (int index = 0; (fix = md_fix_at(self, index)); index++)
-    if (fix->style == &fix_deform) return fix->state;
+    if (!strcmp(fix->style->name, fix_deform.name)) return fix->state;
   return NULL;
 }
 
