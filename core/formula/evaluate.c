@@ -122,3 +122,12 @@ yoke_status yoke_formula_evaluate(const yoke_formula *formula, yoke_resolver *re
                                   void *context, double *value) {
   return evaluate(&(const evaluation){formula, resolve, context}, formula->root, value);
 }
+
+yoke_status yoke_formula_evaluate_symbol(const yoke_formula *formula, int index,
+                                         yoke_resolver *resolve, void *context, double *value) {
+  for (const yoke_node *node = formula->nodes; node < formula->nodes + formula->node_count; node++)
+    if (node->symbol && node->symbol->index == index)
+      return evaluate(&(const evaluation){formula, resolve, context}, node, value);
+  return yoke_fail(&formula->stage->session->error, YOKE_FAILED, "a formula has no symbol %d",
+                   index);
+}

@@ -175,13 +175,14 @@ static yoke_status parse_name(parser *p, yoke_node **node) {
 
   const bool as_words = meaning.name.kind == YOKE_NAME_WORD_CALL;
   yoke_symbol symbol = {word, meaning.entry, 0,
-                        as_words ? formula->words + formula->word_count : NULL};
+                        as_words ? formula->words + formula->word_count : NULL, 0};
   *node = add_node(p, meaning.kind, at);
   if (meaning.kind == NODE_NUMBER) (*node)->number = M_PI;
   YOKE_TRY(called ? parse_arguments(p, as_words, *node, &symbol.count)
                   : parse_indices(p, *node, &symbol.count));
   if (meaning.kind == NODE_SYMBOL) {
-    formula->symbols[formula->symbol_count] = symbol;
+    symbol.index = formula->symbol_count;
+    formula->symbols[symbol.index] = symbol;
     (*node)->symbol = &formula->symbols[formula->symbol_count++];
   }
   return check_count(p, at, word, meaning.name, symbol.count);

@@ -12,6 +12,7 @@ static const char *const patterns[NODE_KINDS] = {
     [NODE_SUBTRACT] = "A - B",
     [NODE_MULTIPLY] = "A * B",
     [NODE_DIVIDE] = "A / B",
+    [NODE_REMAINDER] = "yoke_fmod(A, B)",
     [NODE_LESS] = "A < B",
     [NODE_LESS_OR_EQUAL] = "A <= B",
     [NODE_GREATER] = "A > B",
@@ -20,6 +21,7 @@ static const char *const patterns[NODE_KINDS] = {
     [NODE_UNEQUAL] = "A != B",
     [NODE_AND] = "A != 0 && B != 0",
     [NODE_OR] = "A != 0 || B != 0",
+    [NODE_EXCLUSIVE_OR] = "!A != !B",
     [NODE_TERNARY] = "A != 0 ? B : C",
     [NODE_SIGN] = "A >= 0 ? 1 : -1",
     [NODE_NAN_TO_ZERO] = "A == A ? A : 0",
@@ -63,6 +65,8 @@ static const char *const patterns[NODE_KINDS] = {
     [NODE_I0] = "yoke_i0(A)",
     [NODE_I1] = "yoke_i1(A)",
 };
+
+const char *yoke_node_pattern(yoke_node_kind kind) { return patterns[kind]; }
 
 // Beyond this, inlining the maths library at every use would make a GPU's compiler take minutes.
 enum { MOST_TERMS_INLINED = 1500 };

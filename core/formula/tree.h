@@ -108,6 +108,9 @@ yoke_status yoke_formula_grow_tree(yoke_formula *formula, const yoke_name *names
 // The value of an operation on one or two numbers.
 double yoke_node_apply(yoke_node_kind kind, double a, double b);
 
+// The same as kernel source, in which A, B and C stand for the operands.
+const char *yoke_node_pattern(yoke_node_kind kind);
+
 // The bytes of the name that the text starts with. The usual grammar has Greek and Latin-1 letters.
 size_t yoke_formula_name_length(const char *text, yoke_grammar grammar);
 // Says what is wrong with the character at `at`, which is not ASCII.

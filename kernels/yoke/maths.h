@@ -2,7 +2,7 @@
 //
 //   yoke_sqrt, yoke_floor, yoke_rint, yoke_exp, yoke_log, yoke_sin, yoke_cos, yoke_pow, yoke_fma
 //   yoke_ceil, yoke_round, yoke_expm1, yoke_log1p, yoke_log2, yoke_log10, yoke_hypot, yoke_atan2
-//   yoke_{tan,asin,acos,atan,sinh,cosh,tanh,asinh,acosh,atanh}
+//   yoke_{tan,asin,acos,atan,sinh,cosh,tanh,asinh,acosh,atanh}, yoke_fmod
 //   yoke_sincos(x, &sine, &cosine)         Both results have the type of x.
 //   yoke_abs, yoke_min, yoke_max           For integers too. Which of a NaN and a number is the
 //                                          smaller or the larger differs between back ends.
@@ -130,6 +130,7 @@ YOKE_FUNCTION double yoke_reciprocal(double x) { return 1 / x; }
 #define yoke_ceil(x) YOKE_MATHS_1(ceil, x)
 #define yoke_round(x) YOKE_MATHS_1(round, x)
 #define yoke_pow(x, y) YOKE_MATHS_2(pow, x, y)
+#define yoke_fmod(x, y) YOKE_MATHS_2(fmod, x, y)
 #define yoke_hypot(x, y) YOKE_MATHS_2(hypot, x, y)
 #define yoke_atan2(x, y) YOKE_MATHS_2(atan2, x, y)
 

@@ -47,6 +47,7 @@ typedef struct yoke_symbol {
   int entry;                // its place in the spec's `names`
   int count;                // of indices or arguments
   const char *const *words; // a word call's arguments, without blanks around them
+  int index;                // as yoke_formula_symbol counts
 } yoke_symbol;
 
 // Gives a symbol's value, or fails with a message. `arguments` holds the evaluated indices or
@@ -67,5 +68,16 @@ YOKE_API const yoke_symbol *yoke_formula_symbol(const yoke_formula *formula, int
 // Evaluates from left to right. Only ternary skips an operand; && and || do not.
 YOKE_API yoke_status yoke_formula_evaluate(const yoke_formula *formula, yoke_resolver *resolve,
                                            void *context, double *value);
+// The same for the part that one symbol makes up with its indices or arguments.
+YOKE_API yoke_status yoke_formula_evaluate_symbol(const yoke_formula *formula, int index,
+                                                  yoke_resolver *resolve, void *context,
+                                                  double *value);
+
+// The formula as statements of a kernel, which end by defining the double `result`. Nothing that
+// the user typed is copied into them, and 1/0 and sqrt(-1) follow IEEE 754. `spellings` has an
+// expression for each symbol, in which @0, @1... stand for its indices or arguments. The caller
+// frees `body`.
+YOKE_API yoke_status yoke_formula_transcribe(const yoke_formula *formula,
+                                             const char *const *spellings, char **body);
 
 #endif
