@@ -3,6 +3,7 @@
 #include "instances/state.h"
 #include "script/list.h"
 #include "system/system.h"
+#include "values/values.h"
 
 #include <stdio.h>
 
@@ -75,6 +76,7 @@ void md_instance_destroy(md_instance *instance) {
   md_record *record = md_record_of(instance);
   if (instance->state && instance->style->destroy) instance->style->destroy(instance);
   md_roster_remove_owned(instance);
+  md_values_release(record->simulation, instance);
   release(record);
   free(instance->state);
   free(record->id);

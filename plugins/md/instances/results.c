@@ -1,5 +1,6 @@
 // Asks instances for their results, once for each state of the atoms.
 #include "instances/state.h"
+#include "script/state.h"
 #include "system/system.h"
 
 #include <inttypes.h>
@@ -15,6 +16,9 @@ static yoke_status check_offered(const md_instance *instance, result which) {
   if (!offered[which]) return md_refuse(instance->origin, "it does not give %s", names[which]);
   const int64_t step = md_simulation_of(instance)->model.step;
   if (instance->rehearsal || !results->every || step % results->every == 0) return YOKE_OK;
+  // A run's first and last rows, and the commands between runs, get the latest results.
+  const md_run *run = &md_simulation_of(instance)->script->run;
+  if (!run->active || run->minimising || step == run->first || step == run->last) return YOKE_OK;
   return md_refuse(instance->origin,
                    "its results are asked for at step %" PRId64
                    ", but exist only at multiples of %" PRId64,

@@ -42,18 +42,3 @@ void md_print(md_instance *self, const char *line) { md_log(md_simulation_of(sel
 void md_print_warning(md_instance *self, const char *line) {
   md_warn(md_simulation_of(self), "%s", line);
 }
-
-// Declared, and not yet defined.
-#pragma weak md_groups_in
-#pragma weak md_measure
-#pragma weak md_prepare_zone
-#pragma weak md_substitute
-#pragma weak md_take_value
-#pragma weak md_take_values
-#pragma weak md_take_zone
-#pragma weak md_value_describe
-#pragma weak md_value_name
-#pragma weak md_value_per_atom
-#pragma weak md_value_scalar
-#pragma weak md_value_vector
-#pragma weak md_zone_bounds

@@ -67,6 +67,10 @@ static md_dump **find_dump(md_output *output, const char *id) {
   return link;
 }
 
+bool md_output_has_dump(const md_simulation *simulation, const char *id) {
+  return *find_dump(simulation->output, id) != NULL;
+}
+
 static yoke_status take_dump(md_output *output, md_words *words, md_dump ***link) {
   const char *id = NULL, *nearest = NULL;
   YOKE_TRY(md_words_text(words, "dump ID", &id));

@@ -17,6 +17,7 @@ void md_output_destroy(md_simulation *simulation);
 // dump, dump_modify, undump and write_dump.
 extern const md_command md_output_commands[];
 
+bool md_output_has_dump(const md_simulation *simulation, const char *id);
 // Local. The ID of a dump of the group with this bit, or NULL.
 const char *md_output_dump_of_group(const md_simulation *simulation, uint32_t group);
 

@@ -24,6 +24,7 @@ void md_simulation_end(md_simulation *simulation) {
   script->timer = (md_timer){0};
   free(script->restart_fixes);
   script->restart_fixes = NULL;
+  md_values_free(simulation);
   md_instances_destroy(simulation);
   md_system_destroy(simulation->system);
   simulation->system = NULL;

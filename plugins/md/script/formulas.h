@@ -1,4 +1,4 @@
-// The formulas of equal-style variables and $(...): the names that they may use, and their values.
+// The formulas of variables and $(...). values/function.h has the names that they may use.
 #ifndef MD_SCRIPT_FORMULAS_H
 #define MD_SCRIPT_FORMULAS_H
 

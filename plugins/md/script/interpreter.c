@@ -31,11 +31,19 @@ static bool is_other_lammps_command(const char *name) {
   return strstr(OTHER_LAMMPS_COMMANDS, padded) != NULL;
 }
 
+static const md_command *command_named(const char *name) {
+  for (int k = 0; TABLES[k]; k++)
+    for (const md_command *command = TABLES[k]; command->name; command++)
+      if (!strcmp(name, command->name)) return command;
+  return NULL;
+}
+
+bool md_script_has_command(const char *name) { return command_named(name) != NULL; }
+
 static yoke_status find_command(md_words *words, const md_command **found) {
   const char *name = words->words[0], *nearest = NULL;
-  for (int k = 0; TABLES[k]; k++)
-    for (*found = TABLES[k]; (*found)->name; ++*found)
-      if (!strcmp(name, (*found)->name)) return YOKE_OK;
+  *found = command_named(name);
+  if (*found) return YOKE_OK;
   for (int k = 0; TABLES[k]; k++)
     for (const md_command *command = TABLES[k]; command->name; command++)
       nearest = yoke_spelling_nearer(name, nearest, command->name);

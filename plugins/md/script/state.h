@@ -1,4 +1,4 @@
-// The interpreter's state, for script/ and styles/ alone.
+// The interpreter's state, for script/, styles/ and values/ alone.
 #ifndef MD_SCRIPT_STATE_H
 #define MD_SCRIPT_STATE_H
 
@@ -14,6 +14,7 @@
 #include "script/timer.h"
 #include "script/variables.h"
 #include "styles/pair.h"
+#include "values/values.h"
 
 typedef struct md_script {
   md_job *job;
@@ -21,6 +22,7 @@ typedef struct md_script {
   md_logs logs;
   md_flow flow;
   md_variables variables;
+  md_values values;
   md_timer timer;
   md_thermo thermo;
   md_run run;
@@ -34,6 +36,7 @@ typedef struct md_script {
   md_faults faults;
 } md_script;
 
+bool md_script_has_command(const char *name);
 // Collective. Substitutes variables in one command and executes it.
 yoke_status md_script_execute(md_simulation *simulation, const char *file, int line,
                               const char *text);

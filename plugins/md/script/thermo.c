@@ -4,6 +4,8 @@
 #include "script/syntax.h"
 #include "script/thermo_computes.h"
 
+#include <inttypes.h>
+
 enum { MAX_COLUMNS = 1024 };
 
 static const char *const STYLES[] = {"one", "multi", "yaml", "custom", NULL};
@@ -22,23 +24,37 @@ static yoke_status take_name(md_words *words, const char *what, char name[MD_NAM
 
 static bool names_variable(const char *word) { return word && !strncmp(word, "v_", 2); }
 
-static yoke_status add_column(md_table *table, md_words *words) {
+static yoke_status append_column(md_table *table, const md_words *words, md_column column) {
   if (table->count == MAX_COLUMNS) return md_refuse(words, "at most %d columns", MAX_COLUMNS);
-  md_column column = {0};
-  md_words again = *words;
-  YOKE_TRY(take_name(&again, "a keyword", column.keyword));
-  if (names_variable(column.keyword)) {
-    words->next++;
-  } else {
-    int index = 0;
-    YOKE_TRY(md_words_entry(words, "keyword", md_quantities, sizeof *md_quantities, &index));
-    column.quantity = &md_quantities[index];
-  }
   md_column *grown = md_list_grow(words->stage, table->columns, table->count, sizeof *grown);
   if (!grown) return YOKE_FAILED;
   table->columns = grown;
   grown[table->count++] = column;
   return YOKE_OK;
+}
+
+// Variables may be defined later, but computes and fixes must exist.
+static yoke_status add_references(md_simulation *simulation, md_words *words) {
+  md_column column = {0};
+  int64_t more = 0;
+  YOKE_TRY(md_reference_take(simulation, words, MD_SCALAR, &column.reference, &more));
+  for (; more >= 0; more--, md_reference_next(&column.reference)) {
+    md_reference_spell(&column.reference, column.keyword);
+    if (column.reference.sigil != 'v')
+      YOKE_TRY(
+          md_reference_describe(simulation, words, &column.reference, MD_SCALAR, &column.facts));
+    YOKE_TRY(append_column(&simulation->script->thermo.table, words, column));
+  }
+  return YOKE_OK;
+}
+
+static yoke_status add_columns(md_simulation *simulation, md_words *words) {
+  if (md_is_reference(md_words_peek(words))) return add_references(simulation, words);
+  int index = 0;
+  YOKE_TRY(md_words_entry(words, "keyword", md_quantities, sizeof *md_quantities, &index));
+  md_column column = {.quantity = &md_quantities[index]};
+  snprintf(column.keyword, sizeof column.keyword, "%s", column.quantity->name);
+  return append_column(&simulation->script->thermo.table, words, column);
 }
 
 static yoke_status set_columns(md_simulation *simulation, md_words *words, md_layout layout) {
@@ -48,7 +64,7 @@ static yoke_status set_columns(md_simulation *simulation, md_words *words, md_la
             words->file, words->line);
   free(table->columns);
   *table = (md_table){.layout = layout};
-  do YOKE_TRY(add_column(table, words));
+  do YOKE_TRY(add_columns(simulation, words));
   while (md_words_left(words));
   return YOKE_OK;
 }
@@ -68,12 +84,32 @@ yoke_status md_thermo_create(md_simulation *simulation) {
   return set_style(simulation, (md_words){.stage = simulation->stage}, MD_LAYOUT_ONE);
 }
 
-yoke_status md_thermo_prepare(md_simulation *simulation) {
+static bool box_may_change(const md_simulation *simulation) {
+  const md_instance *fix = NULL;
+  for (int k = 0; (fix = md_instance_at(simulation, MD_FIX, k)); k++)
+    if (fix->style->changes_box) return true;
+  return md_box_shrinks(&simulation->model.box);
+}
+
+static yoke_status describe_column(md_simulation *simulation, const md_words *words,
+                                   md_column *column) {
+  const md_thermo *thermo = &simulation->script->thermo;
+  YOKE_TRY(md_reference_describe(simulation, words, &column->reference, MD_SCALAR, &column->facts));
+  const int64_t every = column->facts.every;
+  if (!every || *thermo->every_variable || thermo->every % every == 0) return YOKE_OK;
+  return md_refuse(words,
+                   "thermo's interval must be a multiple of %" PRId64 ", which is that of %s",
+                   every, column->keyword);
+}
+
+yoke_status md_thermo_prepare(md_simulation *simulation, const md_words *words) {
   md_table *table = &simulation->script->thermo.table;
-  if (!table->may_add_volume || !md_box_shrinks(&simulation->model.box)) return YOKE_OK;
+  for (md_column *column = table->columns; column < table->columns + table->count; column++)
+    if (!column->quantity) YOKE_TRY(describe_column(simulation, words, column));
+  if (!table->may_add_volume || !box_may_change(simulation)) return YOKE_OK;
   table->may_add_volume = false;
   md_words keyword = {.stage = simulation->stage, .words = (char *[]){"vol"}, .count = 1};
-  return add_column(table, &keyword);
+  return add_columns(simulation, &keyword);
 }
 
 void md_thermo_free(md_thermo *thermo) { free(thermo->table.columns); }

@@ -4,13 +4,16 @@
 
 #include "output/number_format.h"
 #include "script/quantities.h"
+#include "values/reference.h"
 
 enum { MD_NAME_BYTES = 128 };
 
 typedef struct md_column {
   char keyword[MD_NAME_BYTES];
   char label[MD_NAME_BYTES];   // the user's, or empty
-  const md_quantity *quantity; // NULL for v_name
+  const md_quantity *quantity; // NULL for a reference
+  md_reference reference;
+  md_value_facts facts; // of the reference, as of the latest run
   md_number_format own_format, line_format;
   double value;          // in the row in hand
   yoke_dataset *dataset; // NULL where another holds these values
@@ -48,7 +51,7 @@ extern const md_command md_thermo_commands[];
 
 yoke_status md_thermo_create(md_simulation *simulation);
 // Settles the columns for a run.
-yoke_status md_thermo_prepare(md_simulation *simulation);
+yoke_status md_thermo_prepare(md_simulation *simulation, const md_words *words);
 void md_thermo_free(md_thermo *thermo);
 bool md_thermo_is_per_atom(const md_simulation *simulation);
 

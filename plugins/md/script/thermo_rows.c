@@ -88,15 +88,19 @@ static yoke_status find_next_step(md_simulation *simulation, const md_words *wor
   return YOKE_OK;
 }
 
+static yoke_status evaluate(md_simulation *simulation, const md_words *words, md_column *column) {
+  if (column->quantity)
+    return md_quantity_value(simulation, words, column->quantity, &column->value);
+  YOKE_TRY(md_reference_scalar(simulation, words, &column->reference, true, &column->value));
+  const int64_t atoms = simulation->model.atom_count;
+  if (column->facts.extensive && md_thermo_is_per_atom(simulation) && atoms > 0)
+    column->value /= (double)atoms;
+  return YOKE_OK;
+}
+
 yoke_status md_thermo_write_row(md_simulation *simulation, const md_words *words) {
   const md_table *table = &simulation->script->thermo.table;
-  for (int k = 0; k < table->count; k++) {
-    md_column *column = &table->columns[k];
-    YOKE_TRY(
-        column->quantity
-            ? md_quantity_value(simulation, words, column->quantity, &column->value)
-            : md_variable_value(simulation, words, column->keyword + strlen("v_"), &column->value));
-  }
+  for (int k = 0; k < table->count; k++) YOKE_TRY(evaluate(simulation, words, &table->columns[k]));
   if (!simulation->rehearsal) {
     print_row(simulation);
     YOKE_TRY(md_thermo_store_row(simulation));

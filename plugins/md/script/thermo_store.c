@@ -20,7 +20,8 @@ static void describe_unit(const md_units *units, const md_column *column,
       [MD_PRESSURE] = units->pressure,
       [MD_ENERGY] = units->energy,
   };
-  snprintf(unit, MD_NAME_BYTES, "%s%s", names[dimension], dimension == MD_VOLUME ? "3" : "");
+  snprintf(unit, MD_NAME_BYTES, "%s%s", column->quantity ? names[dimension] : column->facts.unit,
+           dimension == MD_VOLUME ? "3" : "");
 }
 
 static yoke_status create_dataset(yoke_stage *stage, const char *group, const char *name,

@@ -115,7 +115,9 @@ yoke_status md_variable_text(md_simulation *simulation, const md_words *words, c
   } else if (is_number(variable)) {
     YOKE_TRY(evaluate(simulation, words, variable, &value));
     snprintf(number, MD_FORMATTED_BYTES, "%.15g", value);
-  } else if (variable->style == MD_VARIABLE_ATOM || variable->style == MD_VARIABLE_VECTOR) {
+  } else if (variable->style == MD_VARIABLE_VECTOR) {
+    return md_variable_vector_text(simulation, words, name, text);
+  } else if (variable->style == MD_VARIABLE_ATOM) {
     return md_refuse(words, "'%s' has the style %s, and one value is needed here", name,
                      md_variable_style_names[variable->style]);
   } else if (variable->text) {

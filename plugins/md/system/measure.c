@@ -1,9 +1,6 @@
 #include "system/measure.h"
 
-#include "system/region.h"
-
-#include <math.h>
-#include <string.h>
+#include "system/vector.h"
 
 void md_member_offset(const md_members *members, int64_t row, const double centre[3],
                       double offset[3]) {
@@ -40,50 +37,4 @@ yoke_status md_members_bulk(const md_members *members, md_bulk *bulk) {
     bulk->velocity[axis] /= bulk->mass;
   }
   return YOKE_OK;
-}
-
-// What needs the centre first, or is no sum.
-static yoke_status measure_spread(const md_members *members, md_group_measures *measures) {
-  const md_host_atoms *atoms = &members->atoms;
-  const double(*forces)[3] =
-      yoke_buffer_host_rows(members->simulation->atoms->force, YOKE_READ, 0, atoms->count);
-  if (!forces) return YOKE_FAILED;
-  double moment = 0, low[3] = {MD_FAR, MD_FAR, MD_FAR}, high[3] = {-MD_FAR, -MD_FAR, -MD_FAR};
-  for (int64_t row = 0; row < atoms->count; row++) {
-    if (!md_is_member(members, row)) continue;
-    double offset[3];
-    md_member_offset(members, row, measures->centre, offset);
-    moment += md_dot(offset, offset) * md_member_mass(members, row);
-    for (int axis = 0; axis < 3; axis++) {
-      measures->force[axis] += forces[row][axis];
-      low[axis] = fmin(low[axis], atoms->position[row][axis]);
-      high[axis] = fmax(high[axis], atoms->position[row][axis]);
-    }
-  }
-  yoke_comm *comm = members->simulation->comm;
-  YOKE_TRY(md_members_total(members, &moment, sizeof moment));
-  YOKE_TRY(md_members_total(members, measures->force, sizeof measures->force));
-  YOKE_TRY(yoke_comm_reduce(comm, YOKE_MINIMUM, YOKE_DOUBLE, low, 3));
-  YOKE_TRY(yoke_comm_reduce(comm, YOKE_MAXIMUM, YOKE_DOUBLE, high, 3));
-  if (measures->mass > 0) measures->gyration = sqrt(moment / measures->mass);
-  for (int axis = 0; axis < 3; axis++) {
-    measures->bounds[axis][0] = low[axis];
-    measures->bounds[axis][1] = high[axis];
-  }
-  return YOKE_OK;
-}
-
-yoke_status md_system_measure(md_simulation *simulation, uint32_t group, const md_region *region,
-                              md_group_measures *measures) {
-  *measures = (md_group_measures){0};
-  if (simulation->rehearsal || !simulation->atoms) return YOKE_OK;
-  md_members members = {.simulation = simulation, .group = group, .region = region};
-  md_bulk bulk;
-  YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ, &members.atoms));
-  YOKE_TRY(md_members_bulk(&members, &bulk));
-  measures->count = bulk.count;
-  measures->mass = bulk.mass;
-  memcpy(measures->centre, bulk.centre, sizeof bulk.centre);
-  memcpy(measures->velocity, bulk.velocity, sizeof bulk.velocity);
-  return measure_spread(&members, measures);
 }

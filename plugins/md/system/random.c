@@ -34,17 +34,25 @@ double md_park_uniform(md_park *park) {
 }
 
 // Marsaglia's polar method.
-double md_park_gaussian(md_park *park) {
-  park->has_spare = !park->has_spare;
-  if (!park->has_spare) return park->spare;
+static double gaussian(double (*uniform)(void *), void *generator, md_spare *spare) {
+  spare->is_left = !spare->is_left;
+  if (!spare->is_left) return spare->value;
   for (;;) {
-    const double x = 2 * md_park_uniform(park) - 1, y = 2 * md_park_uniform(park) - 1;
+    const double x = 2 * uniform(generator) - 1, y = 2 * uniform(generator) - 1;
     const double square = x * x + y * y;
     if (square >= 1 || square == 0) continue;
     const double stretch = sqrt(-2 * log(square) / square);
-    park->spare = x * stretch;
+    spare->value = x * stretch;
     return y * stretch;
   }
+}
+
+static double draw_park(void *park) { return md_park_uniform(park); }
+static double draw_ranmar(void *ranmar) { return md_ranmar_uniform(ranmar); }
+
+double md_park_gaussian(md_park *park) { return gaussian(draw_park, park, &park->spare); }
+double md_ranmar_gaussian(md_ranmar *ranmar) {
+  return gaussian(draw_ranmar, ranmar, &ranmar->spare);
 }
 
 enum { RANMAR_BITS = 24, RANMAR_ONE = 1 << RANMAR_BITS, RANMAR_SHORT_LAG = 33 };

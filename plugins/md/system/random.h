@@ -5,13 +5,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// Gaussian numbers come in pairs.
+typedef struct md_spare {
+  bool is_left;
+  double value;
+} md_spare;
+
 // Park and Miller's minimal standard generator, Commun. ACM 31, 1192 (1988).
 enum { MD_PARK_MODULUS = 2147483647, MD_PARK_MAX_SEED = MD_PARK_MODULUS - 1 };
 
 typedef struct md_park {
   uint32_t state;
-  bool has_spare;
-  double spare; // Gaussian numbers come in pairs
+  md_spare spare;
 } md_park;
 
 // Starts after the first `discarded` numbers of the seed's stream.
@@ -28,9 +33,11 @@ typedef struct md_ranmar {
   uint32_t history[MD_RANMAR_LAG]; // all numbers are in units of 2^-24
   uint32_t carry;
   int cursor;
+  md_spare spare;
 } md_ranmar;
 
 md_ranmar md_ranmar_seeded(int64_t seed);
 double md_ranmar_uniform(md_ranmar *ranmar);
+double md_ranmar_gaussian(md_ranmar *ranmar);
 
 #endif

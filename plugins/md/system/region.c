@@ -8,8 +8,25 @@
 
 const md_extent md_all_space = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
 
+md_prism md_prism_of(const md_box *box) {
+  const md_frame frame = md_frame_of(box);
+  md_prism prism = {.triclinic = box->triclinic};
+  memcpy(prism.low, box->low, sizeof prism.low);
+  memcpy(prism.high, box->high, sizeof prism.high);
+  memcpy(prism.edges, frame.edges.rows, sizeof prism.edges);
+  memcpy(prism.inverse, frame.inverse.rows, sizeof prism.inverse);
+  for (int axis = 0; axis < 3; axis++) prism.periodic[axis] = md_box_is_periodic(box, axis);
+  return prism;
+}
+
 bool md_region_covers(const md_region *region, const double point[3]) {
-  return region->shape->contains(region, point) != region->outside;
+  const md_outline *outline = &region->outline;
+  if (!region->member_count) return md_outline_holds(outline, point) != outline->outside;
+  const bool decisive = outline->kind == MD_UNION;
+  for (int k = 0; k < region->member_count; k++)
+    if (md_region_covers(region->members[k], point) == decisive)
+      return decisive != outline->outside;
+  return decisive == outline->outside;
 }
 
 // Atoms drift out of a periodic box between list builds, and lattice sites miss it by rounding.
@@ -21,7 +38,7 @@ bool md_region_contains(const md_region *region, const double position[3]) {
 }
 
 const md_extent *md_region_extent(const md_region *region) {
-  return region && !region->outside ? &region->hull : &md_all_space;
+  return region && !region->outline.outside ? &region->hull : &md_all_space;
 }
 
 void md_regions_destroy(md_region *list) {
@@ -64,7 +81,7 @@ static yoke_status take_keyword(md_words *words, md_region *region) {
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword == 1) return md_take_units(words);
   YOKE_TRY(md_words_choice(words, "side", sides, &side));
-  region->outside = side == 1;
+  region->outline.outside = side == 1;
   return YOKE_OK;
 }
 
@@ -72,6 +89,7 @@ static yoke_status describe(md_simulation *simulation, md_words *words, md_regio
   int shape;
   YOKE_TRY(md_words_entry(words, "style", md_shapes, sizeof *md_shapes, &shape));
   region->shape = &md_shapes[shape];
+  region->outline.kind = region->shape->kind;
   YOKE_TRY(region->shape->take(simulation, words, region));
   while (md_words_left(words)) YOKE_TRY(take_keyword(words, region));
   return YOKE_OK;

@@ -2,6 +2,7 @@
 #ifndef MD_SYSTEM_REGION_H
 #define MD_SYSTEM_REGION_H
 
+#include "md/outline.h"
 #include "system/frame.h"
 #include "system/system.h"
 
@@ -12,7 +13,7 @@ typedef struct md_shape {
   const char *name;
   // Takes the words that follow the name, and sets the region's hull and geometry.
   yoke_status (*take)(md_simulation *simulation, md_words *words, md_region *region);
-  bool (*contains)(const md_region *region, const double position[3]);
+  int kind; // of its outline
 } md_shape;
 
 // Ends with a NULL name.
@@ -24,19 +25,16 @@ struct md_region {
   bool deleted;      // it stays in memory, since other regions may point to it
   const md_box *box; // the simulation's, which may be made later
   const md_shape *shape;
-  bool outside;   // `side out`
   md_extent hull; // holds the shape, whichever side is meant; may be infinite
-
-  double centre[3]; // of a round shape, or a point of a plane
-  double radii[3];  // an ellipsoid's semi-axes; a cone's radii at its two ends; a sphere's first
-  double normal[3]; // of a plane
-  int axis;         // of a cylinder or cone
-  md_frame prism;   // its box is triclinic if the shape is a prism
+  md_outline outline;
+  md_frame prism; // its box is triclinic if the shape is a prism
   const md_region **members;
   int member_count;
 };
 
 extern const md_extent md_all_space;
+
+md_prism md_prism_of(const md_box *box);
 
 // As md_region_contains, but without regard to the box.
 bool md_region_covers(const md_region *region, const double point[3]);

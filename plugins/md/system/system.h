@@ -46,17 +46,4 @@ bool md_region_contains(const md_region *region, const double position[3]);
 // Along x, y and z: xlat, ylat and zlat. They are 1 until there is a lattice.
 const double *md_system_lattice_spacings(const md_system *system);
 
-// What LAMMPS' group functions give. Centres and radii are of unwrapped positions.
-typedef struct md_group_measures {
-  double count, mass;
-  double centre[3], velocity[3], force[3]; // xcm, vcm, fcm
-  double bounds[3][2];                     // [axis][least, greatest]
-  double gyration;
-} md_group_measures;
-
-// Collective. Of the atoms of `group` that lie in `region`, which may be NULL. It reads the atoms
-// on the host, so it may be called during a run. All zero in a rehearsal.
-yoke_status md_system_measure(md_simulation *simulation, uint32_t group, const md_region *region,
-                              md_group_measures *measures);
-
 #endif

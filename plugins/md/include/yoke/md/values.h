@@ -75,10 +75,12 @@ typedef struct md_measures {
   double bounds[3][2]; // [axis][least, greatest]
   // Rotation about the centre, which brings the bulk with it.
   double gyration, angular_momentum[3], torque[3], angular_velocity[3];
-  double inertia[6]; // xx, yy, zz, xy, xz, yz
+  double inertia[6];     // xx, yy, zz, xy, xz, yz
+  double kinetic_energy; // of the bulk
 } md_measures;
 
 // Collective. Of the atoms of `group` in `zone`, which may be NULL. Holds until the next call.
+// In a rehearsal it only builds its kernels.
 MD_API yoke_status md_measure(md_instance *self, uint32_t group, md_zone *zone, int sets,
                               const md_measures **measures);
 
