@@ -49,7 +49,8 @@ YOKE_FUNCTION void md_prism_fractions(const md_prism *prism, const double point[
 
 YOKE_FUNCTION double md_wrap_between(double low, double high, double at) {
   if (at >= low && at < high) return at;
-  return yoke_max(at - md_times(yoke_floor((at - low) / (high - low)), high - low), low);
+  at -= md_times(yoke_floor((at - low) / (high - low)), high - low);
+  return at >= low && at < high ? at : low; // a hair below `low` comes back as `high`
 }
 
 // The image of a position that lies in the box.
