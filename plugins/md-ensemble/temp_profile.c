@@ -10,9 +10,7 @@ enum { MAX_BINS = 1 << 22 };
 typedef struct profile {
   thermometer meter;
   bool streams[3], by_bin;
-  int streaming_axes;
   bin_grid grid;
-  int64_t bins;
   yoke_buffer *sums, *means;
   double (*rows)[2]; // for `out bin`: all bins' atoms and thermal m v . v, then the table
 } profile;
@@ -44,8 +42,8 @@ static yoke_status find_means(md_instance *self, const bin_scales *scales) {
   double(*means)[3] = yoke_buffer_host(compute->means, YOKE_WRITE);
   if (!fixed || !means) return YOKE_FAILED;
   YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(self->stage), YOKE_SUM, YOKE_INT64, fixed,
-                            compute->bins * BIN_SUMS));
-  for (int64_t bin = 0; bin < compute->bins; bin++) {
+                            compute->meter.bins * BIN_SUMS));
+  for (int64_t bin = 0; bin < compute->meter.bins; bin++) {
     double sums[BIN_SUMS];
     for (int k = 0; k < BIN_SUMS; k++)
       sums[k] = fixed[bin][k] ? (double)fixed[bin][k] / scales->at[k] : 0;
@@ -68,8 +66,8 @@ static yoke_status find_streaming(md_instance *self, const md_atom_buffers *atom
   for (int axis = 0; axis < 3; axis++) compute->grid.periodic[axis] = md_box_is_periodic(box, axis);
   bin_scales scales;
   YOKE_TRY(find_scales(self, &scales));
-  YOKE_TRY(yoke_buffer_reset(compute->sums, compute->bins));
-  YOKE_TRY(yoke_buffer_reset(compute->means, compute->bins));
+  YOKE_TRY(yoke_buffer_reset(compute->sums, compute->meter.bins));
+  YOKE_TRY(yoke_buffer_reset(compute->means, compute->meter.bins));
   YOKE_TRY(yoke_buffer_zero(compute->sums));
   YOKE_TRY(YOKE_LAUNCH(compute->meter.program, "sum_bins", YOKE_GRID(atoms->count),
                        YOKE_VALUE(bin_grid, compute->grid), YOKE_VALUE(box_frame, frame),
@@ -88,12 +86,12 @@ static yoke_status table(md_instance *self, const double **values) {
   const profile *compute = self->state;
   YOKE_TRY(thermometer_tensor(self, values));
   if (!compute->by_bin) return YOKE_OK;
-  double(*temperatures)[2] = compute->rows + compute->bins, atoms = 0;
-  for (int64_t bin = 0; bin < compute->bins; bin++) atoms += compute->rows[bin][0];
+  double(*temperatures)[2] = compute->rows + compute->meter.bins, atoms = 0;
+  for (int64_t bin = 0; bin < compute->meter.bins; bin++) atoms += compute->rows[bin][0];
   const md_state *state = md_state_of(self);
   const double per_atom = md_box_dimension(state->box) - thermometer_extra(self) / fmax(atoms, 1);
-  for (int64_t bin = 0; bin < compute->bins; bin++) {
-    const double degrees = per_atom * compute->rows[bin][0] - compute->streaming_axes;
+  for (int64_t bin = 0; bin < compute->meter.bins; bin++) {
+    const double degrees = per_atom * compute->rows[bin][0] - compute->meter.streaming_axes;
     const double energy = state->units->energy_per_mvv * compute->rows[bin][1];
     temperatures[bin][0] = compute->rows[bin][0];
     temperatures[bin][1] = degrees > 0 ? energy / (degrees * state->units->boltzmann) : 0;
@@ -107,13 +105,13 @@ static yoke_status take_grid(profile *compute, md_words *words, int dimension) {
                                              : MD_CHOICES("x", "y", "xy");
   int style = 0;
   YOKE_TRY(md_words_choice(words, "bin style", styles, &style));
-  compute->bins = 1;
+  compute->meter.bins = 1;
   for (int axis = 0; axis < 3; axis++) {
     int64_t count = 1;
     if (strchr(styles[style], 'x' + axis))
-      YOKE_TRY(md_words_integer(words, "the number of bins", 1, MAX_BINS / compute->bins, &count));
+      YOKE_TRY(md_words_integer(words, "the number of bins", 1, MAX_BINS / compute->meter.bins, &count));
     compute->grid.counts[axis] = (int32_t)count;
-    compute->bins *= count;
+    compute->meter.bins *= count;
   }
   return YOKE_OK;
 }
@@ -125,7 +123,7 @@ static yoke_status create(md_instance *self, md_words *words) {
     int64_t streams = 0;
     YOKE_TRY(md_words_integer(words, "the flag of an axis", 0, axis < dimension, &streams));
     compute->streams[axis] = streams;
-    compute->streaming_axes += compute->streams[axis];
+    compute->meter.streaming_axes += compute->streams[axis];
   }
   YOKE_TRY(take_grid(compute, words, dimension));
   while (md_words_accept(words, "out")) {
@@ -133,15 +131,14 @@ static yoke_status create(md_instance *self, md_words *words) {
     YOKE_TRY(md_words_choice(words, "output", MD_CHOICES("tensor", "bin"), &output));
     compute->by_bin = output;
   }
-  compute->meter.streaming_freedom = (double)(compute->streaming_axes * compute->bins);
   YOKE_TRY(thermometer_create(self, find_streaming));
   YOKE_TRY(md_make_buffer(self, "bin sums", YOKE_INT64, BIN_SUMS, &compute->sums));
   YOKE_TRY(md_make_buffer(self, "bin means", YOKE_DOUBLE, 3, &compute->means));
   if (!compute->by_bin) return YOKE_OK;
-  self->results.rows = compute->bins;
+  self->results.rows = compute->meter.bins;
   self->results.columns = 2;
   self->results.extensive_table = false;
-  compute->rows = yoke_stage_allocate(self->stage, 2 * compute->bins, sizeof *compute->rows);
+  compute->rows = yoke_stage_allocate(self->stage, 2 * compute->meter.bins, sizeof *compute->rows);
   return compute->rows ? YOKE_OK : YOKE_FAILED;
 }
 

@@ -42,7 +42,8 @@ yoke_status thermometer_start(md_instance *self) {
 
 double thermometer_extra(md_instance *self) {
   const thermometer *meter = self->state;
-  return meter->extra_given ? meter->extra : md_box_dimension(md_state_of(self)->box);
+  if (meter->extra_given) return meter->extra;
+  return md_box_dimension(md_state_of(self)->box) - meter->streaming_axes;
 }
 
 yoke_status thermometer_freedom(md_instance *self, double *degrees) {
@@ -51,7 +52,7 @@ yoke_status thermometer_freedom(md_instance *self, double *degrees) {
   const int dimension = md_box_dimension(md_state_of(self)->box);
   const int axes = dimension - meter->unused_axes;
   *degrees =
-      axes * meter->atoms - thermometer_extra(self) * axes / dimension - meter->streaming_freedom;
+      axes * meter->atoms - thermometer_extra(self) * axes / dimension - (double)(meter->streaming_axes * meter->bins);
   if (*degrees >= 0 || meter->atoms == 0) return YOKE_OK;
   return md_refuse(self->origin, "the %.0f atoms of compute %s have %g degrees of freedom",
                    meter->atoms, self->id, *degrees);

@@ -14,7 +14,9 @@ typedef struct thermometer {
   streaming_finder *find_streaming; // NULL where all motion is thermal
   md_zone *zone;
   int unused_axes;
-  double streaming_freedom; // the degrees that finding the streaming velocity uses up
+  // The mean velocity of each bin uses up a degree of freedom along each of these axes.
+  int streaming_axes;
+  int64_t bins;
 
   bool extra_given, dynamic, counted;
   double extra, atoms;
