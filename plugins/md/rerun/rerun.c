@@ -72,7 +72,7 @@ static yoke_status take_request(md_words *words, rerun *work) {
 static yoke_status seek(rerun *work, int64_t previous) {
   md_frames *frames = &work->frames;
   const int64_t *numbers = work->numbers;
-  for (int64_t eligible = 0;;) {
+  for (int64_t later = 0;;) {
     while (frames->step < 0 && work->next_file < work->files_end) {
       char path[PATH_MAX];
       YOKE_TRY(md_script_path(work->simulation, work->words, work->words->words[work->next_file++],
@@ -82,7 +82,7 @@ static yoke_status seek(rerun *work, int64_t previous) {
     if (frames->step > numbers[LAST]) frames->step = -1;
     if (frames->step < 0 || (previous < 0 && frames->step >= numbers[FIRST])) return YOKE_OK;
     const bool is_multiple = !numbers[EVERY] || frames->step % numbers[EVERY] == 0;
-    if (previous >= 0 && frames->step > previous && is_multiple && ++eligible == numbers[SKIP])
+    if (previous >= 0 && frames->step > previous && ++later % numbers[SKIP] == 0 && is_multiple)
       return YOKE_OK;
     YOKE_TRY(md_frames_skip(frames));
   }

@@ -67,6 +67,8 @@ yoke_status md_command_write_restart(md_simulation *simulation, md_words *words)
   }
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_script_numbered_path(simulation, words, name, path));
+  if (!simulation->rehearsal && md_box_shrinks(&simulation->model.box))
+    YOKE_TRY(md_engine_wrap(simulation->engine, &simulation->model));
   md_restart_head *head = NULL;
   YOKE_TRY(md_restart_head_take(simulation, &head));
   if (simulation->rehearsal) {

@@ -129,8 +129,8 @@ static bool starts_with_word(const char *text, const char *word) {
 }
 
 static bool starts_with_command(const char *line) {
-  static const char *const telling[] = {"atom_style", "boundary",   "lattice",  "read_data",
-                                        "create_box", "pair_style", "dimension"};
+  static const char *const telling[] = {"atom_style", "boundary",   "lattice",   "read_data",
+                                        "create_box", "pair_style", "dimension", "read_restart"};
   line += strspn(line, " \t\xEF\xBB\xBF");
   for (int k = 0; k < YOKE_COUNT(telling); k++)
     if (starts_with_word(line, telling[k])) return true;

@@ -9,9 +9,9 @@
 
 enum { DISCARDED_NUMBERS = 30 };
 
-static yoke_status find_place(md_simulation *simulation, const md_creation *creation,
-                              const md_crowd *points, md_park *random, double position[3],
-                              bool *found) {
+static yoke_status find_place(md_simulation *simulation, const md_words *words,
+                              const md_creation *creation, const md_crowd *points, md_park *random,
+                              double position[3], bool *found) {
   *found = false;
   for (int64_t try = 0; try < creation->tries && !*found; try++) {
     md_extent_sample(&creation->extent, random, position);
@@ -23,13 +23,13 @@ static yoke_status find_place(md_simulation *simulation, const md_creation *crea
       taken = md_crowd_search(points, position, NULL, NULL);
       YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MAXIMUM, YOKE_INT32, &taken, 1));
     }
-    *found = !taken;
+    if (!taken) YOKE_TRY(md_creation_allows(simulation, words, creation, position, found));
   }
   return YOKE_OK;
 }
 
-static yoke_status scatter(md_simulation *simulation, const md_creation *creation,
-                           md_crowd *points) {
+static yoke_status scatter(md_simulation *simulation, const md_words *words,
+                           const md_creation *creation, md_crowd *points) {
   const md_span share = md_share_of(simulation->comm, creation->count);
   md_host_atoms atoms = {0};
   if (creation->least_distance > 0 && simulation->model.atom_count > 0)
@@ -43,7 +43,7 @@ static yoke_status scatter(md_simulation *simulation, const md_creation *creatio
   for (int64_t k = 0; k < creation->count; k++) {
     double position[3];
     bool found;
-    YOKE_TRY(find_place(simulation, creation, points, &random, position, &found));
+    YOKE_TRY(find_place(simulation, words, creation, points, &random, position, &found));
     if (found && k >= share.first && k < share.end) md_crowd_add(points, position);
   }
 
@@ -64,7 +64,7 @@ yoke_status md_create_at_random(md_simulation *simulation, const md_words *words
     return md_refuse(words, "the region '%s' lies outside the box", creation->region->name);
   const int64_t had = simulation->model.atom_count;
   md_crowd points = {0};
-  const yoke_status status = scatter(simulation, creation, &points);
+  const yoke_status status = scatter(simulation, words, creation, &points);
   md_crowd_free(&points);
   const int64_t made = simulation->model.atom_count - had;
   if (status == YOKE_OK && made < creation->count)

@@ -1,5 +1,6 @@
 #include "system/create_atoms.h"
 
+#include "script/variables.h"
 #include "system/arguments.h"
 #include "system/population.h"
 #include "system/random.h"
@@ -33,20 +34,48 @@ static yoke_status take_basis_type(md_simulation *simulation, md_words *words,
   return md_take_type(simulation, words, &creation->basis_types[site - 1]);
 }
 
+static yoke_status take_variable(md_simulation *simulation, md_words *words,
+                                 md_variable_style style, const char **name) {
+  md_variable *variable;
+  YOKE_TRY(md_words_text(words, "the variable", name));
+  YOKE_TRY(md_variable_require(simulation, words, *name, &variable));
+  if (variable->style == style) return YOKE_OK;
+  return md_refuse(words, "the variable '%s' must have the style %s", *name,
+                   md_variable_style_names[style]);
+}
+
+yoke_status md_creation_allows(md_simulation *simulation, const md_words *words,
+                               const md_creation *creation, const double position[3],
+                               bool *allowed) {
+  double value = 1;
+  for (int axis = 0; axis < 3; axis++)
+    if (creation->coordinates[axis])
+      md_variable_find(simulation, creation->coordinates[axis])->number = position[axis];
+  if (creation->test) YOKE_TRY(md_variable_value(simulation, words, creation->test, &value));
+  *allowed = value != 0;
+  return YOKE_OK;
+}
+
 static yoke_status take_keyword(md_simulation *simulation, md_words *words, int style,
                                 md_creation *creation) {
-  enum { UNITS, REMAP, BASIS, RATIO, SUBSET, OVERLAP, MAXTRY };
-  static const char *const keywords[] = {"units",  "remap",   "basis",  "ratio",
-                                         "subset", "overlap", "maxtry", NULL};
-  int keyword;
+  enum { UNITS, REMAP, VAR, SET, BASIS, RATIO, SUBSET, OVERLAP, MAXTRY };
+  static const char *const keywords[] = {"units", "remap",  "var",     "set",    "basis",
+                                         "ratio", "subset", "overlap", "maxtry", NULL};
+  int keyword, axis;
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword >= OVERLAP && style != RANDOM)
     return md_refuse(words, "'%s' needs the style 'random'", keywords[keyword]);
+  if (keyword == VAR && style == SINGLE)
+    return md_refuse(words, "'var' needs another style than 'single'");
   if (keyword >= BASIS && keyword <= SUBSET && style > REGION)
     return md_refuse(words, "'%s' needs the style 'box' or 'region'", keywords[keyword]);
   switch (keyword) {
   case UNITS: return md_take_units(words);
   case REMAP: return md_words_flag(words, "remap", &creation->remap);
+  case VAR: return take_variable(simulation, words, MD_VARIABLE_EQUAL, &creation->test);
+  case SET:
+    YOKE_TRY(md_take_axis(words, &axis));
+    return take_variable(simulation, words, MD_VARIABLE_INTERNAL, &creation->coordinates[axis]);
   case BASIS: return take_basis_type(simulation, words, creation);
   case OVERLAP: return md_take_positive(words, "the overlap distance", &creation->least_distance);
   case MAXTRY:

@@ -11,16 +11,25 @@
 static const double MAX_CELL_INDEX = 1e9, MAX_ROWS = 1e9, MAX_SITES_PER_RANK = 1e10;
 
 typedef struct site_search {
+  md_simulation *simulation;
+  const md_words *words;
   const md_lattice *lattice;
   const md_creation *creation;
   md_frame frame;
-  md_matrix steps;    // column k leads to the next cell along index k
-  md_extent reach;    // holds the origin of every cell that may have a site in the region
-  md_extent cells;    // the least and greatest indices of those
-  int64_t next_site;  // counts the sites found, across ranks
-  md_host_atoms *out; // NULL while sites are only counted
+  md_matrix steps;   // column k leads to the next cell along index k
+  md_extent reach;   // holds the origin of every cell that may have a site in the region
+  md_extent cells;   // the least and greatest indices of those
+  int64_t next_site; // counts the sites found, across ranks
+  bool places;       // otherwise sites are only counted
+  md_host_atoms atoms;
   int64_t next_atom;
+
+  // With the keyword `var`, every rank first puts every site to the test.
+  uint8_t *allowed; // a bit for each site in the region
+  int64_t next_tested, first_tested;
 } site_search;
+
+typedef yoke_status site_visitor(site_search *search, const double position[3], int site);
 
 static bool is_wanted(const site_search *search, const double position[3]) {
   const md_region *region = search->creation->region;
@@ -115,36 +124,92 @@ static md_span clip_row(const site_search *search, double j, double k) {
   return first <= last ? (md_span){(int64_t)first, (int64_t)last + 1} : (md_span){0};
 }
 
-static void search_cell(site_search *search, double i, double j, double k) {
+static yoke_status visit_cell(site_search *search, const double cell[3], site_visitor *visit) {
   const md_lattice *lattice = search->lattice;
   for (int site = 0; site < lattice->basis_count; site++) {
     const double *basis = lattice->basis[site];
     double position[3];
-    md_lattice_position(lattice, (double[]){i + basis[0], j + basis[1], k + basis[2]}, position);
-    if (!is_wanted(search, position)) continue;
-    if (search->out && md_subset_has(&search->creation->subset, search->next_site)) {
-      memcpy(search->out->position[search->next_atom], position, sizeof position);
-      search->out->type[search->next_atom++] = search->creation->basis_types[site];
-    }
-    search->next_site++;
+    md_lattice_position(
+        lattice, (double[]){cell[0] + basis[0], cell[1] + basis[1], cell[2] + basis[2]}, position);
+    if (is_wanted(search, position)) YOKE_TRY(visit(search, position, site));
   }
+  return YOKE_OK;
 }
 
-static void search_own_rows(site_search *search, const yoke_comm *comm) {
-  const int64_t width = (int64_t)cells_along(search, 1), depth = (int64_t)cells_along(search, 2);
-  const md_span rows = md_share_of(comm, width * depth);
+static yoke_status visit_rows(site_search *search, md_span rows, site_visitor *visit) {
+  const int64_t width = (int64_t)cells_along(search, 1);
   for (int64_t row = rows.first; row < rows.end; row++) {
     const int64_t layer = row / width;
     const double j = search->cells.low[1] + (double)(row % width);
     const double k = search->cells.low[2] + (double)layer;
     const md_span cells = clip_row(search, j, k);
-    for (int64_t i = cells.first; i < cells.end; i++) search_cell(search, (double)i, j, k);
+    for (int64_t i = cells.first; i < cells.end; i++)
+      YOKE_TRY(visit_cell(search, (double[]){(double)i, j, k}, visit));
   }
+  return YOKE_OK;
+}
+
+static yoke_status test_site(site_search *search, const double position[3], int site) {
+  (void)site;
+  bool allowed;
+  YOKE_TRY(
+      md_creation_allows(search->simulation, search->words, search->creation, position, &allowed));
+  const int64_t index = search->next_tested++;
+  search->allowed[index / 8] |= allowed << index % 8;
+  return YOKE_OK;
+}
+
+static yoke_status take_site(site_search *search, const double position[3], int site) {
+  const int64_t index = search->next_tested++;
+  if (search->allowed && !(search->allowed[index / 8] >> index % 8 & 1)) return YOKE_OK;
+  if (search->places && md_subset_has(&search->creation->subset, search->next_site)) {
+    memcpy(search->atoms.position[search->next_atom], position, sizeof(double[3]));
+    search->atoms.type[search->next_atom++] = search->creation->basis_types[site];
+  }
+  search->next_site++;
+  return YOKE_OK;
+}
+
+static int64_t count_rows(const site_search *search) {
+  return (int64_t)cells_along(search, 1) * (int64_t)cells_along(search, 2);
+}
+
+static yoke_status search_own_rows(site_search *search) {
+  search->next_tested = search->first_tested;
+  return visit_rows(search, md_share_of(search->simulation->comm, count_rows(search)), take_site);
+}
+
+static yoke_status test_all_sites(site_search *search) {
+  int64_t sites;
+  YOKE_TRY(search_own_rows(search));
+  YOKE_TRY(md_count_across(search->simulation, search->next_site, &search->first_tested, &sites));
+  search->allowed = yoke_stage_allocate(search->simulation->stage, sites / 8 + 1, 1);
+  search->next_site = search->next_tested = 0;
+  return search->allowed ? visit_rows(search, (md_span){0, count_rows(search)}, test_site)
+                         : YOKE_FAILED;
+}
+
+static yoke_status fill(site_search *search, md_subset *subset) {
+  if (search->creation->test) YOKE_TRY(test_all_sites(search));
+  YOKE_TRY(search_own_rows(search));
+  const int64_t own_sites = search->next_site;
+  int64_t all_sites, own_atoms = 0;
+  YOKE_TRY(md_count_across(search->simulation, own_sites, &search->next_site, &all_sites));
+  YOKE_TRY(md_subset_draw(subset, search->words, all_sites));
+  for (int64_t site = 0; site < own_sites; site++)
+    own_atoms += md_subset_has(subset, search->next_site + site);
+
+  YOKE_TRY(md_population_create(search->simulation, own_atoms, &search->atoms));
+  search->places = true;
+  search->next_atom = search->atoms.count - own_atoms;
+  return search_own_rows(search);
 }
 
 yoke_status md_create_on_lattice(md_simulation *simulation, const md_words *words,
                                  md_creation *creation) {
-  site_search search = {.lattice = &simulation->system->lattice,
+  site_search search = {.simulation = simulation,
+                        .words = words,
+                        .lattice = &simulation->system->lattice,
                         .creation = creation,
                         .frame = md_frame_of(&simulation->model.box)};
   md_frame_favour_low_faces(&search.frame);
@@ -160,19 +225,7 @@ yoke_status md_create_on_lattice(md_simulation *simulation, const md_words *word
   if (search.frame.box.planar) search.cells.low[2] = search.cells.high[2] = 0;
   YOKE_TRY(check_size(simulation, words, &search));
   if (simulation->rehearsal) return YOKE_OK;
-
-  search_own_rows(&search, simulation->comm);
-  const int64_t own_sites = search.next_site;
-  int64_t all_sites, own_atoms = 0;
-  YOKE_TRY(md_count_across(simulation, own_sites, &search.next_site, &all_sites));
-  YOKE_TRY(md_subset_draw(&creation->subset, words, all_sites));
-  for (int64_t site = 0; site < own_sites; site++)
-    own_atoms += md_subset_has(&creation->subset, search.next_site + site);
-
-  md_host_atoms atoms;
-  YOKE_TRY(md_population_create(simulation, own_atoms, &atoms));
-  search.out = &atoms;
-  search.next_atom = atoms.count - own_atoms;
-  search_own_rows(&search, simulation->comm);
-  return YOKE_OK;
+  const yoke_status status = fill(&search, &creation->subset);
+  free(search.allowed);
+  return status;
 }

@@ -2,8 +2,6 @@
 
 #include "system/vector.h"
 
-#include <math.h>
-
 yoke_status md_motion_stop_drift(const md_members *members) {
   md_bulk bulk;
   YOKE_TRY(md_members_bulk(members, &bulk));
@@ -63,24 +61,5 @@ yoke_status md_motion_stop_rotation(const md_members *members) {
     md_cross(omega, arm, rigid);
     md_subtract(velocity, rigid, velocity);
   }
-  return YOKE_OK;
-}
-
-yoke_status md_motion_rescale(const md_members *members, const md_words *words,
-                              double temperature) {
-  const md_units *units = members->simulation->model.units;
-  md_bulk bulk;
-  YOKE_TRY(md_members_bulk(members, &bulk));
-  if (bulk.count < 2)
-    return md_refuse(words, "a temperature needs at least 2 atoms, and the group has %g",
-                     bulk.count);
-  if (bulk.mvv == 0)
-    return md_refuse(words, "the group is at rest, so there is nothing to scale; use 'create'");
-  const double freedom = md_box_dimension(&members->simulation->model.box) * (bulk.count - 1);
-  const double now = bulk.mvv * (units->energy_per_mvv / (freedom * units->boltzmann));
-  const double factor = sqrt(temperature / now);
-  for (int64_t row = 0; row < members->atoms.count; row++)
-    if (md_is_member(members, row))
-      for (int axis = 0; axis < 3; axis++) members->atoms.velocity[row][axis] *= factor;
   return YOKE_OK;
 }

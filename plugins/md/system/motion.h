@@ -7,8 +7,5 @@
 yoke_status md_motion_stop_drift(const md_members *members);
 // Takes away the rigid rotation about the centre of mass.
 yoke_status md_motion_stop_rotation(const md_members *members);
-// The temperature counts the degrees of freedom of N - 1 atoms. Refuses a group that has none, or
-// is at rest.
-yoke_status md_motion_rescale(const md_members *members, const md_words *words, double temperature);
 
 #endif

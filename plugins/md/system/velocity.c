@@ -3,6 +3,7 @@
 #include "system/order.h"
 #include "system/random.h"
 #include "system/state.h"
+#include "system/warmth.h"
 
 #include <math.h>
 
@@ -15,14 +16,15 @@ typedef struct velocity_request {
 
   double temperature;
   int64_t seed;
-  double components[3]; // for `set`
+  md_atom_values components[3]; // for `set`
   bool given[3];
   int component; // for `ramp`
   md_slope slope;
   int angular; // for `zero`
 
   int gaussian, loop;
-  bool sum, stop_drift, stop_rotation;
+  bool sum, bias, stop_drift, stop_rotation;
+  md_instance *compute; // of the keyword `temp`
 } velocity_request;
 
 static bool is_planar(const velocity_request *request) {
@@ -82,28 +84,50 @@ static yoke_status draw_by_id(const velocity_request *request) {
   return status;
 }
 
-static yoke_status create_afresh(const md_words *words, const velocity_request *request) {
+static yoke_status create_afresh(const md_words *words, velocity_request *request) {
   if (request->loop == LOOP_GEOM)
     draw_by_position(request);
   else
     YOKE_TRY(draw_by_id(request));
   if (request->stop_drift) YOKE_TRY(md_motion_stop_drift(&request->members));
   if (request->stop_rotation) YOKE_TRY(md_motion_stop_rotation(&request->members));
-  return md_motion_rescale(&request->members, words, request->temperature);
+  return md_warmth_rescale(&request->members, words, request->bias ? NULL : request->compute,
+                           request->temperature, NULL);
 }
 
-static yoke_status create(const md_words *words, const velocity_request *request) {
-  if (!request->sum) return create_afresh(words, request);
-  const md_host_atoms *atoms = &request->members.atoms;
-  velocity_request aside = *request;
-  double(*added)[3] = yoke_stage_allocate(words->stage, atoms->count, sizeof *added);
-  if (!added) return YOKE_FAILED;
-  aside.members.atoms.velocity = added;
-  const yoke_status status = create_afresh(words, &aside);
-  for (int64_t row = 0; status == YOKE_OK && row < atoms->count; row++)
-    for (int axis = 0; axis < 3; axis++) atoms->velocity[row][axis] += added[row][axis];
-  free(added);
+// `base` is what the new velocities are added to. As in LAMMPS, `sum` and `bias` together count
+// the bias twice.
+static yoke_status create_on(const md_words *words, velocity_request *request, double (*base)[3]) {
+  md_members *members = &request->members;
+  if (request->bias) YOKE_TRY(md_warmth_find_bias(members, request->compute, base));
+  for (int64_t row = 0; request->sum && row < members->atoms.count; row++)
+    for (int axis = 0; axis < 3; axis++) base[row][axis] += members->atoms.velocity[row][axis];
+  YOKE_TRY(create_afresh(words, request));
+  if (request->bias) YOKE_TRY(md_warmth_confine(members, request->compute));
+  for (int64_t row = 0; row < members->atoms.count; row++)
+    for (int axis = 0; axis < 3 && md_is_member(members, row); axis++)
+      members->atoms.velocity[row][axis] += base[row][axis];
+  return YOKE_OK;
+}
+
+static yoke_status scale_about(const md_words *words, velocity_request *request,
+                               double (*bias)[3]) {
+  YOKE_TRY(md_warmth_find_bias(&request->members, request->compute, bias));
+  return md_warmth_rescale(&request->members, words, request->compute, request->temperature, bias);
+}
+
+static yoke_status with_rows(const md_words *words, velocity_request *request,
+                             yoke_status (*work)(const md_words *, velocity_request *,
+                                                 double (*)[3])) {
+  double(*rows)[3] = yoke_stage_allocate(words->stage, request->members.atoms.count, sizeof *rows);
+  const yoke_status status = rows ? work(words, request, rows) : YOKE_FAILED;
+  free(rows);
   return status;
+}
+
+static yoke_status create(const md_words *words, velocity_request *request) {
+  if (request->sum || request->bias) return with_rows(words, request, create_on);
+  return create_afresh(words, request);
 }
 
 static void assign(const velocity_request *request, int64_t row, int component, double value) {
@@ -113,31 +137,33 @@ static void assign(const velocity_request *request, int64_t row, int component, 
 
 static yoke_status take_set(md_words *words, velocity_request *request) {
   for (int axis = 0; axis < 3; axis++) {
+    md_atom_values *component = &request->components[axis];
     request->given[axis] = !md_words_accept(words, "NULL");
     if (!request->given[axis]) continue;
     // As in LAMMPS, `units` does not apply to a variable.
     const double unit = md_variable_follows(words) ? 1 : request->unit[axis];
-    YOKE_TRY(md_take_number_or_variable(request->members.simulation, words, "the velocity",
-                                        &request->components[axis]));
-    request->components[axis] *= unit;
+    YOKE_TRY(md_take_atom_values(request->members.simulation, words, "the velocity", component));
+    component->common *= unit;
   }
-  if (is_planar(request) && request->components[2] != 0)
+  if (is_planar(request) && (request->components[2].common != 0 || request->components[2].each))
     return md_refuse(words, "in two dimensions vz must be 0");
   return YOKE_OK;
 }
 
-static yoke_status set(const md_words *words, const velocity_request *request) {
+static yoke_status set(const md_words *words, velocity_request *request) {
   (void)words;
   for (int64_t row = 0; row < request->members.atoms.count; row++) {
     if (!md_is_member(&request->members, row)) continue;
     for (int axis = 0; axis < 3; axis++)
-      if (request->given[axis]) assign(request, row, axis, request->components[axis]);
+      if (request->given[axis])
+        assign(request, row, axis, md_value_of_atom(&request->components[axis], row));
   }
   return YOKE_OK;
 }
 
-static yoke_status scale(const md_words *words, const velocity_request *request) {
-  return md_motion_rescale(&request->members, words, request->temperature);
+static yoke_status scale(const md_words *words, velocity_request *request) {
+  if (request->bias) return with_rows(words, request, scale_about);
+  return md_warmth_rescale(&request->members, words, request->compute, request->temperature, NULL);
 }
 
 static yoke_status take_ramp(md_words *words, velocity_request *request) {
@@ -148,7 +174,7 @@ static yoke_status take_ramp(md_words *words, velocity_request *request) {
   return md_take_slope(words, "the velocity", request->unit, request->component, &request->slope);
 }
 
-static yoke_status ramp(const md_words *words, const velocity_request *request) {
+static yoke_status ramp(const md_words *words, velocity_request *request) {
   (void)words;
   const md_host_atoms *atoms = &request->members.atoms;
   for (int64_t row = 0; row < atoms->count; row++)
@@ -162,20 +188,19 @@ static yoke_status take_zero(md_words *words, velocity_request *request) {
   return md_words_choice(words, "momentum", momenta, &request->angular);
 }
 
-static yoke_status zero(const md_words *words, const velocity_request *request) {
+static yoke_status zero(const md_words *words, velocity_request *request) {
   (void)words;
   return request->angular ? md_motion_stop_rotation(&request->members)
                           : md_motion_stop_drift(&request->members);
 }
 
 static yoke_status take_keyword(md_words *words, velocity_request *request) {
-  enum { DIST, SUM, MOM, ROT, LOOP, UNITS, BIAS };
-  static const char *const keywords[] = {"dist", "sum",   "mom",  "rot",
-                                         "loop", "units", "bias", NULL};
+  enum { DIST, SUM, MOM, ROT, LOOP, UNITS, TEMP, BIAS };
+  static const char *const keywords[] = {"dist",  "sum",  "mom",  "rot", "loop",
+                                         "units", "temp", "bias", NULL};
   static const char *const distributions[] = {"uniform", "gaussian", NULL};
   static const char *const loops[] = {"all", "local", "geom", NULL};
   int keyword;
-  bool bias;
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
   case DIST: return md_words_choice(words, "distribution", distributions, &request->gaussian);
@@ -184,34 +209,42 @@ static yoke_status take_keyword(md_words *words, velocity_request *request) {
   case ROT: return md_words_flag(words, "rot", &request->stop_rotation);
   case LOOP: return md_words_choice(words, "loop", loops, &request->loop);
   case UNITS: return md_take_units(words);
-  default:
-    YOKE_TRY(md_words_flag(words, "bias", &bias));
-    return bias ? md_refuse(words, "'bias yes' is not supported") : YOKE_OK;
+  case TEMP: return md_warmth_take_compute(&request->members, words, &request->compute);
+  default: return md_words_flag(words, "bias", &request->bias);
   }
 }
 
 static const struct {
   const char *name;
   yoke_status (*take)(md_words *words, velocity_request *request);
-  yoke_status (*apply)(const md_words *words, const velocity_request *request);
+  yoke_status (*apply)(const md_words *words, velocity_request *request);
 } styles[] = {
     {"create", take_create, create}, {"set", take_set, set},    {"scale", take_temperature, scale},
     {"ramp", take_ramp, ramp},       {"zero", take_zero, zero}, {0},
 };
 
+static yoke_status carry_out(md_simulation *simulation, md_words *words,
+                             velocity_request *request) {
+  int style;
+  YOKE_TRY(md_system_require_box(simulation, words));
+  YOKE_TRY(md_system_take_group(simulation->system, words, &request->members.group));
+  YOKE_TRY(md_words_entry(words, "style", styles, sizeof *styles, &style));
+  YOKE_TRY(styles[style].take(words, request));
+  while (md_words_left(words)) YOKE_TRY(take_keyword(words, request));
+  if (request->bias && !(request->compute && request->compute->style->thermometer->remove_bias))
+    return md_refuse(words, "'bias yes' needs 'temp' with a compute that has a bias");
+  YOKE_TRY(md_system_require_masses(simulation, words));
+  if (simulation->rehearsal) return YOKE_OK;
+  if (simulation->model.atom_count == 0) return md_refuse(words, "there are no atoms yet");
+  YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, &request->members.atoms));
+  return styles[style].apply(words, request);
+}
+
 yoke_status md_command_velocity(md_simulation *simulation, md_words *words) {
   velocity_request request = {.members = {.simulation = simulation},
                               .unit = md_unit_lengths(simulation->system, words),
                               .stop_drift = true};
-  int style;
-  YOKE_TRY(md_system_require_box(simulation, words));
-  YOKE_TRY(md_system_take_group(simulation->system, words, &request.members.group));
-  YOKE_TRY(md_words_entry(words, "style", styles, sizeof *styles, &style));
-  YOKE_TRY(styles[style].take(words, &request));
-  while (md_words_left(words)) YOKE_TRY(take_keyword(words, &request));
-  YOKE_TRY(md_system_require_masses(simulation, words));
-  if (simulation->rehearsal) return YOKE_OK;
-  if (simulation->model.atom_count == 0) return md_refuse(words, "there are no atoms yet");
-  YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, &request.members.atoms));
-  return styles[style].apply(words, &request);
+  const yoke_status status = carry_out(simulation, words, &request);
+  for (int axis = 0; axis < 3; axis++) free(request.components[axis].each);
+  return status;
 }

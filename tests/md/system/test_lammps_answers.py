@@ -145,6 +145,25 @@ SCRIPTS = {
     delete_atoms group two compress no
     velocity all create 1 1 loop geom
     """,
+    "sites that a variable allows": BLOCK
+    + """
+    variable a internal 0
+    variable b internal 0
+    variable wave equal v_b<2+sin(v_a)
+    lattice bcc 2
+    create_atoms 2 box var wave set x a set y b ratio 0.5 3
+    create_atoms 3 random 20 7 NULL var wave set z a set y b
+    """,
+    "temperature computes": BLOCK
+    + HALF
+    + GEOM
+    + """
+    compute t all temp/partial 1 0 1
+    velocity all create 2 5 temp t
+    velocity half create 1 7 temp t bias yes
+    velocity half scale 4 temp t bias yes
+    velocity all create 1 9 temp t bias yes sum yes
+    """,
     "overlap": PRISM + CROWD + "delete_atoms overlap 0.8 all all\nvelocity all create 1 1",
     "overlap of groups": BLOCK
     + CROWD

@@ -34,7 +34,7 @@ AFTER_THE_BOX = {
     "set atom 1 charge 1": "unsupported keyword 'charge'",
     "velocity none create 1 1": "no group 'none'",
     "velocity all create 1 0": "the seed",
-    "velocity all create 1 1 temp mine": "unsupported keyword 'temp'",
+    "velocity all create 1 1 temp mine": "there is no compute 'mine'",
 }
 # These depend on the atoms, which a rehearsal lacks.
 WITH_ATOMS = {
