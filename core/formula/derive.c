@@ -142,11 +142,11 @@ static int branch_guard(yoke_graph *g, int guard, int condition, bool is_yes) {
   return guard == TERM_ONE ? taken : yoke_term_binary(g, NODE_AND, guard, taken);
 }
 
-static void pass_to_operands(yoke_graph *g, adjoint *adjoints, int v) {
+static void pass_to_operands(yoke_graph *g, adjoint *adjoints, int v, unsigned dependent) {
   const yoke_term term = g->terms[v];
   for (int i = 0; i < term.count; i++) {
     const int operand = term.operands[i];
-    const int factor = yoke_term_is(g, operand, TERM_PARAMETRIC) ? partial(g, v, i) : TERM_ZERO;
+    const int factor = yoke_term_is(g, operand, dependent) ? partial(g, v, i) : TERM_ZERO;
     if (factor == TERM_ZERO) continue;
     adjoint share = adjoints[v];
     share.value = chain(g, share.value, factor);
@@ -157,17 +157,17 @@ static void pass_to_operands(yoke_graph *g, adjoint *adjoints, int v) {
   }
 }
 
-yoke_status yoke_graph_derive(yoke_graph *graph, int value, int *slopes) {
+yoke_status yoke_graph_derive(yoke_graph *graph, int value, yoke_node_kind by, int *slopes) {
   adjoint *adjoints = yoke_allocate(graph->error, value + 1, sizeof *adjoints);
   if (!adjoints) return YOKE_FAILED;
   adjoints[value] = (adjoint){TERM_ONE, TERM_ONE, false};
   for (int v = value; v >= 0; v--) {
     if (adjoints[v].value == TERM_ZERO) continue;
     const int index = graph->terms[v].index;
-    if (graph->terms[v].kind == NODE_PARAMETER)
+    if (graph->terms[v].kind == by)
       slopes[index] = settled(graph, adjoints[v]);
     else
-      pass_to_operands(graph, adjoints, v);
+      pass_to_operands(graph, adjoints, v, by == NODE_VARIABLE ? TERM_VARIES : TERM_PARAMETRIC);
   }
   free(adjoints);
   return graph->status;

@@ -78,6 +78,8 @@ static void free_formula(yoke_formula *formula) {
   free((void *)formula->translation.source);
   free((void *)formula->translation.variables);
   free((void *)formula->translation.parameters);
+  free(formula->terms);
+  free(formula->prepared_terms);
   free(formula);
 }
 

@@ -49,7 +49,13 @@ int yoke_term_unary(yoke_graph *graph, yoke_node_kind kind, int a);
 int yoke_term_binary(yoke_graph *graph, yoke_node_kind kind, int a, int b);
 int yoke_term_choice(yoke_graph *graph, int condition, int yes, int no);
 
-// Fills slopes[i], which starts as TERM_ZERO, with the derivative by parameter i (derive.c).
-yoke_status yoke_graph_derive(yoke_graph *graph, int value, int *slopes);
+// Fills slopes[i], which starts as TERM_ZERO, with the derivative by parameter i, or by variable i
+// if `by` is NODE_VARIABLE (derive.c).
+yoke_status yoke_graph_derive(yoke_graph *graph, int value, yoke_node_kind by, int *slopes);
+
+// Turns a value and a slope of `from`, whose one variable is r, into the value and the slope over r
+// in `to`, whose variable is r^2 (powers.c).
+yoke_status yoke_graph_collect_powers(const yoke_graph *from, yoke_graph *to, int *value,
+                                      int *slope);
 
 #endif

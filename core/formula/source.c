@@ -47,7 +47,7 @@ static int count_below(const int *rising, int count, int value) {
 
 static void assign_places(source *s) {
   yoke_translation *out = s->translation;
-  mark_for_points(s, out->parameter_count);
+  mark_for_points(s, s->w.outputs->slope_count);
   for (int t = 0; t < s->term_count; t++) {
     const yoke_term *term = &s->w.terms[t];
     yoke_term_plan *plan = &s->w.plans[t];
@@ -57,6 +57,7 @@ static void assign_places(source *s) {
       plan->place = count_below(out->parameters, out->parameter_count, term->index);
     if (!plan->is_live || term->kind == NODE_NUMBER) continue;
     if (!(term->traits & TERM_VARIES)) plan->prepared = ++out->prepared_count;
+    if (plan->prepared && s->w.outputs->prepared) s->w.outputs->prepared[plan->prepared - 1] = t;
     if (term->kind == NODE_TABLE) {
       plan->place = out->table_size;
       out->table_size += s->w.outputs->functions[term->index].table_size;
@@ -160,7 +161,7 @@ static int schedule(source *s, int slope_count) {
 
 static void write_point_function(source *s, bool has_slopes) {
   yoke_writer *w = &s->w;
-  const int slope_count = has_slopes ? s->translation->parameter_count : 0;
+  const int slope_count = has_slopes ? w->outputs->slope_count : 0;
   mark_for_points(s, slope_count);
   fprintf(w->file,
           "\nYOKE_FUNCTION %s %s_%s(const %s *variables, const %s *prepared, const double *tables",
@@ -187,10 +188,10 @@ yoke_status yoke_source_write(yoke_arena *arena, const yoke_outputs *outputs,
                     .real = graph->type == YOKE_FLOAT ? "float" : "double"},
               .translation = translation,
               .term_count = graph->count};
+  if (outputs->real) s.w.real = outputs->real;
   s.w.plans = yoke_arena_allocate(arena, graph->count, sizeof *s.w.plans);
   s.after = yoke_arena_allocate(arena, graph->count, sizeof *s.after);
-  s.steps =
-      yoke_arena_allocate(arena, graph->count + translation->parameter_count, sizeof *s.steps);
+  s.steps = yoke_arena_allocate(arena, graph->count + outputs->slope_count, sizeof *s.steps);
   if (!s.w.plans || !s.after || !s.steps) return YOKE_FAILED;
   char *text = NULL;
   size_t size;

@@ -11,7 +11,10 @@ typedef struct yoke_outputs {
   const yoke_graph *graph;
   const yoke_function *functions;
   int value;
-  const int *slopes; // one for each of the translation's parameters
+  const int *slopes;
+  int slope_count;
+  const char *real; // the name of the type, where that is not the graph's
+  int *prepared;    // unless NULL, gets the term at each place of `prepared`
 } yoke_outputs;
 
 // Completes a translation that has its variables and parameters. The caller frees its source, also

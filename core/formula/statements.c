@@ -96,6 +96,8 @@ static void write_number(const yoke_writer *w, double number) {
   const char *sign = signbit(number) ? "-" : "";
   if (!isfinite(number))
     fprintf(w->file, "(%s(%s)%s)", sign, w->real, isnan(number) ? "NAN" : "INFINITY");
+  else if (w->outputs->real)
+    fprintf(w->file, "((%s)%.16e)", w->real, number);
   else
     fprintf(w->file, "(%.*e%s)", is_float ? 8 : 16, number, is_float ? "f" : "");
 }

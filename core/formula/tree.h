@@ -100,6 +100,10 @@ struct yoke_formula {
   char *strings; // what the symbols and words point to
   int node_count, symbol_count, word_count, string_bytes;
   yoke_translation translation; // owns its arrays
+
+  // Of a radial translation, for computing `prepared` on the host.
+  struct yoke_term *terms;
+  int term_count, *prepared_terms;
 };
 
 // Builds the tree of the formula's text.

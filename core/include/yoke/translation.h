@@ -75,4 +75,17 @@ typedef struct yoke_translation {
 YOKE_API yoke_status yoke_formula_translate(yoke_stage *stage, const yoke_translation_spec *spec,
                                             const yoke_translation **translation);
 
+// The same for a function of one variable, a distance r, for kernels that have its square at hand.
+// Even powers of r take no square root, and the fixed factors of each power are joined into one.
+// The spec has no `functions`. Its `type` is not used: define PREFIX_real before the source.
+// variables[0] is r^2, and PREFIX_slopes writes one slope: the derivative by r, over r.
+// The translation lasts until the formula is destroyed.
+YOKE_API yoke_status yoke_formula_translate_radial(yoke_stage *stage,
+                                                   const yoke_translation_spec *spec,
+                                                   yoke_formula **formula,
+                                                   const yoke_translation **translation);
+// What that translation's PREFIX_prepare gives, on the host, from all of the spec's parameters.
+YOKE_API void yoke_formula_prepare(yoke_formula *formula, const double *parameters,
+                                   double *prepared);
+
 #endif
