@@ -5,10 +5,6 @@
 #include "md/motion.h"
 #include "md/pair.h"
 
-#ifndef MD_HAS_PAIRS
-#define MD_HAS_PAIRS 1
-#endif
-
 YOKE_FUNCTION md_vector sum_forces(const md_site_frame *frame, const md_pair_entry *table,
                                    const md_site *sites, const md_site *site, int32_t atom,
                                    yoke_list_reader list) {
@@ -42,7 +38,7 @@ YOKE_FUNCTION void md_find_force(const md_site_frame *frame, const md_motion *mo
                                  const md_site *sites, const int64_t *ids, double *forces,
                                  md_alarms *alarms, double force[3]) {
   md_vector sum = {0, 0, 0};
-  if (MD_HAS_PAIRS)
+  if (MD_PAIR_STYLE_COUNT)
     sum = sum_forces(frame, table, sites, site, (int32_t)i,
                      md_neighbours(frame, neighbours, neighbour_count, (int32_t)i));
   force[0] = sum.x, force[1] = sum.y, force[2] = sum.z;

@@ -1,30 +1,32 @@
-// The run's pair style, with the coefficients for each pair of types.
+// The run's pair styles, with the coefficients for each pair of types.
 #ifndef MD_PAIR_H
 #define MD_PAIR_H
 
 #include "md/neighbours.h"
+#include "md/pair_input.h"
 #include "md/pair_style.h"
 
 #ifndef MD_TYPES
 #define MD_TYPES 1
-#endif
-#ifndef MD_PAIR_WIDTH
 #define MD_PAIR_WIDTH 4
+#define MD_PAIR_STYLE_COUNT 1
 #endif
 
+// For each style in turn, its squared cutoff and its coefficients. The styles' own tables follow
+// the entries of all pairs of types.
 typedef struct YOKE_ALIGNED(16) md_pair_entry {
-  md_real cutoff2, coefficients[MD_PAIR_WIDTH - 1];
+  md_real columns[MD_PAIR_WIDTH];
 } md_pair_entry;
 
 // One type's row of the table. A short row stays in registers: choosing beats loading.
 typedef struct md_pair_row {
-  const md_pair_entry *entries;
+  const md_pair_entry *table, *entries;
   md_pair_entry first, last;
 } md_pair_row;
 
 YOKE_FUNCTION md_pair_row md_pair_row_of(const md_pair_entry *table, const md_site *site) {
   const md_pair_entry *entries = table + (MD_TYPES > 1 ? (int)site->tag * MD_TYPES : 0);
-  const md_pair_row row = {entries, entries[0], entries[MD_TYPES - 1]};
+  const md_pair_row row = {table, entries, entries[0], entries[MD_TYPES - 1]};
   return row;
 }
 
@@ -34,19 +36,18 @@ YOKE_FUNCTION md_real md_choose(md_ticks type, md_real first, md_real last) {
   return MD_TYPES > 1 && type ? last : first;
 }
 
-YOKE_FUNCTION void md_pair_look_up(const md_pair_row *row, const md_site *other, md_real *cutoff2,
-                                   md_real coefficients[MD_PAIR_WIDTH - 1]) {
-#if MD_TYPES <= 2
-#define MD_LOOK_UP(member) md_choose(other->tag, row->first.member, row->last.member)
+YOKE_FUNCTION void md_pair_look_up(const md_pair_row *row, const md_site *other,
+                                   md_real columns[MD_PAIR_WIDTH]) {
+#if MD_TYPES == 1 || (MD_TYPES == 2 && MD_PAIR_WIDTH <= 8)
+#define MD_LOOK_UP(c) md_choose(other->tag, row->first.columns[c], row->last.columns[c])
 #elif YOKE_ON_GPU
-  const md_pair_entry entry = row->entries[(int)other->tag]; // one wide load
-#define MD_LOOK_UP(member) entry.member
+  const md_pair_entry entry = row->entries[(int)other->tag]; // wide loads
+#define MD_LOOK_UP(c) entry.columns[c]
 #else
-#define MD_LOOK_UP(member) row->entries[(int)other->tag].member // gathers, which vectorise
+#define MD_LOOK_UP(c) row->entries[(int)other->tag].columns[c] // gathers, which vectorise
 #endif
-  *cutoff2 = MD_LOOK_UP(cutoff2);
   YOKE_UNROLL
-  for (int c = 0; c < MD_PAIR_WIDTH - 1; c++) coefficients[c] = MD_LOOK_UP(coefficients[c]);
+  for (int c = 0; c < MD_PAIR_WIDTH; c++) columns[c] = MD_LOOK_UP(c);
 #undef MD_LOOK_UP
 }
 
@@ -55,17 +56,39 @@ typedef struct md_pair_term {
   md_real force, energy; // the force is over the distance; a kernel pays only for what it uses
 } md_pair_term;
 
+// A lone style is evaluated without a branch. Of several, a GPU skips those that no lane needs.
+#define MD_ADD_STYLE(name, bit, column, table_at, shifts)                                          \
+  {                                                                                                \
+    const bool acts = (r2 < columns[column]) & (bool)(styles >> (bit)&1);                          \
+    const md_real *table = (const md_real *)row->table + (table_at);                               \
+    const md_pair_input pair = {r2, columns + (column) + 1, table};                                \
+    const md_pair_input at_cutoff = {columns[column], pair.coefficients, table};                   \
+    if (acts || MD_PAIR_STYLE_COUNT == 1 || !YOKE_ON_GPU) {                                        \
+      const md_real force = name##_force(pair);                                                    \
+      const md_real energy = name##_energy(pair) - ((shifts) ? name##_energy(at_cutoff) : 0);      \
+      term.force += acts ? force : 0;                                                              \
+      term.energy += acts ? energy : 0;                                                            \
+    }                                                                                              \
+  }
+
+// `styles` has a bit for each that counts.
+YOKE_FUNCTION md_pair_term md_some_pairs_between(const md_site_frame *frame, const md_pair_row *row,
+                                                 const md_site *site, const md_site *other,
+                                                 uint32_t styles) {
+  md_real columns[MD_PAIR_WIDTH];
+  md_pair_look_up(row, other, columns);
+  // Only to minus zero is an addition free.
+  md_pair_term term = {md_separation(frame, site, other), (md_real)-0.0, (md_real)-0.0};
+  const md_real r2 = md_length2(term.separation);
+  (void)r2, (void)styles;
+  MD_PAIR_STYLES(MD_ADD_STYLE)
+  return term;
+}
+
 YOKE_FUNCTION md_pair_term md_pair_between(const md_site_frame *frame, const md_pair_row *row,
                                            const md_site *site, const md_site *other,
                                            bool is_padding) {
-  md_real cutoff2, coefficients[MD_PAIR_WIDTH - 1];
-  md_pair_look_up(row, other, &cutoff2, coefficients);
-  const md_vector separation = md_separation(frame, site, other);
-  const md_real r2 = md_length2(separation);
-  const md_real force = md_pair_force(r2, coefficients), energy = md_pair_energy(r2, coefficients);
-  const bool interacts = (r2 < cutoff2) & !is_padding;
-  const md_pair_term term = {separation, interacts ? force : 0, interacts ? energy : 0};
-  return term;
+  return md_some_pairs_between(frame, row, site, other, is_padding ? 0 : ~0U);
 }
 
 #endif

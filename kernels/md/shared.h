@@ -47,6 +47,11 @@ typedef struct md_grid {
   float cell[6];    // a cell's edges
 } md_grid;
 
+typedef struct md_exclusion_rules {
+  uint32_t groups[32]; // for each group's bit, the groups that it does not see
+  int32_t types;       // along a side of the table of excluded types; 0 where there is none
+} md_exclusion_rules;
+
 // What kernels report to the host. MD_NONE means that there is nothing to report.
 #define MD_NONE INT64_MAX
 typedef struct md_alarms {

@@ -40,6 +40,7 @@ yoke_status md_create_buffers(md_engine *e) {
       {&e->masses, "mass", YOKE_DOUBLE, 0, units->mass},
       {&e->half_kicks, "half kicks", YOKE_DOUBLE, 0, NULL},
       {&e->pair_table, "pair table", YOKE_BYTE, 0, NULL},
+      {&e->excluded_types, "excluded types", YOKE_BYTE, 0, NULL},
       {&e->migration.territories, "territories", YOKE_BYTE, sizeof(md_bounds), NULL},
   };
   const buffer_plan partitioned[] = {

@@ -14,10 +14,6 @@ typedef struct md_engine_options {
 } md_engine_options;
 
 // Sums over all ranks. Tensors are in the order xx, yy, zz, xy, xz, yz.
-typedef struct md_pair_totals {
-  double energy, virial[6]; // without tail corrections
-} md_pair_totals;
-
 typedef struct md_atom_totals {
   double mass, force_squared, largest_force_component;
 } md_atom_totals;
@@ -73,8 +69,11 @@ yoke_status md_engine_sum_group(md_engine *engine, uint32_t group, md_group_sums
 yoke_status md_engine_atom_totals(md_engine *engine, const md_model *model, md_atom_totals *totals);
 
 // Of the latest sites. Each costs about a step, so ask only when needed.
-yoke_status md_engine_pair_totals(md_engine *engine, md_pair_totals *totals);
-yoke_status md_engine_pair_shares(md_engine *engine, yoke_buffer *shares);
+yoke_status md_engine_pair_totals(md_engine *engine, double totals[MD_POTENTIAL_COLUMNS]);
+yoke_status md_engine_pair_shares(md_engine *engine, bool counts_pairs, yoke_buffer *shares);
+// As md_sum_between, of the pair styles that have their bit in `styles`.
+yoke_status md_engine_sum_between(md_engine *engine, uint32_t styles, uint32_t group,
+                                  uint32_t other, double sums[MD_BETWEEN_COLUMNS]);
 
 // What <yoke/md/atoms.h> gives to styles.
 const md_atom_buffers *md_engine_show_atoms(md_engine *engine);

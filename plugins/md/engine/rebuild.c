@@ -35,6 +35,7 @@ static yoke_status rebuild(md_engine *engine, md_occasion occasion) {
   engine->statistics.ghosts = 0;
   if (engine->layout.has_halo) YOKE_TIMED(engine->stage, "ghosts", find_ghosts(engine));
   YOKE_TIMED(engine->stage, "lists", md_build_lists(engine));
+  YOKE_TRY(md_apply_exclusions(engine));
   engine->atoms->listed = true;
   return YOKE_OK;
 }
@@ -84,7 +85,7 @@ yoke_status md_engine_pause(md_engine *engine) {
 
 yoke_status md_engine_start(md_engine *engine, md_model *model) {
   engine->model = model;
-  engine->reach = fmax(md_largest_cutoff(model), model->reach);
+  engine->reach = fmax(model->pair.cutoff, model->reach);
   engine->radius = engine->reach + model->lists.skin;
   engine->statistics = (md_statistics){0};
   engine->pending = (md_pending){.forces = MD_FORCES_ABSENT};

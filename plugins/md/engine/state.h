@@ -9,7 +9,8 @@
 
 typedef struct md_programs {
   yoke_program *rows, *migrate, *sort, *halo, *lists, *move, *atom_totals; // any run's
-  yoke_program *step, *step_and_sum, *pair_totals; // with the pair style in them
+  yoke_program *step, *step_and_sum, *pair_totals, *pair_groups; // with the pair style in them
+  yoke_program *exclusions;
 } md_programs;
 
 // Rows on their way to and from each rank.
@@ -77,7 +78,7 @@ struct md_engine {
   md_programs programs;
   md_bounds *subdomains;
   md_layout layout;
-  yoke_buffer *box, *masses, *half_kicks, *pair_table, *alarms;
+  yoke_buffer *box, *masses, *half_kicks, *pair_table, *excluded_types, *alarms;
   md_migration migration;
   md_cells cells;
   md_halo halo;
@@ -97,10 +98,13 @@ yoke_status md_build_guest_program(const md_engine *engine, yoke_stage *stage,
                                    const yoke_program_spec *spec, yoke_program **program);
 
 // pair.c
-double md_largest_cutoff(const md_model *model);
 yoke_status md_load_pair_table(md_engine *engine);
 yoke_status md_build_pair_programs(md_engine *engine, const md_model *model);
 yoke_status md_build_thermostat_program(md_engine *engine, const md_model *model);
+
+// exclusions.c
+yoke_status md_build_exclusion_program(md_engine *engine, const md_model *model);
+yoke_status md_apply_exclusions(md_engine *engine);
 
 // motion.c
 // Carries out what is pending, and makes the sites for the next forces.

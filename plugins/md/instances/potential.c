@@ -55,7 +55,7 @@ yoke_status md_atom_potentials(md_instance *self, yoke_buffer **shares) {
   *shares = instances->shares;
   const int64_t evaluation = md_engine_evaluations(simulation->engine);
   if (instances->shares_at == evaluation) return YOKE_OK;
-  YOKE_TRY(md_pair_share_potential(simulation, *shares));
+  YOKE_TRY(md_pair_share_potential(simulation, self->origin, *shares));
   instances->shares_at = evaluation;
   return YOKE_OK;
 }

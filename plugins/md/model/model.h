@@ -9,13 +9,21 @@
 enum { MD_MAX_TYPES = 1024, MD_MAX_GROUPS = 32 };
 enum { MD_GROUP_ALL = 1 }; // every atom has this bit in `groups`
 
-// A pair potential, ready for the force kernel.
+// The pair styles, ready for the force kernel, as kernels/md/pair.h reads them.
 typedef struct md_pair {
-  const char *kernel; // the embedded file that defines md_pair_force and md_pair_energy; NULL: none
-  int coefficient_count;
-  const double *coefficients; // [type][type][coefficient_count]
-  const double *cutoffs;      // [type][type]; 0 where a pair does not interact
+  int style_count;            // without the many-body forces
+  const yoke_source *sources; // md/pair_style.h and all that it includes
+  int width;                  // of the entry of one pair of types
+  const double *values;       // the entries, then the styles' tables
+  int64_t value_count;
+  double cutoff; // the largest, with the many-body forces
 } md_pair;
+
+// Pairs of atoms that the lists leave out.
+typedef struct md_exclusions {
+  const bool *types;              // [type][type]; NULL for none
+  uint32_t groups[MD_MAX_GROUPS]; // for each group's bit, the groups that it does not see
+} md_exclusions;
 
 // When neighbour lists are rebuilt, with the meanings of LAMMPS' neigh_modify.
 typedef struct md_list_rule {
@@ -30,6 +38,7 @@ typedef struct md_model {
   double masses[MD_MAX_TYPES]; // 0 while unset
   md_pair pair;
   md_list_rule lists;
+  md_exclusions exclusions;
   double reach;          // lists hold all pairs within this distance, or the largest cutoff
   bool double_precision; // of the latest run or minimisation
   bool may_lose_atoms;   // atoms that leave through a fixed face are dropped, not an error

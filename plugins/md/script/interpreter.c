@@ -54,21 +54,15 @@ static yoke_status find_command(md_words *words, const md_command **found) {
                    nearest);
 }
 
-// An accelerator's suffix picks another implementation of the same style.
 static void drop_style_suffix(md_words *words) {
   static const struct {
     const char *command;
     int word;
   } styles[] = {{"atom_style", 1}, {"pair_style", 1}, {"run_style", 1},
                 {"region", 2},     {"fix", 3},        {"compute", 3}};
-  static const char *const suffixes[] = {"/kk",  "/kk/device", "/kk/host", "/gpu",
-                                         "/omp", "/opt",       "/intel"};
   for (int k = 0; k < YOKE_COUNT(styles); k++) {
     if (strcmp(words->words[0], styles[k].command) != 0 || words->count <= styles[k].word) continue;
-    for (int s = 0; s < YOKE_COUNT(suffixes); s++) {
-      char *suffix = strstr(words->words[styles[k].word], suffixes[s]);
-      if (suffix && !strcmp(suffix, suffixes[s])) *suffix = '\0';
-    }
+    md_syntax_drop_suffix(words->words[styles[k].word]);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "script/lines.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 // Prints to the screen and the log file, from rank 0 and not in a rehearsal. Adds no newline.
 YOKE_PRINTF(2, 3) void md_log(md_simulation *simulation, const char *format, ...);
@@ -41,14 +42,18 @@ bool md_rehearsal_awaits(md_simulation *simulation, const char *path);
 // The "Pair Coeffs" and "PairIJ Coeffs" sections of data files; `ij` picks the second.
 // NULL while there is no pair style.
 const char *md_pair_style_name(const md_simulation *simulation);
+// Whether the style has such sections to write.
+bool md_pair_fits_data_files(const md_simulation *simulation);
 // Applies one line, given without its comment. The text is cut up in place.
 yoke_status md_pair_read_line(md_simulation *simulation, const char *file, int line, char *text,
                               bool ij);
 // Before writing: mixes what is to be mixed, and refuses if coefficients are missing.
 yoke_status md_pair_settle(md_simulation *simulation, const md_words *words);
 // The line for types i and j (from 1; equal unless `ij`), with its types and without a newline.
-enum { MD_PAIR_LINE_BYTES = 256 };
+enum { MD_PAIR_LINE_BYTES = 512 };
 void md_pair_write_line(const md_simulation *simulation, int i, int j, bool ij,
                         char text[MD_PAIR_LINE_BYTES]);
+// For restart files: the commands that restore the pair style, as far as no file is needed.
+void md_pair_write_commands(const md_simulation *simulation, FILE *stream);
 
 #endif

@@ -53,21 +53,6 @@ static yoke_status neighbor_command(md_simulation *simulation, md_words *words) 
   return YOKE_OK;
 }
 
-static yoke_status exclude(md_simulation *simulation, md_words *words) {
-  static const char *const kinds[] = {"none", "type", NULL};
-  int by_type = 0;
-  YOKE_TRY(md_words_choice(words, "exclusion", kinds, &by_type));
-  if (!by_type) {
-    md_pair_exclude_none(simulation);
-    return YOKE_OK;
-  }
-  int64_t i = 0, j = 0;
-  YOKE_TRY(md_system_require_box(simulation, words));
-  YOKE_TRY(md_words_integer(words, "the first type", 1, simulation->model.types, &i));
-  YOKE_TRY(md_words_integer(words, "the second type", 1, simulation->model.types, &j));
-  return md_pair_exclude(simulation, (int)i, (int)j);
-}
-
 static yoke_status modify_lists(md_simulation *simulation, md_words *words) {
   enum { EVERY, DELAY, CHECK, ONCE, EXCLUDE, CLUSTER, ONE, PAGE, BINSIZE };
   static const char *const keywords[] = {"every",   "delay", "check", "once",    "exclude",
@@ -81,7 +66,7 @@ static yoke_status modify_lists(md_simulation *simulation, md_words *words) {
   case DELAY: return md_words_integer(words, name, 0, INT32_MAX, &rule->delay);
   case CHECK: return md_words_flag(words, name, &rule->check);
   case ONCE: return md_words_flag(words, name, &rule->once);
-  case EXCLUDE: return exclude(simulation, words);
+  case EXCLUDE: return md_pair_take_exclusion(simulation, words);
   // The rest only size or check LAMMPS' own storage.
   case CLUSTER: return md_words_flag(words, name, &(bool){false});
   default: return md_words_real(words, name, &(double){0});

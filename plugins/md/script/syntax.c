@@ -124,3 +124,12 @@ yoke_status md_syntax_split(md_words *words, char *text) {
   }
   return YOKE_OK;
 }
+
+void md_syntax_drop_suffix(char *style) {
+  static const char *const suffixes[] = {"/kk",  "/kk/device", "/kk/host", "/gpu",
+                                         "/omp", "/opt",       "/intel"};
+  for (int k = 0; k < YOKE_COUNT(suffixes); k++) {
+    char *suffix = strstr(style, suffixes[k]);
+    if (suffix && !strcmp(suffix, suffixes[k])) *suffix = '\0';
+  }
+}

@@ -1,55 +1,111 @@
-// From what the pair commands said to what a run needs: mixed pairs, coefficients and the tail.
-#include "script/state.h"
+// From what the pair commands said to what a run needs: the kernel's table, the many-body forces'
+// pairs, and the tail.
+#include "styles/field.h"
 
+#include <float.h>
 #include <math.h>
 
-yoke_status md_pair_settle(md_simulation *simulation, const md_words *words) {
-  const md_pair_table *table = &simulation->script->pair;
-  const int types = simulation->model.types;
-  if (!table->style) return YOKE_OK;
-  YOKE_TRY(md_pair_allocate(simulation));
-  for (int i = 1; i <= types; i++)
-    if (!md_pair_entry_of(simulation, i, i)->given)
-      return md_refuse(words, "type %d has no pair coefficients; add 'pair_coeff %d %d ...'", i, i,
-                       i);
-  for (int i = 1; i <= types; i++)
-    for (int j = i + 1; j <= types; j++) {
-      md_pair_entry *entry = md_pair_entry_of(simulation, i, j);
-      if (entry->given) continue;
-      const md_pair_parameters *a = &md_pair_entry_of(simulation, i, i)->parameters;
-      const md_pair_parameters *b = &md_pair_entry_of(simulation, j, j)->parameters;
-      table->style->mix(table->mixing, a->values, b->values, entry->parameters.values);
-      entry->parameters.cutoff = md_mix_distance(table->mixing, a->cutoff, b->cutoff);
-    }
+static int64_t whole_vectors(int64_t count) { return (count + 3) / 4 * 4; }
+
+static const double *table_of(const md_term *term, int64_t *count) {
+  *count = 0;
+  return term->pair.table ? term->pair.table(term->instance, count) : NULL;
+}
+
+static void lay_out(md_force_field *field, int types, md_pair *pair) {
+  MD_FOR_TERMS (term, field) {
+    if (md_term_is_many_body(term)) continue;
+    term->column = pair->width;
+    pair->width += 1 + term->coefficient_count;
+    pair->style_count++;
+  }
+  pair->width = (int)whole_vectors(pair->width);
+  pair->value_count = (int64_t)types * types * pair->width;
+  MD_FOR_TERMS (term, field) {
+    int64_t count = 0;
+    table_of(term, &count);
+    term->table_at = count ? pair->value_count : 0;
+    pair->value_count += whole_vectors(count);
+  }
+}
+
+static bool acts_between(const md_model *model, const md_term *term, int i, int j) {
+  const bool *excluded = model->exclusions.types;
+  return term->entries[md_pair_index(i, j)].applies &&
+         !(excluded && excluded[(i - 1) * model->types + j - 1]);
+}
+
+// `entry` is the term's part of a row of the kernel's table.
+static yoke_status fill_entry(md_model *model, const md_words *words, const md_term *term, int i,
+                              int j, double *entry) {
+  const md_pair_values *values = &term->entries[md_pair_index(i, j)].values;
+  if (!acts_between(model, term, i, j) || values->cutoff == 0) return YOKE_OK;
+  model->pair.cutoff = fmax(model->pair.cutoff, values->cutoff);
+  entry[0] = values->cutoff * values->cutoff;
+  if (term->pair.derive)
+    term->pair.derive(term->instance, values, entry + 1);
+  else
+    memcpy(entry + 1, values->parameters, term->coefficient_count * sizeof *entry);
+  for (int c = 1; c <= term->coefficient_count; c++)
+    if (!(fabs(entry[c]) <= (model->double_precision ? DBL_MAX : FLT_MAX)))
+      return md_refuse(words,
+                       "the pair coefficients of types %d and %d are not finite%s; check the signs "
+                       "and sizes in their pair_coeff",
+                       i, j, isfinite(entry[c]) ? " in mixed precision" : "");
   return YOKE_OK;
 }
 
-static yoke_status derive_coefficients(md_simulation *simulation, const md_words *words) {
-  md_pair_table *table = &simulation->script->pair;
-  const int types = simulation->model.types, width = table->style->coefficient_count;
-  free(table->coefficients);
-  free(table->cutoffs);
-  table->coefficients =
-      yoke_stage_allocate(simulation->stage, types * types, width * sizeof(double));
-  table->cutoffs = yoke_stage_allocate(simulation->stage, types * types, sizeof(double));
-  if (!table->coefficients || !table->cutoffs) return YOKE_FAILED;
+static yoke_status fill_term(md_model *model, const md_words *words, const md_term *term,
+                             double *values) {
+  int64_t count = 0;
+  const double *table = table_of(term, &count);
+  if (count) memcpy(values + term->table_at, table, count * sizeof *table);
+  double *entry = values + term->column;
+  for (int i = 1; i <= model->types; i++)
+    for (int j = 1; j <= model->types; j++, entry += model->pair.width)
+      YOKE_TRY(fill_entry(model, words, term, i, j, entry));
+  return YOKE_OK;
+}
 
-  for (int k = 0; k < types * types; k++) {
-    const int i = k / types + 1, j = k % types + 1;
-    const md_pair_entry *entry = md_pair_entry_of(simulation, i, j);
-    if (entry->excluded || entry->parameters.cutoff == 0) continue;
-    double *coefficients = &table->coefficients[k * width];
-    table->cutoffs[k] = entry->parameters.cutoff;
-    table->style->derive(&entry->parameters, table->shift, coefficients);
-    for (int c = 0; c < width; c++)
-      if (!isfinite(coefficients[c]))
-        return md_refuse(words,
-                         "the pair coefficients of types %d and %d are not finite; check "
-                         "the signs and sizes in their pair_coeff",
-                         i, j);
-  }
-  simulation->model.pair =
-      (md_pair){table->style->kernel, width, table->coefficients, table->cutoffs};
+static yoke_status make_kernel_table(md_simulation *simulation, const md_words *words) {
+  md_pair_table *table = &simulation->script->pair;
+  md_model *model = &simulation->model;
+  lay_out(table->field, model->types, &model->pair);
+  if (!model->pair.style_count) return YOKE_OK;
+  free(table->values);
+  table->values = yoke_stage_allocate(simulation->stage, model->pair.value_count, sizeof(double));
+  if (!table->values) return YOKE_FAILED;
+  MD_FOR_TERMS (term, table->field)
+    if (!md_term_is_many_body(term)) YOKE_TRY(fill_term(model, words, term, table->values));
+  YOKE_TRY(md_write_pair_source(simulation));
+  model->pair.values = table->values;
+  model->pair.sources = table->sources;
+  return YOKE_OK;
+}
+
+static yoke_status assign_pairs(const md_model *model, md_term *term) {
+  const int types = model->types;
+  if (!term->acts)
+    term->acts = yoke_stage_allocate(term->instance->stage, types, types * sizeof *term->acts);
+  if (!term->acts) return YOKE_FAILED;
+  for (int k = 0; k < types * types; k++)
+    term->acts[k] = acts_between(model, term, k / types + 1, k % types + 1);
+  return term->force.assign(term->instance, term->acts);
+}
+
+static yoke_status prepare_term(md_model *model, const md_words *words, md_term *term) {
+  const char *name = term->instance->style->name;
+  if (term->modifiers.shift && term->modifiers.with_tail)
+    return md_refuse(words, "pair_modify has both shift and tail on; turn one off");
+  bool is_used = false;
+  for (int k = 0; k <= md_pair_index(model->types, model->types); k++)
+    is_used |= term->entries[k].given;
+  if (!is_used)
+    return md_refuse(words, "no pair of types has the sub-style %s; take it out of pair_style",
+                     name);
+  if (term->force.assign) YOKE_TRY(assign_pairs(model, term));
+  YOKE_TRY(md_instance_prepare(term->instance));
+  model->pair.cutoff = fmax(model->pair.cutoff, term->instance->reach);
   return YOKE_OK;
 }
 
@@ -62,53 +118,53 @@ static yoke_status count_types(md_simulation *simulation, int64_t counts[MD_MAX_
 }
 
 // As in LAMMPS, excluded pairs keep their share.
-static yoke_status sum_tail(md_simulation *simulation) {
-  md_pair_table *table = &simulation->script->pair;
+static yoke_status add_tail(md_simulation *simulation, const md_term *term, md_tail *tail) {
   int64_t counts[MD_MAX_TYPES] = {0};
   YOKE_TRY(count_types(simulation, counts));
   for (int i = 1; i <= simulation->model.types; i++)
     for (int j = 1; j <= simulation->model.types; j++) {
-      const md_pair_parameters *parameters = &md_pair_entry_of(simulation, i, j)->parameters;
-      if (parameters->cutoff == 0) continue;
-      const md_tail share = table->style->tail(parameters);
+      const md_term_entry *entry = &term->entries[md_pair_index(i, j)];
+      if (!entry->applies || entry->values.cutoff == 0) continue;
+      const md_tail share = term->pair.tail(term->instance, &entry->values);
       const double pairs = (double)counts[i - 1] * (double)counts[j - 1];
-      table->tail.energy += pairs * share.energy;
-      table->tail.virial += pairs * share.virial;
+      tail->energy += pairs * share.energy;
+      tail->virial += pairs * share.virial;
     }
   return YOKE_OK;
+}
+
+static yoke_status sum_tails(md_simulation *simulation, const md_words *words) {
+  md_pair_table *table = &simulation->script->pair;
+  const md_box *box = &simulation->model.box;
+  bool has_tail = false;
+  MD_FOR_TERMS (term, table->field) {
+    if (!term->modifiers.with_tail) continue;
+    if (box->planar) return md_refuse(words, "pair_modify tail needs three dimensions");
+    has_tail = true;
+    if (!term->pair.tail)
+      md_warn(simulation, "pair style %s has no tail corrections", term->instance->style->name);
+    else if (!simulation->rehearsal)
+      YOKE_TRY(add_tail(simulation, term, &table->tail));
+  }
+  if (has_tail &&
+      !(md_box_is_periodic(box, 0) && md_box_is_periodic(box, 1) && md_box_is_periodic(box, 2)))
+    md_warn(simulation, "tail corrections assume a uniform fluid, but the box is not periodic");
+  return YOKE_OK;
+}
+
+static yoke_status prepare_field(md_simulation *simulation, const md_words *words) {
+  YOKE_TRY(md_pair_settle(simulation, words));
+  MD_FOR_TERMS (term, md_field_of(simulation))
+    YOKE_TRY(prepare_term(&simulation->model, words, term));
+  YOKE_TRY(make_kernel_table(simulation, words));
+  return sum_tails(simulation, words);
 }
 
 yoke_status md_pair_prepare(md_simulation *simulation, const md_words *words) {
   md_pair_table *table = &simulation->script->pair;
   simulation->model.pair = (md_pair){0};
   table->tail = (md_tail){0};
-  if (!table->style) return YOKE_OK;
-  if (table->shift && table->with_tail)
-    return md_refuse(words, "pair_modify has both shift and tail on; turn one off");
-  YOKE_TRY(md_pair_settle(simulation, words));
-  YOKE_TRY(derive_coefficients(simulation, words));
-  if (!table->with_tail || simulation->rehearsal) return YOKE_OK;
-  const md_box *box = &simulation->model.box;
-  if (!md_box_is_periodic(box, 0) || !md_box_is_periodic(box, 1) || !md_box_is_periodic(box, 2))
-    md_warn(simulation, "tail corrections assume a uniform fluid, but the box is not periodic");
-  return sum_tail(simulation);
-}
-
-yoke_status md_pair_add_forces(md_simulation *simulation) {
-  md_engine_add_pair_forces(simulation->engine);
-  return YOKE_OK;
-}
-
-yoke_status md_pair_sum_potential(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
-  md_pair_totals pairs;
-  YOKE_TRY(md_engine_pair_totals(simulation->engine, &pairs));
-  const md_tail *tail = &simulation->script->pair.tail;
-  const double volume = md_box_volume(&simulation->model.box);
-  for (int k = 0; k < 6; k++) totals[k] = pairs.virial[k] + (k < 3 ? tail->virial / volume : 0);
-  totals[MD_POTENTIAL_ENERGY] = pairs.energy + tail->energy / volume;
-  return YOKE_OK;
-}
-
-yoke_status md_pair_share_potential(md_simulation *simulation, yoke_buffer *shares) {
-  return md_engine_pair_shares(simulation->engine, shares);
+  const yoke_status status = table->field ? prepare_field(simulation, words) : YOKE_OK;
+  table->is_current = status == YOKE_OK;
+  return status;
 }

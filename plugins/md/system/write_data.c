@@ -110,7 +110,7 @@ static yoke_status take_keyword(md_words *words, data_request *request) {
 }
 
 yoke_status md_command_write_data(md_simulation *simulation, md_words *words) {
-  data_request request = {.coefficients = md_pair_style_name(simulation) != NULL};
+  data_request request = {.coefficients = md_pair_fits_data_files(simulation)};
   const char *name;
   YOKE_TRY(md_words_text(words, "the file", &name));
   YOKE_TRY(md_script_numbered_path(simulation, words, name, request.path));

@@ -1,8 +1,8 @@
 // A many-body force: a pair_style with kernels of its own, which run over md's full lists.
 //
-// Its style's `create` takes the words of pair_style. Before each run it gets `assign` and then its
-// style's `prepare`, which builds the programs and sets `reach` to the cutoff.
-// All callbacks are collective. A rehearsal calls `take` and `assign` too.
+// Its style's `create` takes the words of pair_style, perhaps before there are any types. Before
+// each run it gets `assign` and then its style's `prepare`, which builds the programs and sets
+// `reach` to the cutoff. All callbacks are collective. A rehearsal calls `take` and `assign` too.
 #ifndef YOKE_MD_FORCE_H
 #define YOKE_MD_FORCE_H
 

@@ -65,4 +65,17 @@ typedef struct md_pair_form {
   const struct md_pair_form *(*specialise)(const md_instance *self);
 } md_pair_form;
 
+// For computes. A bit for the sub-style of a hybrid with this name and number, which may be 0 where
+// it has no namesake; all bits for the name of the pair style itself. Look it up in `prepare`.
+MD_API yoke_status md_find_pair_style(md_instance *self, const char *name, int number,
+                                      uint32_t *terms);
+// Collective. Their energy at the latest forces, without tail corrections.
+MD_API yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy);
+
+// Collective. The pair force on `group` from `other`, then the energy of the pairs with an atom in
+// each. It refuses many-body forces, and in a rehearsal does no more.
+enum { MD_BETWEEN_ENERGY = 3, MD_BETWEEN_COLUMNS };
+MD_API yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
+                                  double sums[MD_BETWEEN_COLUMNS]);
+
 #endif

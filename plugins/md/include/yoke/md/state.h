@@ -16,6 +16,7 @@ typedef struct md_units {
   double timestep, skin;         // the defaults
   // For buffers and datasets.
   const char *length, *time, *mass, *velocity, *force, *energy, *temperature, *pressure, *density;
+  double coulomb; // charge^2 / length -> energy
 } md_units;
 
 // This struct and md_units are md's own, and may grow at their ends.
