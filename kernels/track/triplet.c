@@ -5,6 +5,7 @@
 
 #ifndef STRATEGY // for editors and linters
 #define STRATEGY TRIPLET_TEAM
+#define IS_INDEX_SHARED 1
 #endif
 
 YOKE_FLAT(make_bunches, (int32_t, hits), (int32_t, length), (const int32_t *, tick),
@@ -23,6 +24,12 @@ YOKE_FLAT(make_bunches, (int32_t, hits), (int32_t, length), (const int32_t *, ti
       (uint8_t *, workspaces), (int32_t *, tallies), (track_found *, found),                       \
       (int32_t *, found_hits)
 #define ARGUMENTS YOKE_EACH(YOKE_NAME_OF, PARAMETERS)
+
+YOKE_FUNCTION void place_index(bunch *self, int32_t *words) {
+  self->tube_starts = words;
+  self->bin_starts = self->tube_starts + DETECTOR.tube_count + 1;
+  self->entries = (uint32_t *)self->bin_starts + DETECTOR.skewlet_bin_count + 1;
+}
 
 // A bunch that is too long for its workspace is left empty.
 YOKE_FUNCTION bunch open_bunch(int64_t number, int64_t slot, YOKE_EACH(YOKE_DECLARE, PARAMETERS)) {
@@ -47,8 +54,7 @@ YOKE_FUNCTION bunch open_bunch(int64_t number, int64_t slot, YOKE_EACH(YOKE_DECL
   self.tick = tick + span.begin;
   self.tube = tube + span.begin;
   self.counts = (triplet_counts *)(workspaces + slot * layout.bytes);
-  self.tube_starts = ARRAY(&self, int32_t, tube_starts);
-  self.entries = ARRAY(&self, uint32_t, entries);
+  place_index(&self, ARRAY(&self, int32_t, index));
   return self;
 }
 
@@ -66,10 +72,7 @@ YOKE_TEAM(run_bunches, (int64_t, count), PARAMETERS) {
     yoke_barrier();
     if (taken[0] >= count) return;
     bunch self = open_bunch(taken[0], yoke_team(0), ARGUMENTS);
-    if (layout.is_index_shared) {
-      self.tube_starts = (int32_t *)yoke_shared_memory();
-      self.entries = (uint32_t *)self.tube_starts + DETECTOR.tube_count + 1;
-    }
+    if (IS_INDEX_SHARED) place_index(&self, (int32_t *)yoke_shared_memory());
     TRIPLET_STAGES(RUN_STAGE)
   }
 }

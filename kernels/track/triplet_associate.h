@@ -4,49 +4,39 @@
 
 #include "track/triplet_circle.h"
 
-// Most candidates have no more, and so are associated only once.
-enum { USUAL_HITS = 32 };
-
-typedef struct hit_list {
-  uint32_t *entries;
-  int32_t room, count; // those beyond the room are only counted
-} hit_list;
-
 YOKE_FUNCTION bool belongs(const bunch *self, triplet_road road, uint32_t entry) {
   return is_in_time(road, high_of(entry)) &&
          is_on_road(road, self->wires[low_of(entry)], SETTINGS.band);
 }
 
-YOKE_FUNCTION void test_hit(const bunch *self, triplet_road road, uint32_t entry, hit_list *list) {
-  if (!belongs(self, road, entry)) return;
-  if (list->count < list->room) list->entries[list->count] = entry;
-  list->count++;
-}
-
-YOKE_FUNCTION void test_tubes(const bunch *self, triplet_road road, tube_range tubes,
-                              hit_list *list) {
+// Lanes differ much in their numbers of entries, so this loop does as little as it can.
+YOKE_FUNCTION void gather_tubes(const bunch *self, triplet_road road, tube_range tubes,
+                                hit_list *list) {
   if (tubes.begin >= tubes.end) return;
+  const uint32_t least = pack(road.begin, 0), span = pack(road.end - road.begin, 0);
   const int32_t end = self->tube_starts[tubes.end];
   for (int32_t at = self->tube_starts[tubes.begin]; at < end; at++)
-    test_hit(self, road, self->entries[at], list);
+    append_if(list, self->entries[at] - least < span, self->entries[at]);
 }
 
-YOKE_FUNCTION void test_panel(const bunch *self, triplet_road road, const triplet_panel *panel,
-                              hit_list *list) {
-  for (int32_t k = panel->first; k < panel->end; k += DETECTOR.sector_count) {
+YOKE_FUNCTION void gather_panel(const bunch *self, triplet_road road, const triplet_panel *panel,
+                                hit_list *list) {
+  const int32_t end = panel->end;
+  for (int32_t k = panel->first; k < end; k += DETECTOR.sector_count) {
     const straw_sector_row row = self->sector_rows[k];
     tube_range near, far;
     cross_row(road, &row, SETTINGS.band, &near, &far);
-    test_tubes(self, road, near, list);
-    test_tubes(self, road, far, list);
+    gather_tubes(self, road, near, list);
+    gather_tubes(self, road, far, list);
   }
 }
 
+// Lists all hits that belong to the road, and a few that are in time but just beside it.
 // Panels are chosen first, so that lanes go through different ones side by side.
-YOKE_FUNCTION void associate(const bunch *self, triplet_road road, hit_list *list) {
+YOKE_FUNCTION void gather_hits(const bunch *self, triplet_road road, hit_list *list) {
   if (SETTINGS.tests_every_hit) {
     for (int32_t hit = road.begin; hit < road.end; hit++)
-      test_hit(self, road, pack(hit, self->tube[hit]), list);
+      append_if(list, belongs(self, road, pack(hit, self->tube[hit])), pack(hit, self->tube[hit]));
     return;
   }
   for (int32_t first = 0; first < SETTINGS.panel_count; first += 32) {
@@ -55,7 +45,7 @@ YOKE_FUNCTION void associate(const bunch *self, triplet_road road, hit_list *lis
     for (int k = 0; k < yoke_min(SETTINGS.panel_count - first, 32); k++)
       crossed |= (uint32_t)may_cross(road, panels[k], SETTINGS.band) << k;
     for (; crossed; crossed &= crossed - 1)
-      test_panel(self, road, &panels[lowest_bit(crossed)], list);
+      gather_panel(self, road, &panels[lowest_bit(crossed)], list);
   }
 }
 
@@ -68,47 +58,62 @@ YOKE_FUNCTION bool has_enough_hits(triplet_road road, int32_t count) {
   return has_enough;
 }
 
-// A hit is worth 1 on the circle and 1/2 at the edge of the band, in integers, which add up in any
-// order. Pairs are in the same order in every bunch, so that order can break ties.
-YOKE_FUNCTION triplet_sketch rank_candidate(const bunch *self, int32_t pair,
-                                            triplet_candidate *candidate) {
-  const uint32_t *entries = ARRAY(self, uint32_t, lists) + candidate->list_begin;
+// Keeps those of the gathered hits that belong to the candidate, and describes them. A hit is worth
+// 1 on the circle and 1/2 at the edge of the band, in integers, which add up in any order. Pairs
+// are in the same order in every bunch, so that order can break ties.
+YOKE_FUNCTION triplet_sketch sift(const bunch *self, int32_t pair, hit_list list,
+                                  triplet_candidate *candidate) {
   const float band = SETTINGS.band, loss = 512 / (band * band);
-  int32_t first = TRIPLET_MOST_HITS, last = 0, merit = 0;
+  int32_t count = 0, first = TRIPLET_MOST_HITS, last = 0, merit = 0;
   triplet_sketch sketch = {0, 0};
-  for (int32_t k = 0; k < candidate->hit_count; k++) {
-    const int32_t hit = high_of(entries[k]);
-    const float miss = miss_of(candidate->road, self->wires[low_of(entries[k])], band);
-    merit += 1024 - (int32_t)(miss * miss * loss);
-    first = yoke_min(first, hit);
-    last = yoke_max(last, hit);
-    sketch.hit_bits |= UINT64_C(1) << (hit & 63);
+  for (int32_t k = 0; k < list.count; k++) {
+    const uint32_t entry = list.entries[k];
+    const triplet_point wire = self->wires[low_of(entry)];
+    const bool is_kept = is_on_road(candidate->road, wire, band);
+    const float miss = miss_of(candidate->road, wire, band);
+    list.entries[count] = entry;
+    count += is_kept;
+    merit += is_kept ? 1024 - (int32_t)(miss * miss * loss) : 0;
+    first = is_kept ? yoke_min(first, high_of(entry)) : first;
+    last = is_kept ? yoke_max(last, high_of(entry)) : last;
+    sketch.hit_bits |= (uint64_t)is_kept << (high_of(entry) & 63);
   }
+  candidate->hit_count = count;
   candidate->first = (uint16_t)first;
   candidate->last = (uint16_t)last;
-  sketch.rank = (int64_t)merit << 32 | (INT32_MAX - pair);
-  for (int32_t k = 0; k < candidate->hit_count; k++)
-    yoke_atomic_max_int64(&ARRAY(self, int64_t, best_ranks)[high_of(entries[k])], sketch.rank);
+  if (has_enough_hits(candidate->road, count))
+    sketch.rank = (int64_t)merit << 32 | (INT32_MAX - pair);
   return sketch;
 }
 
-// Returns whether the candidate passes the cuts, and then lists its hits.
-YOKE_FUNCTION bool collect_hits(const bunch *self, triplet_candidate *candidate) {
+// NULL where the room has run out.
+YOKE_FUNCTION uint32_t *claim_list(const bunch *self, triplet_candidate *candidate, int32_t count) {
+  const int32_t begin = candidate->list_begin = yoke_atomic_add_int32(&self->counts->listed, count);
+  if (begin < 0 || begin > INT32_MAX - count || !has_room(self, TRIPLET_ROOM_LISTED, begin + count))
+    return NULL;
+  return ARRAY(self, uint32_t, lists) + begin;
+}
+
+// A candidate that passes the cuts gets a rank, lists its hits, and bids for each.
+YOKE_FUNCTION triplet_sketch associate(const bunch *self, int32_t pair,
+                                       triplet_candidate *candidate) {
+  const triplet_sketch failed = {0, 0};
   uint32_t usual[USUAL_HITS];
   hit_list list = {usual, USUAL_HITS, 0};
-  associate(self, candidate->road, &list);
-  if (!has_enough_hits(candidate->road, list.count)) return false;
-  candidate->hit_count = list.count;
-  candidate->list_begin = yoke_atomic_add_int32(&self->counts->listed, list.count);
-  if (candidate->list_begin < 0 || candidate->list_begin > INT32_MAX - list.count ||
-      !has_room(self, TRIPLET_ROOM_LISTED, candidate->list_begin + list.count))
-    return false;
-  hit_list whole = {ARRAY(self, uint32_t, lists) + candidate->list_begin, list.count, 0};
-  if (list.count > USUAL_HITS)
-    associate(self, candidate->road, &whole);
-  else
-    for (int32_t k = 0; k < list.count; k++) whole.entries[k] = usual[k];
-  return true;
+  gather_hits(self, candidate->road, &list);
+  if (!has_enough_hits(candidate->road, list.count)) return failed;
+  const bool is_usual = list.count <= USUAL_HITS;
+  hit_list whole = {claim_list(self, candidate, list.count), list.count, 0};
+  if (!whole.entries) return failed;
+  if (!is_usual) gather_hits(self, candidate->road, &whole);
+  const triplet_sketch sketch =
+      is_usual ? sift(self, pair, list, candidate) : sift(self, pair, whole, candidate);
+  for (int32_t k = 0; sketch.rank && k < candidate->hit_count; k++) {
+    const uint32_t entry = is_usual ? usual[k] : whole.entries[k];
+    whole.entries[k] = entry;
+    yoke_atomic_max_int64(&ARRAY(self, int64_t, best_ranks)[high_of(entry)], sketch.rank);
+  }
+  return sketch;
 }
 
 YOKE_FUNCTION void make_candidate(const bunch *self, int32_t pair) {
@@ -122,10 +127,8 @@ YOKE_FUNCTION void make_candidate(const bunch *self, int32_t pair) {
   candidate.road.begin = one.begin > other.begin ? one.begin : other.begin;
   candidate.road.end = one.end < other.end ? one.end : other.end;
   triplet_sketch sketch = {0, 0};
-  if (square_of(inner) < square_of(outer) && collect_hits(self, &candidate)) {
-    sketch = rank_candidate(self, pair, &candidate);
-    ARRAY(self, triplet_candidate, candidates)[pair] = candidate;
-  }
+  if (square_of(inner) < square_of(outer)) sketch = associate(self, pair, &candidate);
+  if (sketch.rank) ARRAY(self, triplet_candidate, candidates)[pair] = candidate;
   ARRAY(self, triplet_sketch, sketches)[pair] = sketch;
   ARRAY(self, int32_t, anchors)[pair] = self->tick[one.hit];
 }

@@ -34,6 +34,7 @@ typedef struct bunch {
   triplet_counts *counts;
   int32_t *tube_starts; // the entries of tube t are from tube_starts[t] up to that of t + 1
   uint32_t *entries;
+  int32_t *bin_starts; // the same for the skewlets of a bin
 } bunch;
 
 // An array of the workspace. NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a member.
@@ -47,7 +48,21 @@ YOKE_FUNCTION uint32_t pack(int32_t high, int32_t low) {
 YOKE_FUNCTION int32_t high_of(uint32_t word) { return (int32_t)(word >> 16); }
 YOKE_FUNCTION int32_t low_of(uint32_t word) { return (int32_t)(word & 0xFFFF); }
 
-YOKE_FUNCTION int lowest_bit(uint32_t bits) { return yoke_popcount(~bits & (bits - 1)); }
+YOKE_FUNCTION int lowest_bit(uint64_t bits) { return yoke_popcount(~bits & (bits - 1)); }
+
+// Most lists are no longer, and so are made only once: a longer one is made again in its place.
+enum { USUAL_HITS = 48 };
+
+typedef struct hit_list {
+  uint32_t *entries;
+  int32_t room, count; // those beyond the room are only counted
+} hit_list;
+
+// With the condition inside, a GPU needs no branch.
+YOKE_FUNCTION void append_if(hit_list *list, bool is_wanted, uint32_t entry) {
+  if (is_wanted & (list->count < list->room)) list->entries[list->count] = entry;
+  list->count += is_wanted;
+}
 
 YOKE_FUNCTION bool has_room(const bunch *self, int room, int32_t need) {
   if (need <= self->layout.rooms[room]) return true;

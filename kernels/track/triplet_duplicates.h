@@ -73,7 +73,7 @@ YOKE_FUNCTION void drop_duplicates(const bunch *self) {
     verdict own = {false, 0, 0};
     if (pair < count) own = judge(self, pair);
     for (uint64_t open = yoke_ballot(own.rivals_end > 0); open; open &= open - 1) {
-      const int lane = yoke_popcount(~open & (open - 1));
+      const int lane = lowest_bit(open);
       const int32_t begin = yoke_shuffle_int32(own.rivals_begin, lane);
       const int32_t end = yoke_shuffle_int32(own.rivals_end, lane);
       if (is_beaten(self, first + lane, begin, end) && lane == yoke_lane()) own.may_stay = false;

@@ -73,7 +73,7 @@ typedef struct helix {
 
 // A wire counts where it is at the z at which the helix passes its row.
 YOKE_FUNCTION void add_stereo_row(const bunch *self, const helix *track, straw_sector_row row,
-                                  moments *sums, int32_t *positions) {
+                                  moments *sums, hit_list *list) {
   const triplet_road road = track->road;
   const crossing at = cross_plane(road, row.normal_x, row.normal_y, row.distance);
   if (!at.exists) return;
@@ -88,20 +88,20 @@ YOKE_FUNCTION void add_stereo_row(const bunch *self, const helix *track, straw_s
     if (!is_in_time(road, hit) || z < self->tubes[tube].z_low - SETTINGS.skewlet_reach ||
         z > self->tubes[tube].z_high + SETTINGS.skewlet_reach)
       continue;
-    if (positions) positions[sums->count] = self->offset + hit;
+    append_if(list, true, (uint32_t)(self->offset + hit));
     add_hit(self, road, hit, row.lean * at.path / stretch, 0,
             (place - place_of(&row, tube)) / stretch, sums);
   }
 }
 
-// Steepening the helix by x takes x a off a hit's miss. Lists the hits unless `positions` is NULL.
-YOKE_FUNCTION moments sum_stereo_hits(const bunch *self, const helix *track, int32_t *positions) {
+// Steepening the helix by x takes x a off a hit's miss. Lists the hits' positions.
+YOKE_FUNCTION moments sum_stereo_hits(const bunch *self, const helix *track, hit_list *list) {
   moments sums = no_moments();
   if (!yoke_is_finite(track->slope)) return sums;
   for (uint32_t left = track->sectors; left; left &= left - 1)
-    for (int32_t row = 0; row < DETECTOR.row_count; row++)
-      if (DETECTOR.stereo_rows >> row & 1)
-        add_stereo_row(self, track, *sector_row(self, row, lowest_bit(left)), &sums, positions);
+    for (uint64_t rows = DETECTOR.stereo_rows; rows; rows &= rows - 1)
+      add_stereo_row(self, track, *sector_row(self, lowest_bit(rows), lowest_bit(left)), &sums,
+                     list);
   return sums;
 }
 
@@ -137,7 +137,9 @@ YOKE_FUNCTION void report_track(const bunch *self, const triplet_candidate *cand
   helix track = {fit_circle(candidate->road, &axial, &misses), 0, 0};
   track.sectors = stereo_sectors(self, track.road);
   track.slope = vote_on_slope(self, track.road, track.sectors);
-  const moments stereo = sum_stereo_hits(self, &track, NULL);
+  uint32_t usual[USUAL_HITS];
+  hit_list list = {usual, USUAL_HITS, 0};
+  const moments stereo = sum_stereo_hits(self, &track, &list);
   const int32_t first = yoke_min(axial.first, stereo.first);
   if (first < self->core_begin || first >= self->core_end ||
       !track_in_core(self->chunk, self->tick[first]))
@@ -154,7 +156,11 @@ YOKE_FUNCTION void report_track(const bunch *self, const triplet_candidate *cand
   const uint32_t *entries = ARRAY(self, uint32_t, lists) + candidate->list_begin;
   for (int32_t k = 0; k < axial.count; k++)
     self->found_hits[begin + k] = self->offset + high_of(entries[k]);
-  sum_stereo_hits(self, &track, self->found_hits + begin + axial.count);
+  hit_list whole = {(uint32_t *)self->found_hits + begin + axial.count, list.count, 0};
+  if (list.count > USUAL_HITS)
+    sum_stereo_hits(self, &track, &whole);
+  else
+    for (int32_t k = 0; k < list.count; k++) whole.entries[k] = usual[k];
 }
 
 YOKE_FUNCTION void report_tracks(const bunch *self) {

@@ -90,40 +90,64 @@ YOKE_FUNCTION void make_triplets(const bunch *self) {
     seeds[k] = seed_around(self, seeds[k].hit, &ARRAY(self, triplet_point, centres)[k]);
 }
 
-YOKE_FUNCTION bool do_pair(triplet_seed one, triplet_seed other) {
-  if (other.pivot < 0 || other.first < one.begin || other.last >= one.end) return false;
-  const float turn = yoke_abs(one.azimuth - other.azimuth);
-  return yoke_min(turn, 2 * PI - turn) <= SETTINGS.pair_angles[one.pivot][other.pivot];
+// Of the 64 seeds from `first` on, a bit for each that pairs with `seed`. `angles` are its row's.
+YOKE_FUNCTION uint64_t find_partners(const triplet_seed *seeds, triplet_seed seed,
+                                     const float *angles, int32_t first, int32_t end) {
+  uint64_t partners = 0;
+  for (int k = 0; k < yoke_min(end - first, 64); k++) {
+    const triplet_seed other = seeds[first + k];
+    const float turn = yoke_abs(seed.azimuth - other.azimuth);
+    if (other.pivot >= 0 && other.first >= seed.begin && other.last < seed.end &&
+        yoke_min(turn, 2 * PI - turn) <= angles[other.pivot])
+      partners |= UINT64_C(1) << k;
+  }
+  return partners;
 }
 
-// Counts the later triplets that pair with one, and lists the pairs unless `pairs` is NULL.
-YOKE_FUNCTION int32_t find_partners(const bunch *self, int32_t own, uint32_t *pairs) {
+// The end of the later seeds that can be in time with one. None are wanted for a seed that makes no
+// triplet, or whose candidates can share no hit with a track of the core.
+YOKE_FUNCTION int32_t end_of_partners(const bunch *self, int32_t own) {
   const triplet_seed *seeds = ARRAY(self, triplet_seed, seeds), seed = seeds[own];
-  const int32_t seed_count = self->counts->seeds;
-  int32_t count = 0;
-  // What ends before the core shares no hit with a track of it.
-  if (seed.pivot < 0 || seed.end <= self->core_begin) return 0;
-  for (int32_t k = own + 1; k < seed_count; k++) {
-    const triplet_seed other = seeds[k];
-    if (other.hit >= seed.end) break;
-    if (!do_pair(seed, other)) continue;
-    if (pairs) pairs[count] = pack(own, k);
-    count++;
+  if (seed.pivot < 0 || seed.end <= self->core_begin ||
+      self->tick[seed.begin] > self->tick[self->core_end - 1] + 2 * SETTINGS.lifetime)
+    return own;
+  int32_t end = own + 1;
+  while (end < self->counts->seeds && seeds[end].hit < seed.end) end += 8;
+  return yoke_min(end, self->counts->seeds);
+}
+
+// All members call it, with a seed or beyond the last. Returns the new number of pairs.
+YOKE_FUNCTION int32_t pair_round(const bunch *self, const float *all_angles, int32_t own,
+                                 int32_t total) {
+  const triplet_seed *seeds = ARRAY(self, triplet_seed, seeds);
+  const int32_t end = own < self->counts->seeds ? end_of_partners(self, own) : own;
+  const triplet_seed seed = seeds[end > own ? own : 0];
+  const float *angles = &all_angles[(int64_t)yoke_max((int32_t)seed.pivot, 0) * STRAW_MOST_PIVOTS];
+  const uint64_t nearest = find_partners(seeds, seed, angles, own + 1, end);
+  int32_t count = yoke_popcount(nearest), in_round;
+  for (int32_t first = own + 65; first < end; first += 64)
+    count += yoke_popcount(find_partners(seeds, seed, angles, first, end));
+  int32_t place = total + yoke_team_scan(count, &in_round);
+  total += in_round; // below 2^31, as there are fewer than 2^16 seeds
+  if (total > self->layout.rooms[TRIPLET_ROOM_PAIRS]) return total;
+  for (int32_t first = own + 1; first < end; first += 64) {
+    uint64_t left = first == own + 1 ? nearest : find_partners(seeds, seed, angles, first, end);
+    for (; left; left &= left - 1)
+      ARRAY(self, uint32_t, pairs)[place++] = pack(own, first + lowest_bit(left));
   }
-  return count;
+  return total;
 }
 
 // The pairs come in the order of their earlier, and then of their later triplet.
 YOKE_FUNCTION void pair_triplets(const bunch *self) {
-  const int32_t seed_count = self->counts->seeds, room = self->layout.rooms[TRIPLET_ROOM_PAIRS];
+  // Constant memory serves lanes that read different entries one by one.
+  YOKE_SHARED float angles[STRAW_MOST_PIVOTS * STRAW_MOST_PIVOTS];
+  for (int k = yoke_member(); k < STRAW_MOST_PIVOTS * STRAW_MOST_PIVOTS; k += yoke_team_size())
+    angles[k] = SETTINGS.pair_angles[k / STRAW_MOST_PIVOTS][k % STRAW_MOST_PIVOTS];
+  yoke_barrier();
   int32_t total = 0;
-  for (int32_t own = yoke_member(); own - yoke_member() < seed_count; own += yoke_team_size()) {
-    const int32_t count = own < seed_count ? find_partners(self, own, NULL) : 0;
-    int32_t in_round;
-    const int32_t place = total + yoke_team_scan(count, &in_round);
-    total += in_round; // below 2^31, as there are fewer than 2^16 seeds
-    if (count && total <= room) find_partners(self, own, ARRAY(self, uint32_t, pairs) + place);
-  }
+  for (int32_t first = 0; first < self->counts->seeds; first += yoke_team_size())
+    total = pair_round(self, angles, first + yoke_member(), total);
   if (yoke_member() != 0) return;
   self->counts->pairs = has_room(self, TRIPLET_ROOM_PAIRS, total) ? total : 0;
   self->counts->listed = self->counts->tracks = 0;

@@ -118,14 +118,14 @@ enum {
 // The workspace of one bunch: where its arrays start, in bytes, after the triplet_counts.
 typedef struct triplet_layout {
   int32_t slots; // workspaces; bunch b has slot b % slots unless teams pick their bunches
-  int32_t bytes, is_index_shared;
+  int32_t bytes;
   int32_t rooms[TRIPLET_ROOM_COUNT];
-  int32_t tube_starts, entries;                 // the index from tubes to hits
+  int32_t index;                                // from tubes to hits and from bins to skewlets
   int32_t best_ranks;                           // for each hit, of the candidates that have it
   int32_t seeds, centres;                       // for each hit in a pivot row
   int32_t pairs, candidates, sketches, anchors; // for each pair; an anchor is its earlier tick
   int32_t lists, tracks;                        // the candidates' hits, and the pairs that stay
-  int32_t bin_starts, skewlets;
+  int32_t skewlets;
 } triplet_layout;
 
 #endif

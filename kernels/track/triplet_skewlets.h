@@ -39,8 +39,8 @@ YOKE_FUNCTION void join_hit(const bunch *self, int32_t pair, uint32_t entry,
     const float z = (place_of(&outer, low_of(self->entries[at])) - place) / closing;
     const triplet_skewlet skewlet = {yoke_fma(inner.lean, z, place), z + DETECTOR.z_middle,
                                      yoke_min(hit, other), yoke_max(hit, other)};
-    const int32_t filed = yoke_atomic_add_int32(
-        &ARRAY(self, int32_t, bin_starts)[bin_of(&bins, skewlet.along) + 1], 1);
+    const int32_t filed =
+        yoke_atomic_add_int32(&self->bin_starts[bin_of(&bins, skewlet.along) + 1], 1);
     if (skewlets) skewlets[filed] = skewlet;
   }
 }
@@ -56,7 +56,7 @@ YOKE_FUNCTION void join_hits(const bunch *self, triplet_skewlet *skewlets) {
 }
 
 YOKE_FUNCTION void make_skewlets(const bunch *self) {
-  int32_t *starts = ARRAY(self, int32_t, bin_starts);
+  int32_t *starts = self->bin_starts;
   for (int32_t bin = yoke_member(); bin <= DETECTOR.skewlet_bin_count; bin += yoke_team_size())
     starts[bin] = 0;
   yoke_barrier();
@@ -102,7 +102,7 @@ YOKE_FUNCTION uint64_t slopes_in(const bunch *self, triplet_road road, int32_t p
   const float shift = at.slant * (outer->distance - inner->distance) / (outer->lean - inner->lean);
   const float stretch = yoke_sqrt(yoke_fma(at.slant, at.slant, 1.0F));
   const float reach = SETTINGS.stereo_band * stretch;
-  const int32_t *starts = ARRAY(self, int32_t, bin_starts);
+  const int32_t *starts = self->bin_starts;
   const int32_t end = starts[bin_of(&bins, yoke_fma(SETTINGS.stereo_band, stretch, at.along)) + 1];
   uint64_t cells = 0;
   for (int32_t k = starts[bin_of(&bins, yoke_fma(-SETTINGS.stereo_band, stretch, at.along))];
@@ -134,7 +134,7 @@ YOKE_FUNCTION float vote_on_slope(const bunch *self, triplet_road road, uint32_t
   uint64_t best = twice ? twice : once;
   if (thrice) best = thrice;
   for (int below = yoke_popcount(best) / 2; below > 0; below--) best &= best - 1;
-  const float cell = (float)yoke_popcount(~best & (best - 1));
+  const float cell = (float)lowest_bit(best);
   return yoke_fma(cell + 0.5F, SETTINGS.slope_step, SETTINGS.least_slope);
 }
 

@@ -24,12 +24,14 @@ typedef struct finder {
   const straw_geometry *geometry;
   strategy strategy;
   bool bunches_on_host;
-  int32_t bunch_length, lifetime;
+  int32_t bunch_length;
+  triplet_settings settings;
   int streams, threads;
   triplet_tables tables;
   triplet_workspace workspace;
   yoke_buffer *spans;
   yoke_program *program;
+  bool is_index_shared; // in that program
 } finder;
 
 // What every kernel but make_bunches takes after a first number of its own.
@@ -59,45 +61,52 @@ static int choice_of(yoke_stage *stage, const char *name, const char *const *cho
   return choice;
 }
 
-static yoke_status build_program(yoke_stage *stage, finder *self) {
+static bool can_share_index(const finder *self) {
+  return self->strategy == TEAM && triplet_workspace_shared_bytes(&self->workspace);
+}
+
+static yoke_status build_program(yoke_stage *stage, finder *self, bool is_collective) {
   static const int kernels_of[] = {[TEAM] = TRIPLET_TEAM,
                                    [STREAMS] = TRIPLET_HOST,
                                    [THREADS] = TRIPLET_HOST,
                                    [DEVICE] = TRIPLET_DEVICE};
+  self->is_index_shared = can_share_index(self);
+  const yoke_constant constants[] = {YOKE_INT_CONSTANT("STRATEGY", kernels_of[self->strategy]),
+                                     YOKE_INT_CONSTANT("IS_INDEX_SHARED", self->is_index_shared)};
   const yoke_status status = yoke_program_build(
       stage,
       YOKE_SPEC(yoke_program_spec, .file = "track/triplet.c", .sources = track_kernels,
-                .collective = true, .launches = self->strategy == DEVICE, .constant_count = 1,
-                .constants = &YOKE_INT_CONSTANT("STRATEGY", kernels_of[self->strategy])),
+                .collective = is_collective, .launches = self->strategy == DEVICE,
+                .constants = constants, .constant_count = YOKE_COUNT(constants)),
       &self->program);
-  if (status != YOKE_BAD_INPUT) return status;
-  return yoke_stage_fail(stage, status, "%s: %s; choose another `strategy`",
-                         yoke_value_origin(yoke_stage_option(stage, "strategy")),
-                         yoke_stage_error(stage));
+  if (status == YOKE_BAD_INPUT)
+    return yoke_stage_fail(stage, status, "%s: %s; choose another `strategy`",
+                           yoke_value_origin(yoke_stage_option(stage, "strategy")),
+                           yoke_stage_error(stage));
+  YOKE_TRY(status);
+  return yoke_program_set_table(self->program, "triplet_table", &self->settings,
+                                sizeof self->settings);
 }
 
 static yoke_status create(yoke_stage *stage, const straw_geometry *geometry, void **state,
                           track_margin *margin) {
   finder *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  triplet_settings settings;
-  YOKE_TRY(triplet_settings_read(stage, geometry, &settings));
   *self = (finder){.geometry = geometry,
                    .strategy = choice_of(stage, "strategy", triplet_strategies),
                    .bunches_on_host = choice_of(stage, "bunching", triplet_bunchings),
                    .bunch_length = integer_of(stage, "bunch_length"),
-                   .lifetime = settings.lifetime,
                    .streams = integer_of(stage, "bunch_streams"),
                    .threads = integer_of(stage, "bunch_threads")};
-  *margin =
-      (track_margin){TRIPLET_LIVES_BEFORE * self->lifetime, TRIPLET_LIVES_AFTER * self->lifetime};
+  YOKE_TRY(triplet_settings_read(stage, geometry, &self->settings));
+  *margin = (track_margin){TRIPLET_LIVES_BEFORE * self->settings.lifetime,
+                           TRIPLET_LIVES_AFTER * self->settings.lifetime};
   YOKE_TRY(triplet_tables_create(stage, geometry, &self->tables));
+  self->settings.panel_count = (int32_t)yoke_buffer_rows(self->tables.panels);
   YOKE_TRY(
       triplet_workspace_create(stage, &geometry->detector, self->bunch_length, &self->workspace));
   YOKE_TRY(triplet_buffer_create(stage, "triplet_bunches", sizeof(triplet_span), 0, &self->spans));
-  YOKE_TRY(build_program(stage, self));
-  settings.panel_count = (int32_t)yoke_buffer_rows(self->tables.panels);
-  return yoke_program_set_table(self->program, "triplet_table", &settings, sizeof settings);
+  return build_program(stage, self, true);
 }
 
 static yoke_status make_bunches(finder *self, const track_work *work, int32_t count) {
@@ -111,7 +120,7 @@ static yoke_status make_bunches(finder *self, const track_work *work, int32_t co
   triplet_span *spans = ticks ? yoke_buffer_host(self->spans, YOKE_WRITE) : NULL;
   if (!spans) return YOKE_FAILED;
   for (int32_t bunch = 0; bunch < count; bunch++)
-    spans[bunch] = triplet_span_of(ticks, hits, bunch, self->bunch_length, self->lifetime);
+    spans[bunch] = triplet_span_of(ticks, hits, bunch, self->bunch_length, self->settings.lifetime);
   return YOKE_OK;
 }
 
@@ -151,8 +160,8 @@ static yoke_status run_from_device(finder *self, const track_work *work, int64_t
 }
 
 static yoke_status find(yoke_stage *stage, void *state, const track_work *work) {
-  (void)stage;
   finder *self = state;
+  if (self->is_index_shared != can_share_index(self)) YOKE_TRY(build_program(stage, self, false));
   const int32_t count = (work->chunk.hits - 1) / self->bunch_length + 1;
   YOKE_TRY(make_bunches(self, work, count));
   switch (self->strategy) {

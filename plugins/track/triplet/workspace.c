@@ -29,18 +29,17 @@ static int32_t append(triplet_layout *layout, int32_t count, size_t size) {
   return start;
 }
 
-static size_t index_bytes(const triplet_workspace *self) {
-  return sizeof(int32_t) * (self->detector->tube_count + 1 + self->layout.rooms[TRIPLET_ROOM_HITS]);
+static int32_t index_words(const triplet_workspace *self) {
+  return self->detector->tube_count + 1 + self->detector->skewlet_bin_count + 1 +
+         self->layout.rooms[TRIPLET_ROOM_HITS];
 }
 
 static void lay_out(triplet_workspace *self) {
   triplet_layout *layout = &self->layout;
   const int32_t *rooms = layout->rooms, pairs = rooms[TRIPLET_ROOM_PAIRS];
-  layout->is_index_shared = index_bytes(self) <= MOST_SHARED_BYTES;
   layout->bytes = 0;
   append(layout, 1, sizeof(triplet_counts));
-  layout->tube_starts = append(layout, self->detector->tube_count + 1, sizeof(int32_t));
-  layout->entries = append(layout, rooms[TRIPLET_ROOM_HITS], sizeof(uint32_t));
+  layout->index = append(layout, index_words(self), sizeof(int32_t));
   layout->best_ranks = append(layout, rooms[TRIPLET_ROOM_HITS], sizeof(int64_t));
   layout->seeds = append(layout, rooms[TRIPLET_ROOM_SEEDS], sizeof(triplet_seed));
   layout->centres = append(layout, rooms[TRIPLET_ROOM_SEEDS], sizeof(triplet_point));
@@ -50,7 +49,6 @@ static void lay_out(triplet_workspace *self) {
   layout->sketches = append(layout, pairs, sizeof(triplet_sketch));
   layout->anchors = append(layout, pairs, sizeof(int32_t));
   layout->tracks = append(layout, pairs, sizeof(int32_t));
-  layout->bin_starts = append(layout, self->detector->skewlet_bin_count + 1, sizeof(int32_t));
   layout->skewlets = append(layout, rooms[TRIPLET_ROOM_SKEWLETS], sizeof(triplet_skewlet));
 }
 
@@ -70,7 +68,8 @@ yoke_status triplet_workspace_reserve(triplet_workspace *self, int64_t wished) {
 }
 
 size_t triplet_workspace_shared_bytes(const triplet_workspace *self) {
-  return self->layout.is_index_shared ? index_bytes(self) : 0;
+  const size_t bytes = index_words(self) * sizeof(int32_t);
+  return bytes <= MOST_SHARED_BYTES ? bytes : 0;
 }
 
 yoke_status triplet_workspace_review(yoke_stage *stage, triplet_workspace *self,
