@@ -65,7 +65,7 @@ endfunction()
 foreach(part support fuzz backend comm driver formula jit memory placement store timing
              md/engine md/manybody md/output md/script md/system msd
              track/stream
-             track/straws
+             random track/straws
              track/triplet
              table histogram fit/batch fit/job fit/minimiser fit/pass
              musr/fitting musr/msr musr/readers musr/runs musr/theory)

@@ -70,7 +70,8 @@ static yoke_status read_terms(yoke_stage *stage, curve *drift) {
                              yoke_value_origin(option), k * step);
   if (longest < 1 || longest > LONGEST_DRIFT)
     return yoke_stage_fail(stage, YOKE_BAD_INPUT,
-                           "%s: the drift from the wall takes %.4g ns, and must take 1 to %g",
+                           "%s: the drift from the wall takes %.4g ns, and must take 1 to %g; "
+                           "list the terms from the constant up",
                            yoke_value_origin(option), longest, LONGEST_DRIFT);
   return YOKE_OK;
 }

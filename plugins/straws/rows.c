@@ -18,6 +18,12 @@ typedef struct line {
   double normal_x, normal_y, distance, start, step, lean;
 } line;
 
+static line *turn_to(line *row, const straw_sector_row *entry) {
+  row->wires = row->survey->wires + entry->first;
+  row->count = entry->count;
+  return row;
+}
+
 static int compare_numbers(const void *left, const void *right) {
   const double a = *(const double *)left, b = *(const double *)right;
   return (a > b) - (a < b);
@@ -73,18 +79,26 @@ static yoke_status refuse_offset(const line *row, int32_t k, double offset) {
                       offset, wire->row_label, wire->sector_label);
 }
 
-static yoke_status check_roughly(const line *row) {
+static yoke_status find_stray(line *row) {
+  if (row->count < 3) return YOKE_OK;
+  estimate_step(row);
   for (int32_t k = 0; k < row->count; k++) row->scratch[k] = across(row, k);
-  const double distance = median(row->scratch, row->count), tolerance = GROSS_TOLERANCE * row->step;
-  int32_t farthest = 0, least = 1, widest = 1;
-  for (int32_t k = 1; k < row->count; k++) {
+  const double distance = median(row->scratch, row->count);
+  int32_t farthest = 0;
+  for (int32_t k = 1; k < row->count; k++)
     if (fabs(across(row, k) - distance) > fabs(across(row, farthest) - distance)) farthest = k;
+  const double offset = fabs(across(row, farthest) - distance);
+  return offset > 2 * GROSS_TOLERANCE * row->step ? refuse_offset(row, farthest, offset) : YOKE_OK;
+}
+
+static yoke_status check_spacing(const line *row) {
+  const double tolerance = GROSS_TOLERANCE * row->step;
+  int32_t least = 1, widest = 1;
+  for (int32_t k = 1; k < row->count; k++) {
     row->scratch[k] = along(row, k) - along(row, k - 1);
     if (row->scratch[k] < row->scratch[least]) least = k;
     if (row->scratch[k] > row->scratch[widest]) widest = k;
   }
-  const double offset = fabs(across(row, farthest) - distance);
-  if (offset > 2 * tolerance) return refuse_offset(row, farthest, offset);
   const int32_t odd = row->scratch[least] <= row->step - tolerance ? least : widest;
   if (fabs(row->scratch[odd] - row->step) < tolerance) return YOKE_OK;
   const straw_wire *wire = &row->wires[odd];
@@ -150,15 +164,11 @@ static yoke_status measure_sector(line *row, straw_geometry *geometry, int32_t s
   for (int32_t k = 0; k < detector->row_count; k++) {
     straw_sector_row *entry = first + (ptrdiff_t)k * detector->sector_count;
     const straw_sector_row *guide = entry->count < 2 ? longest : entry;
-    row->wires = row->survey->wires + guide->first;
-    row->count = guide->count;
-    estimate_step(row);
-    YOKE_TRY(check_roughly(row));
+    estimate_step(turn_to(row, guide));
+    YOKE_TRY(check_spacing(row));
     fit_step(row);
-    row->wires = row->survey->wires + entry->first;
-    row->count = entry->count;
     if (!entry->count) continue;
-    YOKE_TRY(measure(row, entry));
+    YOKE_TRY(measure(turn_to(row, entry), entry));
     if (entry->distance <= (inner ? inner->distance : 0))
       return straw_refuse(row->survey, row->wires,
                           "is in row %d of sector %d, which lies no farther from the beam than the "
@@ -182,18 +192,24 @@ static yoke_status find_stereo_rows(const straw_survey *survey, straw_geometry *
   return YOKE_OK;
 }
 
-yoke_status straw_measure_rows(const straw_survey *survey, straw_geometry *geometry) {
+// Strays come first: a tube with a wrong row or sector also leaves a gap where it belongs.
+static yoke_status measure_all(line *row, straw_geometry *geometry) {
+  const straw_survey *survey = row->survey;
   straw_detector *detector = &geometry->detector;
+  for (int32_t entry = 0; entry < detector->row_count * detector->sector_count; entry++)
+    YOKE_TRY(find_stray(turn_to(row, &geometry->sector_rows[entry])));
+  for (int32_t sector = 0; sector < detector->sector_count; sector++)
+    YOKE_TRY(measure_sector(row, geometry, sector));
+  for (int32_t k = 0; k < survey->count; k++)
+    row->scratch[k] = geometry->sector_rows[survey->wires[k].sector_row].step;
+  detector->pitch = (float)median(row->scratch, survey->count);
+  return find_stereo_rows(survey, geometry);
+}
+
+yoke_status straw_measure_rows(const straw_survey *survey, straw_geometry *geometry) {
   line row = {.survey = survey,
               .scratch = yoke_stage_allocate(survey->stage, (size_t)survey->count, sizeof(double))};
-  yoke_status status = row.scratch ? YOKE_OK : YOKE_FAILED;
-  for (int32_t sector = 0; sector < detector->sector_count && !status; sector++)
-    status = measure_sector(&row, geometry, sector);
-  if (!status) {
-    for (int32_t k = 0; k < survey->count; k++)
-      row.scratch[k] = geometry->sector_rows[survey->wires[k].sector_row].step;
-    detector->pitch = (float)median(row.scratch, survey->count);
-  }
+  const yoke_status status = row.scratch ? measure_all(&row, geometry) : YOKE_FAILED;
   free(row.scratch);
-  return status ? status : find_stereo_rows(survey, geometry);
+  return status;
 }

@@ -74,7 +74,7 @@ class Pipeline(StrawCase):
             )
 
     def test_quality_agrees_with_a_scorer_however_the_hits_arrive(self):
-        track = {"use": "track", "chunk_hits": 5000}
+        track = {"use": "track", "method": "triplet", "chunk_hits": 5000}
         judged = {**track, "each": [QUALITY]}
         self.run_stages({**SIM, "store": True, "batch": 60, "each": [judged]}, output="sim.h5")
         with self.open("sim.h5") as out:
@@ -109,7 +109,9 @@ class Pipeline(StrawCase):
 
     def test_quality_needs_truth(self):
         self.write("hits.csv", "tube_id,time\n1,0\n")
-        said = self.refusal({"use": "track", "hits": "hits.csv", "each": [QUALITY]})
+        said = self.refusal(
+            {"use": "track", "method": "triplet", "hits": "hits.csv", "each": [QUALITY]}
+        )
         self.assertIn("the truth comes from straw-sim", said)
 
     def test_the_peak_is_recovered_without_downloading_hits(self):

@@ -89,7 +89,9 @@ class Generated(StrawCase):
 
         def radii(**changes):
             stream = self.simulate(**{**options, **changes})
-            return dict(zip(zip(stream["particle"], stream["tube_id"]), stream["isochrone"]))
+            return dict(
+                zip(zip(stream["particle"], stream["tube_id"].tolist()), stream["isochrone"])
+            )
 
         exact = radii()
 
@@ -123,6 +125,8 @@ class Generated(StrawCase):
                 assert_array_equal(stream[name], column[rows] if is_of_hits else column, name)
 
     def test_empty_and_refused_streams(self):
+        two = self.write_table("t.csv", square_tracker()[:2])
+        long = {"collisions": 30, "batch": 25, "rate": 0.001}
         self.assertEqual(len(self.simulate(collisions=0)["time"]), 0)
         self.assertEqual(len(self.simulate(collisions=1, multiplicity=0)["time"]), 0)
         for options, message in [
@@ -130,6 +134,7 @@ class Generated(StrawCase):
             ({"polar_angle": [0, 90]}, "from 1 to 179 degrees"),
             ({"collisions": 10**10, "rate": 0.001}, "the stream would last"),
             ({"noise": 1000, "rate": 0.001}, "lower batch or noise"),
+            ({"noise": 10000, "dead_time": 5000, "tubes": two, **long}, "a tube gets no rest"),
         ]:
             self.assertIn(message, self.refusal({"use": "straw-sim", **options}))
 
