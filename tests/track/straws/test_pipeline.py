@@ -123,7 +123,7 @@ class Pipeline(StrawCase):
         assert_allclose(fitted["peak"], 0.8, rtol=0.01)
         self.assertLess(abs(fitted["width"]), 0.04)
         if DEVICE != "cpu":
-            # Each track's 36 bytes cross to be stored. The rest is far less than a byte for each hit.
+            # Each track's 36 bytes cross to be stored. The rest is under a bit for each hit.
             self.assertTrue(0 <= downloaded - 36 * tracks < hits / 10, (downloaded, tracks, hits))
 
 
