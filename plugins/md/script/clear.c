@@ -22,6 +22,7 @@ void md_simulation_end(md_simulation *simulation) {
   script->pair = (md_pair_table){0};
   script->run = (md_run){0};
   script->timer = (md_timer){0};
+  script->box_has_moved = false;
   free(script->restart_fixes);
   script->restart_fixes = NULL;
   md_values_free(simulation);

@@ -40,6 +40,12 @@ static yoke_status note(md_simulation *simulation, const md_words *words) {
   return YOKE_OK;
 }
 
+bool md_box_is_known(const md_simulation *simulation) {
+  const md_script *script = simulation->script;
+  return !simulation->rehearsal ||
+         !(script->in_doubt || script->box_has_moved || md_box_shrinks(&simulation->model.box));
+}
+
 yoke_status md_faults_judge(md_simulation *simulation, const md_words *words, yoke_status status) {
   md_script *script = simulation->script;
   if (status == YOKE_BAD_INPUT) {

@@ -56,6 +56,11 @@ static yoke_status clocks(md_simulation *simulation, const md_words *words, doub
   return yoke_comm_broadcast(simulation->comm, 0, values, CLOCKS * sizeof *values);
 }
 
+static yoke_status time_left(md_simulation *simulation, const md_words *words, double *values) {
+  (void)words;
+  return md_timer_remaining(simulation, values);
+}
+
 enum { ATOMS, NBUILD, NDANGER };
 
 static yoke_status counts(md_simulation *simulation, const md_words *words, double *values) {
@@ -84,7 +89,7 @@ static double dot(const double a[3], const double b[3]) {
 static yoke_status geometry(md_simulation *simulation, const md_words *words, double *values) {
   const md_box *box = &simulation->model.box;
   YOKE_TRY(md_system_require_box(simulation, words));
-  if (simulation->rehearsal && md_box_shrinks(box)) return stand_ins(simulation, values);
+  if (!md_box_is_known(simulation)) return stand_ins(simulation, values);
   double edges[3][3];
   md_box_edges(box, edges);
   memcpy(&values[A], edges, sizeof edges);
@@ -212,7 +217,7 @@ const md_quantity md_quantities[] = {
     {"spcpu", "S/CPU", clocks, SPCPU, MD_NUMBER},
     {"cpuuse", "%CPU", clocks, CPUUSE, MD_NUMBER},
     {"cpuremain", "CPULeft", clocks, CPUREMAIN, MD_SECONDS},
-    {"timeremain", "TimeoutLeft", absent, 0, MD_SECONDS},
+    {"timeremain", "TimeoutLeft", time_left, 0, MD_SECONDS},
     {"part", "Part", absent, 0, MD_COUNT},
     {"atoms", "Atoms", counts, ATOMS, MD_COUNT},
     {"nbuild", "Nbuild", counts, NBUILD, MD_COUNT},

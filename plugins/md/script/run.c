@@ -88,6 +88,9 @@ yoke_status md_run_rehearse(md_simulation *simulation, const md_words *words) {
   const bool used_stand_in = script->used_stand_in;
   YOKE_TRY(md_thermo_write_row(simulation, words));
   script->used_stand_in = used_stand_in;
+  const md_instance *fix = NULL;
+  for (int k = 0; (fix = md_instance_at(simulation, MD_FIX, k)); k++)
+    script->box_has_moved |= fix->style->changes_box;
   md_output_rehearse_run(simulation, script->run.last);
   simulation->model.step = script->run.last;
   return YOKE_OK;

@@ -39,6 +39,9 @@ const void *md_rehearsal_foreseen(const md_simulation *simulation, const char *p
 // read it then returns YOKE_OK at once, and the rest of the script has only its names checked.
 bool md_rehearsal_awaits(md_simulation *simulation, const char *path);
 
+// False in a rehearsal once atoms, a fix or a file still to come may have shaped the box.
+bool md_box_is_known(const md_simulation *simulation);
+
 // The "Pair Coeffs" and "PairIJ Coeffs" sections of data files; `ij` picks the second.
 // NULL while there is no pair style.
 const char *md_pair_style_name(const md_simulation *simulation);

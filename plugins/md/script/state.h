@@ -33,6 +33,7 @@ typedef struct md_script {
   // shaped the state, a refusal may be the stand-in's fault, and only unknown names still count.
   bool used_stand_in; // by the command in hand
   bool in_doubt;
+  bool box_has_moved; // a run has had a fix that changes it
   md_faults faults;
 } md_script;
 

@@ -1,6 +1,9 @@
 #include "system/arguments.h"
 
+#include "instances/instances.h"
 #include "script/script.h"
+#include "script/variables.h"
+#include "values/values.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,18 +66,56 @@ bool md_variable_follows(const md_words *words) {
   return word && strncmp(word, "v_", 2) == 0;
 }
 
-yoke_status md_take_number_or_variable(md_simulation *simulation, md_words *words, const char *what,
-                                       double *value) {
+static yoke_status take_number_or_variable(md_simulation *simulation, md_words *words,
+                                           const char *what, double *value) {
   if (!md_variable_follows(words)) return md_words_real(words, what, value);
   const char *word;
   YOKE_TRY(md_words_text(words, what, &word));
   return md_variable_value(simulation, words, word + 2, value);
 }
 
+static yoke_status evaluate_for_atoms(md_simulation *simulation, const md_words *words,
+                                      const char *name, md_atom_values *values) {
+  yoke_buffer *buffer = NULL;
+  YOKE_TRY(md_variable_per_atom(simulation, words, name, &buffer));
+  if (simulation->rehearsal) return YOKE_OK;
+  const int64_t count = simulation->atoms->count;
+  const double *found = yoke_buffer_host_rows(buffer, YOKE_READ, 0, count);
+  int32_t finite = found != NULL;
+  for (int64_t row = 0; row < count && finite; row++) finite = isfinite(found[row]);
+  YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MINIMUM, YOKE_INT32, &finite, 1));
+  if (!found) return YOKE_FAILED;
+  if (!finite) return md_refuse(words, "the variable '%s' is not finite for every atom", name);
+  values->each = yoke_stage_allocate(simulation->stage, count, sizeof *found);
+  if (values->each) memcpy(values->each, found, count * sizeof *found);
+  return values->each ? YOKE_OK : YOKE_FAILED;
+}
+
+static bool atom_variable_follows(const md_simulation *simulation, const md_words *words) {
+  const md_variable *variable =
+      md_variable_follows(words) ? md_variable_find(simulation, md_words_peek(words) + 2) : NULL;
+  return variable && variable->style == MD_VARIABLE_ATOM;
+}
+
 yoke_status md_take_atom_values(md_simulation *simulation, md_words *words, const char *what,
                                 md_atom_values *values) {
   *values = (md_atom_values){0};
-  return md_take_number_or_variable(simulation, words, what, &values->common);
+  md_instances_forget(simulation); // the command in hand may have changed the atoms
+  if (atom_variable_follows(simulation, words))
+    return evaluate_for_atoms(simulation, words, words->words[words->next++] + 2, values);
+  return take_number_or_variable(simulation, words, what, &values->common);
+}
+
+yoke_status md_take_atom_variable(md_simulation *simulation, md_words *words,
+                                  md_atom_values *values) {
+  const char *name;
+  md_variable *variable;
+  *values = (md_atom_values){0};
+  YOKE_TRY(md_words_text(words, "the variable", &name));
+  YOKE_TRY(md_variable_require(simulation, words, name, &variable));
+  if (variable->style == MD_VARIABLE_ATOM)
+    return evaluate_for_atoms(simulation, words, name, values);
+  return md_refuse(words, "the variable '%s' must have the style atom", name);
 }
 
 bool md_in_lattice_units(const md_words *words) {

@@ -25,9 +25,6 @@ double md_slope_at(const md_slope *slope, const double position[3]);
 
 // Whether the next word is v_NAME.
 bool md_variable_follows(const md_words *words);
-// Collective. A number, or the value of the variable in v_NAME.
-yoke_status md_take_number_or_variable(md_simulation *simulation, md_words *words, const char *what,
-                                       double *value);
 
 // A value for each of the rank's atoms.
 typedef struct md_atom_values {

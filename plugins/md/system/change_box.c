@@ -168,8 +168,7 @@ yoke_status md_command_change_box(md_simulation *simulation, md_words *words) {
   YOKE_TRY(md_system_take_group(simulation->system, words, &change.group));
   md_log(simulation, "Changing box ...\n");
   YOKE_TRY(md_population_settle(simulation));
-  if (simulation->rehearsal && md_box_shrinks(change.box)) // its faces are not known yet
-    YOKE_TRY(md_stand_in(simulation, &(double){0}));
+  if (!md_box_is_known(simulation)) YOKE_TRY(md_stand_in(simulation, &(double){0}));
   change.saved = md_frame_of(change.box);
   do {
     int index;

@@ -51,6 +51,15 @@ static yoke_status by_overlap(md_simulation *simulation, md_words *words, deleti
   return md_overlap_mark(simulation, distance, group, others, work->doomed);
 }
 
+static yoke_status by_variable(md_simulation *simulation, md_words *words, deletion *work) {
+  md_atom_values values;
+  YOKE_TRY(md_take_atom_variable(simulation, words, &values));
+  for (int64_t row = 0; values.each && row < simulation->atoms->count; row++)
+    work->doomed[row] = values.each[row] != 0;
+  free(values.each);
+  return YOKE_OK;
+}
+
 static void draw_each(deletion *work, const md_subset *share) {
   md_ranmar random = md_ranmar_seeded(share->seed);
   for (int64_t k = 0, place = 0; k < work->queue.count; k++) {
@@ -136,11 +145,8 @@ static yoke_status renumber(md_simulation *simulation, deletion *work) {
 static const struct {
   const char *name;
   yoke_status (*mark)(md_simulation *simulation, md_words *words, deletion *work);
-} styles[] = {{"group", by_group},
-              {"region", by_region},
-              {"overlap", by_overlap},
-              {"random", at_random},
-              {0}};
+} styles[] = {{"group", by_group},   {"region", by_region},     {"overlap", by_overlap},
+              {"random", at_random}, {"variable", by_variable}, {0}};
 
 static yoke_status carry_out(md_simulation *simulation, md_words *words, deletion *work) {
   enum { COMPRESS };

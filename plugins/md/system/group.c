@@ -1,5 +1,6 @@
 #include "output/output.h"
 #include "script/list.h"
+#include "system/arguments.h"
 #include "system/order.h"
 #include "system/population.h"
 #include "system/state.h"
@@ -60,7 +61,7 @@ typedef struct number_set {
   int single_count, sequence_count;
 } number_set;
 
-enum { REGION, TYPE, ID, SUBTRACT, UNION, INTERSECT, EMPTY, STATIC, CLEAR, DELETE };
+enum { REGION, TYPE, ID, SUBTRACT, UNION, INTERSECT, VARIABLE, EMPTY, STATIC, CLEAR, DELETE };
 
 // Which atoms join the group.
 typedef struct group_rule {
@@ -68,6 +69,7 @@ typedef struct group_rule {
   const md_region *region;
   number_set numbers;
   uint32_t first_group, other_groups;
+  md_atom_values values;
 } group_rule;
 
 static bool set_has(const number_set *set, int64_t number) {
@@ -144,7 +146,9 @@ static yoke_status take_groups(const md_system *system, md_words *words, group_r
   return YOKE_OK;
 }
 
-static yoke_status take_rule(const md_system *system, md_words *words, group_rule *rule) {
+static yoke_status take_rule(md_simulation *simulation, md_words *words, group_rule *rule) {
+  const md_system *system = simulation->system;
+  if (rule->style == VARIABLE) return md_take_atom_variable(simulation, words, &rule->values);
   if (rule->style == REGION) return md_system_take_region(system, words, &rule->region);
   if (rule->style <= ID) return take_numbers(words, &rule->numbers);
   return rule->style <= INTERSECT ? take_groups(system, words, rule) : YOKE_OK;
@@ -159,6 +163,7 @@ static bool joins(const group_rule *rule, const md_host_atoms *atoms, int64_t ro
   case SUBTRACT: return groups & rule->first_group && !(groups & rule->other_groups);
   case UNION: return groups & named;
   case INTERSECT: return (groups & named) == named;
+  case VARIABLE: return md_value_of_atom(&rule->values, row) != 0;
   default: return false;
   }
 }
@@ -167,7 +172,7 @@ static yoke_status fill(md_simulation *simulation, md_words *words, const char *
                         group_rule *rule) {
   uint32_t group;
   YOKE_TRY(md_system_define_group(simulation->system, words, name, &group));
-  YOKE_TRY(take_rule(simulation->system, words, rule));
+  YOKE_TRY(take_rule(simulation, words, rule));
   if (simulation->rehearsal) return YOKE_OK;
   md_host_atoms atoms;
   YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, &atoms));
@@ -201,16 +206,18 @@ static yoke_status clear(md_simulation *simulation, const md_words *words, const
 }
 
 yoke_status md_command_group(md_simulation *simulation, md_words *words) {
-  static const char *const styles[] = {"region", "type",      "id",    "subtract",
-                                       "union",  "intersect", "empty", "static",
-                                       "clear",  "delete",    NULL};
+  static const char *const styles[] = {"region", "type",      "id",       "subtract",
+                                       "union",  "intersect", "variable", "empty",
+                                       "static", "clear",     "delete",   NULL};
   const char *name;
   group_rule rule = {0};
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_words_text(words, "the name", &name));
+  if (!*name || strchr(name, '\n')) return md_refuse(words, "the name must be one word");
   YOKE_TRY(md_words_choice(words, "style", styles, &rule.style));
   if (rule.style >= CLEAR) return clear(simulation, words, name, rule.style == DELETE);
   const yoke_status status = fill(simulation, words, name, &rule);
+  free(rule.values.each);
   free(rule.numbers.singles);
   free(rule.numbers.sequences);
   return status;

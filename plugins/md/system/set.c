@@ -23,7 +23,8 @@ typedef struct setting {
   md_simulation *simulation;
   md_host_atoms atoms;
   md_queue chosen;
-  int64_t changed; // on this rank, by the latest keyword
+  md_atom_values values; // of the keyword in hand
+  int64_t changed;       // on this rank, by the latest keyword
 } setting;
 
 static yoke_status take_selection(md_simulation *simulation, md_words *words, selection *which) {
@@ -52,30 +53,36 @@ static yoke_status open_atoms(setting *work) {
   return md_atoms_on_host(work->simulation->atoms, YOKE_READ_WRITE, &work->atoms);
 }
 
-static yoke_status take_integer_or_variable(setting *work, md_words *words, const char *what,
-                                            int32_t least, int32_t most, int32_t *integer) {
-  int64_t number;
-  if (md_variable_follows(words)) {
-    double value;
-    YOKE_TRY(md_take_number_or_variable(work->simulation, words, what, &value));
-    if (!(trunc(value) >= least && trunc(value) <= most))
-      return md_refuse(words, "%s must be from %d to %d, not %g", what, least, most, value);
-    number = (int64_t)value;
-  } else {
-    YOKE_TRY(md_words_integer(words, what, least, most, &number));
-  }
-  *integer = (int32_t)number;
-  return YOKE_OK;
+static yoke_status take_values(setting *work, md_words *words, const char *what) {
+  free(work->values.each);
+  YOKE_TRY(md_take_atom_values(work->simulation, words, what, &work->values));
+  return open_atoms(work);
+}
+
+static double value_of(const setting *work, int64_t k) {
+  return md_value_of_atom(&work->values, work->chosen.turns[k].row);
+}
+
+// What variables give is cut to a whole number.
+static yoke_status take_integers(setting *work, md_words *words, const char *what, int32_t least,
+                                 int32_t most) {
+  md_words ahead = *words;
+  if (!md_variable_follows(words))
+    YOKE_TRY(md_words_integer(&ahead, what, least, most, &(int64_t){0}));
+  YOKE_TRY(take_values(work, words, what));
+  yoke_status status = YOKE_OK;
+  for (int64_t k = 0; k < work->chosen.count && status == YOKE_OK; k++)
+    if (!(trunc(value_of(work, k)) >= least && trunc(value_of(work, k)) <= most))
+      status = md_refuse(words, "%s must be from %d to %d, not %g", what, least, most,
+                         value_of(work, k));
+  return yoke_comm_agree(work->simulation->comm, status);
 }
 
 static yoke_status set_type(setting *work, md_words *words, int unused) {
   (void)unused;
-  int32_t type;
-  YOKE_TRY(take_integer_or_variable(work, words, "the atom type", 1, work->simulation->model.types,
-                                    &type));
-  YOKE_TRY(open_atoms(work));
+  YOKE_TRY(take_integers(work, words, "the atom type", 1, work->simulation->model.types));
   for (int64_t k = 0; k < work->chosen.count; k++)
-    work->atoms.type[work->chosen.turns[k].row] = type;
+    work->atoms.type[work->chosen.turns[k].row] = (int32_t)value_of(work, k);
   return YOKE_OK;
 }
 
@@ -118,12 +125,10 @@ static yoke_status set_type_of_subset(setting *work, md_words *words, int by_rat
 
 // Components 0 to 2 are those of the position, and 3 to 5 those of the velocity.
 static yoke_status set_component(setting *work, md_words *words, int component) {
-  double value;
-  YOKE_TRY(md_take_number_or_variable(work->simulation, words, "the value", &value));
-  YOKE_TRY(open_atoms(work));
+  YOKE_TRY(take_values(work, words, "the value"));
   double(*vectors)[3] = component < 3 ? work->atoms.position : work->atoms.velocity;
   for (int64_t k = 0; k < work->chosen.count; k++)
-    vectors[work->chosen.turns[k].row][component % 3] = value;
+    vectors[work->chosen.turns[k].row][component % 3] = value_of(work, k);
   return YOKE_OK;
 }
 
@@ -131,13 +136,13 @@ static yoke_status set_image(setting *work, md_words *words, int unused) {
   (void)unused;
   for (int axis = 0; axis < 3; axis++) {
     if (md_words_accept(words, "NULL")) continue;
-    int32_t image;
-    YOKE_TRY(take_integer_or_variable(work, words, "an image flag", INT32_MIN, INT32_MAX, &image));
-    if (image && !md_box_is_periodic(&work->simulation->model.box, axis))
-      return md_refuse(words, "%c is not periodic, so its image flag must be 0", "xyz"[axis]);
-    YOKE_TRY(open_atoms(work));
+    const bool periodic = md_box_is_periodic(&work->simulation->model.box, axis);
+    const int32_t most = periodic ? INT32_MAX : 0;
+    YOKE_TRY(take_integers(
+        work, words, periodic ? "an image flag" : "the image flag of an axis that is not periodic",
+        -most, most));
     for (int64_t k = 0; k < work->chosen.count; k++)
-      work->atoms.image[work->chosen.turns[k].row][axis] = image;
+      work->atoms.image[work->chosen.turns[k].row][axis] = (int32_t)value_of(work, k);
   }
   return YOKE_OK;
 }
@@ -188,5 +193,6 @@ yoke_status md_command_set(md_simulation *simulation, md_words *words) {
     if (is_selected(&which, &work.atoms, row)) md_queue_add(&work.chosen, row);
   const yoke_status status = apply_keywords(&work, words);
   free(work.chosen.turns);
+  free(work.values.each);
   return status;
 }

@@ -164,6 +164,21 @@ SCRIPTS = {
     velocity half scale 4 temp t bias yes
     velocity all create 1 9 temp t bias yes sum yes
     """,
+    "atom-style variables": PRISM
+    + """
+    variable kind atom 1+id%3
+    variable shift atom 0.1*sin(x)+0.01*y*type
+    variable far atom x+y>7.1
+    variable gap atom id%7==0
+    set group all type v_kind
+    set group all vz v_shift
+    set type 2 x v_shift
+    set type 3 image v_far NULL v_kind
+    group far variable far
+    velocity far set v_shift NULL v_kind sum yes
+    displace_atoms all move v_shift v_shift 0.1
+    delete_atoms variable gap
+    """,
     "overlap": PRISM + CROWD + "delete_atoms overlap 0.8 all all\nvelocity all create 1 1",
     "overlap of groups": BLOCK
     + CROWD
