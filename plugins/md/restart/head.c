@@ -74,6 +74,7 @@ yoke_status md_restart_head_take(md_simulation *simulation, md_restart_head **he
     fprintf(stream, "%s\n", name ? name : "");
   }
   fputc('\0', stream);
+  md_pair_write_commands(simulation, stream);
   fputc('\0', stream);
   write_fixes(simulation, stream);
   const bool whole = !ferror(stream);

@@ -25,9 +25,9 @@ pair_coeff 1 1 0.0103123456789 3.4
 pair_coeff 2 2 0.014 3.6 6.5
 pair_modify mix arithmetic shift yes
 """
+FIX = "fix move all npt temp 300 300 0.1 iso 0 0 1\n"
 RUN = """
-fix move all nve
-thermo_style custom step time pe ke pxy
+thermo_style custom step time pe ke pxy vol econserve
 run 20
 print "=> $(count(heavy)) $(xcm(heavy,x):%.9f)"
 """
@@ -35,9 +35,9 @@ print "=> $(count(heavy)) $(xcm(heavy,x):%.9f)"
 
 class Restart(ScriptCase):
     def test_a_run_goes_on_with_other_ranks(self):
-        whole = self.script(MIXTURE, PAIRS, RUN, "write_restart state.*\n", RUN, ranks=3)
+        whole = self.script(MIXTURE, PAIRS, FIX, RUN, "write_restart state.*\n", RUN, ranks=3)
         (self.folder / "state.3").write_text("an earlier step")
-        rest = self.script("read_restart state.*\n", PAIRS, RUN, ranks=2)
+        rest = self.script("read_restart state.*\n", FIX, RUN, ranks=2)
         self.assertEqual(printed(rest), printed(whole)[1:])
         for found, expected in zip(thermo_tables(rest.stdout)[0], thermo_tables(whole.stdout)[1]):
             for name in expected:
@@ -107,7 +107,7 @@ class Rerun(ScriptCase):
             velocity all set 0 0 0
             rerun a.dump.gz dump x y z vx vy vz
             thermo 0
-            rerun a.dump.gz first 3 every 10 skip 2 last 29 dump x y z vx vy vz box yes
+            rerun a.dump.gz first 8 every 10 skip 2 last 29 dump x y z vx vy vz box yes
             timer timeout 0
             run 10
             print "=> $(step)"
@@ -116,7 +116,7 @@ class Rerun(ScriptCase):
         )
         run, every, some = thermo_tables(done.stdout)
         self.assertEqual(every, run)
-        self.assertEqual(some, [run[1], run[4]])
+        self.assertEqual(some, [run[2], run[4]])
         self.assertEqual(printed(done), ["20"])
 
     def test_a_cut_file(self):
