@@ -23,7 +23,8 @@ set(YOKE_TEST_CACHE "${PROJECT_BINARY_DIR}/kernel-cache" CACHE PATH "The kernel 
 set(YOKE_TEST_ENVIRONMENT
     "YOKE=${YOKE_PROGRAM_DIR}/yoke" "YOKE_BUILD=${PROJECT_BINARY_DIR}"
     "YOKE_MPIEXEC=${MPIEXEC_EXECUTABLE}" "YOKE_CACHE=${YOKE_TEST_CACHE}"
-    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support" PYTHONDONTWRITEBYTECODE=1
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${CMAKE_CURRENT_SOURCE_DIR}/md"
+    PYTHONDONTWRITEBYTECODE=1
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
     OMP_WAIT_POLICY=passive)
@@ -63,7 +64,7 @@ function(yoke_add_python_test name file)
 endfunction()
 
 foreach(part support fuzz backend comm driver formula jit memory placement store timing
-             md/engine md/manybody md/output md/script md/system msd
+             md/engine md/manybody md/output md/pair md/script md/system msd
              track/stream
              random track/straws
              track/triplet
