@@ -5,6 +5,7 @@
 #ifndef TRACK_REFINED_FIT_H
 #define TRACK_REFINED_FIT_H
 
+#include "track/refined_queue.h"
 #include "track/refined_vertex.h"
 #include "track/refined_walk.h"
 
@@ -22,18 +23,16 @@ YOKE_FUNCTION bool passes_cuts(const refined_setup *setup, refined_round round,
          trail->chi2 <= setup->most_chi2 * freedom_of(candidate);
 }
 
-YOKE_FLAT(refined_fit, REFINED_SCENE_PARAMETERS, (const int32_t *, tallies),
-          (refined_candidate *, candidates), (int64_t *, bids)) {
-  if (yoke_item(0) >= tallies[REFINED_TALLY_CANDIDATES + round.number]) return;
-  refined_candidate *candidate = &candidates[yoke_item(0)];
+YOKE_FLAT(refined_fit, REFINED_SCENE_PARAMETERS, (const refined_counts *, counts),
+          (const int32_t *, to_fit), (refined_candidate *, candidates), (int64_t *, bids)) {
+  const int32_t index = dequeue(round, counts->queued[REFINED_TO_FIT], to_fit, yoke_item(0));
+  if (index < 0) return;
+  refined_candidate *candidate = &candidates[index];
   if (candidate->has_z) {
     const scene in = REFINED_SCENE(candidate->anchor);
     walk_out_and_back(&in, candidate, REFINED_HELIX);
   }
-  if (!passes_cuts(&setup, round, candidate)) return;
-  const int64_t bid = bid_of(candidate->trail.score, candidate->anchor, candidate->guess);
-  for (int k = 0; k < candidate->trail.hits; k++)
-    yoke_atomic_max_int64(&bids[candidate->anchor + candidate->hits[k]], bid);
+  if (passes_cuts(&setup, round, candidate)) bid_for_hits(candidate, bids);
 }
 
 YOKE_FUNCTION float distance_from_target(const refined_pose *pose) {
@@ -74,6 +73,7 @@ YOKE_FUNCTION refined_leg leg_of(const refined_setup *setup, const refined_candi
                      0,
                      0,
                      0,
+                     0,
                      measure(setup, ends[first], has_z)};
   reverse(&leg.end);
   leg.track.chi2 = candidate->trail.chi2;
@@ -82,9 +82,10 @@ YOKE_FUNCTION refined_leg leg_of(const refined_setup *setup, const refined_candi
 }
 
 YOKE_FLAT(refined_accept, (refined_setup, setup), (refined_round, round),
-          (const refined_candidate *, candidates), (const int64_t *, bids), (int32_t *, owners),
-          (int32_t *, leg_at), (refined_leg *, legs), (int32_t *, tallies)) {
-  if (yoke_item(0) >= tallies[REFINED_TALLY_CANDIDATES + round.number]) return;
+          (const refined_counts *, counts), (const refined_candidate *, candidates),
+          (const int64_t *, bids), (int32_t *, owners), (int32_t *, leg_at), (refined_leg *, legs),
+          (int32_t *, tallies)) {
+  if (yoke_item(0) >= counts->candidates) return;
   const refined_candidate *candidate = &candidates[yoke_item(0)];
   if (!passes_cuts(&setup, round, candidate)) return;
   const int64_t bid = bid_of(candidate->trail.score, candidate->anchor, candidate->guess);
@@ -94,11 +95,15 @@ YOKE_FLAT(refined_accept, (refined_setup, setup), (refined_round, round),
   if (won < REFINED_FEWEST_HITS || won < 0.8F * candidate->trail.hits) return;
   const int32_t leg = yoke_atomic_add_int32(&tallies[REFINED_TALLY_LEGS], 1);
   legs[leg] = leg_of(&setup, candidate);
-  leg_at[candidate->anchor] = leg;
+  int32_t first = INT32_MAX;
   for (int k = 0; k < candidate->trail.hits; k++) {
     const int32_t hit = candidate->anchor + candidate->hits[k];
-    if (bids[hit] == bid) owners[hit] = leg;
+    if (bids[hit] != bid) continue;
+    owners[hit] = leg;
+    first = yoke_min(first, hit);
   }
+  leg_at[first] = leg;
+  legs[leg].first_hit = first;
 }
 
 #endif

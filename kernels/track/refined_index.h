@@ -25,7 +25,7 @@ YOKE_TEAM(refined_index, (refined_setup, setup), (int32_t, hit_count), (const in
           (const int32_t *, hit_tubes), (uint16_t *, starts), (refined_entry *, entries),
           (int32_t *, owners), (int32_t *, leg_at), (int32_t *, tallies)) {
   int32_t *places = (int32_t *)yoke_shared_memory();
-  const int32_t size = setup.bin_count + 1, first = (int32_t)yoke_team(0) * REFINED_PAGE_HITS;
+  const int32_t size = setup.bin_count + 1, first = (int32_t)yoke_team(0) * REFINED_HALF_PAGE;
   const int32_t end = yoke_min(first + REFINED_PAGE_HITS, hit_count);
   for (int32_t bin = yoke_member(); bin < size; bin += yoke_team_size()) places[bin] = 0;
   yoke_barrier();
@@ -39,10 +39,11 @@ YOKE_TEAM(refined_index, (refined_setup, setup), (int32_t, hit_count), (const in
   yoke_barrier();
   for (int32_t hit = first + yoke_member(); hit < end; hit += yoke_team_size()) {
     const refined_entry entry = {ticks[hit], (uint16_t)hit_tubes[hit], (uint16_t)(hit - first)};
-    entries[first + yoke_atomic_add_int32(&places[entry.tube >> setup.bin_shift], 1)] = entry;
+    entries[2 * first + yoke_atomic_add_int32(&places[entry.tube >> setup.bin_shift], 1)] = entry;
+    if (hit >= first + REFINED_HALF_PAGE) continue;
     owners[hit] = REFINED_FREE;
     leg_at[hit] = -1;
-    const int32_t far = hit - REFINED_MOST_PAGES * REFINED_PAGE_HITS;
+    const int32_t far = hit - REFINED_FARTHEST;
     if (far >= 0 && entry.tick - ticks[far] <= yoke_max(setup.before, setup.after))
       yoke_atomic_max_int32(&tallies[REFINED_TALLY_CROWDED], 1);
   }

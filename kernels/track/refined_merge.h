@@ -111,21 +111,21 @@ YOKE_FUNCTION int64_t rank_of(const refined_leg *leg) {
                                                                      : 2e4F - leg->trail.score) *
                    64)
              << 32 |
-         leg->anchor;
+         leg->first_hit;
 }
 
 YOKE_FLAT(refined_link, (refined_setup, setup), (int32_t, hit_count), (const int32_t *, ticks),
           (const int32_t *, leg_at), (const int32_t *, tallies), (refined_leg *, legs)) {
   if (yoke_item(0) >= tallies[REFINED_TALLY_LEGS]) return;
   refined_leg *own = &legs[yoke_item(0)];
-  const int32_t tick = ticks[own->anchor];
-  int32_t hit = own->anchor, parent = (int32_t)yoke_item(0);
+  const int32_t tick = ticks[own->first_hit];
+  int32_t hit = own->first_hit, parent = (int32_t)yoke_item(0);
   int64_t earliest = rank_of(own);
   while (hit > 0 && ticks[hit - 1] >= tick - setup.after) hit--;
   for (; hit < hit_count && ticks[hit] <= tick + setup.after; hit++) {
     if (leg_at[hit] < 0) continue;
     const refined_leg *other = &legs[leg_at[hit]];
-    const float delay = (float)(ticks[hit] - tick) / TRACK_TICKS_PER_NS;
+    const float delay = (float)(ticks[other->anchor] - ticks[own->anchor]) / TRACK_TICKS_PER_NS;
     if (rank_of(other) >= earliest || !are_one_particle(&setup, own, other, delay)) continue;
     earliest = rank_of(other);
     parent = leg_at[hit];

@@ -21,7 +21,7 @@
 
 typedef struct window {
   int32_t anchor, tick;
-  int32_t first_page, last_page;
+  int32_t first_half, last_half;
 } window;
 
 typedef struct scene {
@@ -37,18 +37,18 @@ typedef struct scene {
   window when;
 } scene;
 
+// Whole half pages: from that of the earliest hit within reach to that of the latest.
 YOKE_FUNCTION window window_around(const refined_setup *setup, const int32_t *ticks,
                                    int32_t hit_count, int32_t anchor) {
-  const int32_t page = anchor / REFINED_PAGE_HITS;
-  const int32_t lowest = yoke_max(page - REFINED_MOST_PAGES, 0);
-  const int32_t highest = yoke_min(page + REFINED_MOST_PAGES, (hit_count - 1) / REFINED_PAGE_HITS);
-  window when = {anchor, ticks[anchor], page, page};
-  while (when.first_page > lowest &&
-         ticks[when.first_page * REFINED_PAGE_HITS - 1] >= when.tick - setup->before)
-    when.first_page--;
-  while (when.last_page < highest &&
-         ticks[(when.last_page + 1) * REFINED_PAGE_HITS] <= when.tick + setup->after)
-    when.last_page++;
+  const int32_t lowest = yoke_max(anchor - REFINED_FARTHEST, 0) / REFINED_HALF_PAGE;
+  const int32_t highest = yoke_min(anchor + REFINED_FARTHEST, hit_count - 1) / REFINED_HALF_PAGE;
+  window when = {anchor, ticks[anchor], anchor / REFINED_HALF_PAGE, anchor / REFINED_HALF_PAGE};
+  while (when.first_half > lowest &&
+         ticks[when.first_half * REFINED_HALF_PAGE - 1] >= when.tick - setup->before)
+    when.first_half--;
+  while (when.last_half < highest &&
+         ticks[(when.last_half + 1) * REFINED_HALF_PAGE] <= when.tick + setup->after)
+    when.last_half++;
   return when;
 }
 
@@ -110,7 +110,7 @@ YOKE_FUNCTION search search_for(const scene *in, int32_t first_run, int32_t run_
   const search all = {first_run,
                       first_run,
                       first_run + run_count,
-                      in->when.first_page,
+                      in->when.first_half,
                       0,
                       0,
                       in->when.tick + (int32_t)clamp(earliest * TRACK_TICKS_PER_NS, before, after),
@@ -120,8 +120,8 @@ YOKE_FUNCTION search search_for(const scene *in, int32_t first_run, int32_t run_
 
 YOKE_FUNCTION bool open_next_run(const scene *in, search *at) {
   if (at->run == at->end_run) {
-    if (at->page == in->when.last_page || at->run == at->first_run) return false;
-    at->page++;
+    if (at->page + 1 >= in->when.last_half || at->run == at->first_run) return false;
+    at->page += 2;
     at->run = at->first_run;
   }
   const refined_run run = in->runs[at->run++];
@@ -138,7 +138,7 @@ YOKE_FUNCTION bool next_hit(const scene *in, search *at, straw_hit *hit) {
       if (!open_next_run(in, at)) return false;
     entry = in->entries[at->entry++];
   } while (entry.tick < at->earliest || entry.tick > at->latest);
-  *hit = hit_in(in, at->page * REFINED_PAGE_HITS + entry.place, entry.tube, entry.tick);
+  *hit = hit_in(in, at->page * REFINED_HALF_PAGE + entry.place, entry.tube, entry.tick);
   return true;
 }
 
@@ -166,6 +166,14 @@ YOKE_FUNCTION bool can_be_drift(const refined_setup *setup, drift_circle circle)
 // Orders bids for a hit by score, and then by anchor. None is below 1.
 YOKE_FUNCTION int64_t bid_of(float score, int32_t anchor, int32_t guess) {
   return (int64_t)(1 + (int32_t)(yoke_max(score, 0.0F) * 256)) << 40 | (int64_t)anchor << 8 | guess;
+}
+
+YOKE_FUNCTION int32_t anchor_of(int64_t bid) { return (int32_t)(bid >> 8 & INT32_MAX); }
+
+YOKE_FUNCTION void bid_for_hits(const refined_candidate *candidate, int64_t *bids) {
+  const int64_t bid = bid_of(candidate->trail.score, candidate->anchor, candidate->guess);
+  for (int k = 0; k < candidate->trail.hits; k++)
+    yoke_atomic_max_int64(&bids[candidate->anchor + candidate->hits[k]], bid);
 }
 
 #endif

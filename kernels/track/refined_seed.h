@@ -7,9 +7,9 @@
 #define TRACK_REFINED_SEED_H
 
 #include "track/refined_filter.h"
+#include "track/refined_queue.h"
 
 #define MOST_NEIGHBOURS 10
-#define MOST_TRIPLES 4
 
 typedef struct neighbour {
   float x, y, time;
@@ -155,10 +155,10 @@ YOKE_FUNCTION void rank_guess(const refined_setup *setup, guess *best, guess tri
 }
 
 // `flanks` gets the outer hits of the best guess's three.
-YOKE_FUNCTION void make_guesses(const scene *in, const neighbour *nearest, int count, guess *best,
-                                int16_t *flanks) {
+YOKE_FUNCTION void make_guesses(const scene *in, const neighbour *nearest, int count,
+                                int most_triples, guess *best, int16_t *flanks) {
   int a = 0, b = 2;
-  for (int triple = 0; triple < MOST_TRIPLES; triple++) {
+  for (int triple = 0; triple < most_triples; triple++) {
     // The next pair, nearest first, that the best guess does not explain.
     int32_t support = 0;
     while (!support) {
@@ -169,11 +169,15 @@ YOKE_FUNCTION void make_guesses(const scene *in, const neighbour *nearest, int c
         support = bits;
     }
     const neighbour three[] = {nearest[0], nearest[a], nearest[b]};
+    // Two loops, so that lanes with different choices to try still try them together.
+    refined_pose lines[8];
+    int choices[8], choice_count = 0;
     for (int sides = 0; sides < 8; sides++) {
-      refined_pose line;
-      while (sides < 8 && !solve_tangent(in, three, sides, &line)) sides++;
-      if (sides == 8) break;
-      const guess tried = try_line(in, line, three, sides, support, nearest, count);
+      choices[choice_count] = sides;
+      choice_count += solve_tangent(in, three, sides, &lines[choice_count]);
+    }
+    for (int k = 0; k < choice_count; k++) {
+      const guess tried = try_line(in, lines[k], three, choices[k], support, nearest, count);
       if (tried.score > best[0].score) {
         flanks[0] = (int16_t)offset_of(&three[1]);
         flanks[1] = (int16_t)offset_of(&three[2]);
@@ -186,17 +190,20 @@ YOKE_FUNCTION void make_guesses(const scene *in, const neighbour *nearest, int c
 // Lists the hits that may seed, so that the next kernel's lanes all have work.
 YOKE_FLAT(refined_list, (refined_round, round), (const straw_tube *, tubes),
           (const int32_t *, hit_tubes), (const int32_t *, owners), (int32_t *, anchors),
-          (int64_t *, seed_bids), (int64_t *, bids), (int32_t *, tallies)) {
+          (int64_t *, seed_bids), (int64_t *, axial_bids), (int64_t *, bids),
+          (refined_counts *, counts)) {
   const int32_t hit = (int32_t)yoke_item(0);
-  seed_bids[hit] = bids[hit] = 0;
-  if (owners[hit] == REFINED_FREE && !tubes[hit_tubes[hit]].is_stereo)
-    anchors[yoke_atomic_add_int32(&tallies[REFINED_TALLY_SEEDS + round.number], 1)] = hit;
+  seed_bids[hit] = axial_bids[hit] = bids[hit] = 0;
+  const straw_tube *tube = &tubes[hit_tubes[hit]];
+  if (owners[hit] == REFINED_FREE && !tube->is_stereo &&
+      tube->row % round.row_step == round.row_step / 2)
+    anchors[yoke_atomic_add_int32(&counts->seeds, 1)] = hit;
 }
 
 YOKE_FLAT(refined_sow, REFINED_SCENE_PARAMETERS, (const int32_t *, hit_tubes),
-          (const int32_t *, anchors), (const int32_t *, tallies), (refined_seed *, seeds),
+          (const int32_t *, anchors), (const refined_counts *, counts), (refined_seed *, seeds),
           (int64_t *, seed_bids)) {
-  if (yoke_item(0) >= tallies[REFINED_TALLY_SEEDS + round.number]) return;
+  if (yoke_item(0) >= counts->seeds) return;
   const int32_t anchor = anchors[yoke_item(0)];
   const scene in = REFINED_SCENE(anchor);
   const straw_hit own = hit_in(&in, anchor, hit_tubes[anchor], ticks[anchor]);
@@ -204,7 +211,7 @@ YOKE_FLAT(refined_sow, REFINED_SCENE_PARAMETERS, (const int32_t *, hit_tubes),
   const int count = gather_neighbours(&in, &own, nearest);
   refined_seed *seed = &seeds[yoke_item(0)];
   guess best[REFINED_GUESSES] = {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
-  make_guesses(&in, nearest, count, best, seed->flanks);
+  make_guesses(&in, nearest, count, round.most_triples, best, seed->flanks);
   seed->guess_count = 0;
   if (yoke_popcount(best[0].support) < 4) return;
   seed->anchor = anchor;
@@ -220,22 +227,24 @@ YOKE_FLAT(refined_sow, REFINED_SCENE_PARAMETERS, (const int32_t *, hit_tubes),
 }
 
 // Makes a candidate of each guess of each seed that won its three hits.
-YOKE_FLAT(refined_elect, (refined_round, round), (int32_t, room), (const refined_seed *, seeds),
+YOKE_FLAT(refined_elect, (refined_round, round), (const refined_seed *, seeds),
           (const int64_t *, seed_bids), (int32_t *, owners), (refined_candidate *, candidates),
-          (int32_t *, tallies)) {
-  if (yoke_item(0) >= tallies[REFINED_TALLY_SEEDS + round.number]) return;
+          (refined_counts *, counts), (int32_t *, to_follow), (int32_t *, tallies)) {
+  if (yoke_item(0) >= counts->seeds) return;
   const refined_seed *seed = &seeds[yoke_item(0)];
   if (seed->guess_count == 0) return;
   const int64_t bid = bid_of(seed->score, seed->anchor, 0), *own = &seed_bids[seed->anchor];
   if (own[0] != bid || own[seed->flanks[0]] != bid || own[seed->flanks[1]] != bid) return;
   owners[seed->anchor] = REFINED_TRIED;
-  const int32_t first =
-      yoke_atomic_add_int32(&tallies[REFINED_TALLY_CANDIDATES + round.number], seed->guess_count);
-  if (first + seed->guess_count > room) yoke_atomic_max_int32(&tallies[REFINED_TALLY_CRAMPED], 1);
-  for (int k = 0; k < seed->guess_count && first + k < room; k++) {
+  const int32_t first = yoke_atomic_add_int32(&counts->candidates, seed->guess_count);
+  if (first + seed->guess_count > round.room)
+    yoke_atomic_max_int32(&tallies[REFINED_TALLY_CRAMPED], 1);
+  for (int k = 0; k < seed->guess_count && first + k < round.room; k++) {
     candidates[first + k].anchor = seed->anchor;
     candidates[first + k].guess = k;
     candidates[first + k].ends[0].pose = seed->guesses[k];
+    enqueue(round, counts->queued[REFINED_TO_FOLLOW], to_follow, cost_of(&seed->guesses[k]),
+            first + k);
   }
 }
 

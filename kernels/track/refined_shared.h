@@ -5,9 +5,12 @@
 #include "straws/layout.h"
 #include "track/stream_shared.h"
 
-#define REFINED_PAGE_HITS 1024 // the index sorts so many hits at a time by tube
+// The index sorts pages of hits by tube. A page starts every half page, so that one is mostly
+// enough.
+#define REFINED_PAGE_HITS 1024
+#define REFINED_HALF_PAGE (REFINED_PAGE_HITS / 2)
 #define REFINED_MOST_BINS 8192 // of tubes in a page; in a larger detector tubes share them
-#define REFINED_MOST_PAGES 30  // that a search looks before or after its seed
+#define REFINED_FARTHEST 30000 // the most hits between a seed and what a search finds; 16 bits
 #define REFINED_MOST_HITS 96   // of a leg
 #define REFINED_FEWEST_HITS 5  // of a leg, whatever the cuts
 #define REFINED_MOST_ROUNDS 5
@@ -21,12 +24,21 @@
 #define REFINED_SEED_REACH 3.1F
 
 enum {
-  REFINED_TALLY_CROWDED = TRACK_TALLY_FINDER, // not 0 if a search would need more pages
+  REFINED_TALLY_CROWDED = TRACK_TALLY_FINDER, // not 0 if a search would have to look farther
   REFINED_TALLY_CRAMPED,                      // not 0 if the room for candidates ran out
-  REFINED_TALLY_LEGS,
-  REFINED_TALLY_SEEDS, // one for each round
-  REFINED_TALLY_CANDIDATES = REFINED_TALLY_SEEDS + REFINED_MOST_ROUNDS
+  REFINED_TALLY_LEGS
 };
+
+// Work waits in queues, with a lane for each class of cost. A kernel takes the dearest first, so
+// that the lanes of a wave finish together, and the longest work does not start last.
+#define REFINED_CLASSES 8
+enum { REFINED_TO_FOLLOW, REFINED_TO_CLIMB, REFINED_TO_FIT, REFINED_QUEUES };
+
+// Zero at the start of each round.
+typedef struct refined_counts {
+  int32_t seeds, candidates;
+  int32_t queued[REFINED_QUEUES][REFINED_CLASSES];
+} refined_counts;
 
 // What lies in a cell of the map.
 enum { REFINED_OUTSIDE, REFINED_GAP, REFINED_AXIAL, REFINED_STEREO };
@@ -67,6 +79,9 @@ typedef struct refined_setup {
 
 typedef struct refined_round {
   int32_t number;
+  int32_t room;         // for candidates, and in each class of a queue
+  int32_t row_step;     // only every so many rows seed
+  int32_t most_triples; // that a seed tries
   float least_score;
   float blur; // a variance that is added to that of each drift radius
 } refined_round;
@@ -126,6 +141,7 @@ typedef struct refined_leg {
   refined_pose start, end; // both point the way that it flew
   refined_trail trail;
   int32_t anchor;
+  int32_t first_hit;
   int32_t parent; // an earlier leg of the same particle, or itself
   int32_t root;   // the leg whose track gets its hits
   int32_t filled; // of the track's hits

@@ -5,9 +5,10 @@
 #ifndef TRACK_REFINED_STEREO_H
 #define TRACK_REFINED_STEREO_H
 
+#include "track/refined_queue.h"
 #include "track/refined_vertex.h"
 
-#define MOST_CROSSINGS 24
+#define MOST_CROSSINGS 20
 #define STEEPEST_SLOPE 8.0F
 
 typedef struct crossing {
@@ -34,8 +35,7 @@ YOKE_FUNCTION bool cross(const scene *in, const refined_filter *filter, const re
   passage by = pass_by(&level, hit, REFINED_HELIX);
   const float z = level.z - by.distance * inverse_lean;
   const float half_split = yoke_abs(circle.radius * inverse_lean);
-  if (yoke_abs(by.arc) > 0.55F * REFINED_STEP * setup->pitch ||
-      z + half_split < tube->z_low - 3 * setup->pitch ||
+  if (yoke_abs(by.arc) > 1.05F * setup->pitch || z + half_split < tube->z_low - 3 * setup->pitch ||
       z - half_split > tube->z_high + 3 * setup->pitch)
     return false;
   by.arc += arc;
@@ -68,12 +68,12 @@ YOKE_FUNCTION int enter_crossing(crossing *list, int count, crossing found) {
 
 // Along the first stretch of stereo rows in one direction from the filter: `sense` is 1 or -1.
 YOKE_FUNCTION int gather_crossings(const scene *in, const refined_filter *filter, float sense,
-                                   crossing *list) {
+                                   crossing *list, int count) {
   const refined_setup *setup = in->setup;
-  const float stride = sense * REFINED_STEP * setup->pitch;
+  const float stride = sense * 2 * setup->pitch;
   refined_pose pose = filter->pose;
-  int count = 0, stereo_steps = 0;
-  for (int step = 0; step < 32 && stereo_steps < 14; step++, advance(&pose, stride)) {
+  int stereo_steps = 0;
+  for (int step = 0; step < 16 && stereo_steps < 7; step++, advance(&pose, stride)) {
     const refined_area area = area_at(in, pose.x, pose.y);
     if (area.ground == REFINED_OUTSIDE || yoke_abs(pose.curvature * stride * step) > 4) break;
     stereo_steps += area.ground == REFINED_STEREO;
@@ -120,28 +120,39 @@ YOKE_FUNCTION void try_pair(const crossing *a, const crossing *b, const crossing
   }
 }
 
+// Moves on to the next pair that is a few rows apart, and whose first the best line does not
+// explain.
+YOKE_FUNCTION bool next_pair(const scene *in, const crossing *list, int count, const climb *best,
+                             int *a, int *b) {
+  const int32_t explained = yoke_popcount(best->support) >= 6 ? best->support : 0;
+  while (*a < count - 1) {
+    const float apart =
+        ++*b < count ? (list[*b].arc - list[*a].arc) * in->setup->inverse_pitch : INFINITY;
+    if (apart > 5 || explained >> *a & 1)
+      *b = ++*a;
+    else if (apart > 2)
+      return true;
+  }
+  return false;
+}
+
 YOKE_FUNCTION climb best_climb(const scene *in, const crossing *list, int count,
                                const crossing *target) {
   climb best = {0, 0, 0, 0, 0};
   if (target->evidence > 0)
-    for (int k = 0; k < yoke_min(count, 6); k++)
+    for (int k = 0; k < yoke_min(count, 5); k++)
       try_pair(target, &list[k], list, count, target, &best);
-  for (int a = 0; a < count; a++)
-    for (int b = a + 1; b < count; b++) {
-      const float apart = (list[b].arc - list[a].arc) * in->setup->inverse_pitch;
-      if (apart > 5) break;
-      const bool is_explained = (best.support >> a & 1) && yoke_popcount(best.support) >= 6;
-      if (apart > 2 && !is_explained) try_pair(&list[a], &list[b], list, count, target, &best);
-    }
+  for (int tries = 0, a = 0, b = 0; tries < 20 && next_pair(in, list, count, &best, &a, &b);
+       tries++)
+    try_pair(&list[a], &list[b], list, count, target, &best);
   return best;
 }
 
-YOKE_FLAT(refined_climb, REFINED_SCENE_PARAMETERS, (const int32_t *, tallies),
-          (refined_candidate *, candidates)) {
-  if (yoke_item(0) >= tallies[REFINED_TALLY_CANDIDATES + round.number]) return;
-  refined_candidate *candidate = &candidates[yoke_item(0)];
-  candidate->has_z = false;
-  if (candidate->trail.hits < 4) return;
+YOKE_FLAT(refined_climb, REFINED_SCENE_PARAMETERS, (const int32_t *, to_climb),
+          (refined_candidate *, candidates), (refined_counts *, counts), (int32_t *, to_fit)) {
+  const int32_t index = dequeue(round, counts->queued[REFINED_TO_CLIMB], to_climb, yoke_item(0));
+  if (index < 0) return;
+  refined_candidate *candidate = &candidates[index];
   const scene in = REFINED_SCENE(candidate->anchor);
   refined_filter filter = candidate->ends[0];
   const match beam = match_beam(&setup, &filter, REFINED_CIRCLE);
@@ -149,14 +160,16 @@ YOKE_FLAT(refined_climb, REFINED_SCENE_PARAMETERS, (const int32_t *, tallies),
   const bool points_at_beam = chi2_of(&beam) < setup.gate && to_beam < -setup.pitch;
   const crossing target = {
       to_beam, 0, 0, square(0.5F * setup.inverse_pitch), points_at_beam ? 5 : 0, -1};
-  climb best = {0, 0, 0, 0, 0};
-  for (int sense = 1; sense >= -1 && yoke_popcount(best.support) < 6; sense -= 2) {
-    crossing list[MOST_CROSSINGS];
-    const climb line = best_climb(&in, list, gather_crossings(&in, &filter, sense, list), &target);
-    if (line.score > best.score) best = line;
-  }
-  if (best.score < 11) return;
-  candidate->has_z = true;
+  crossing list[MOST_CROSSINGS];
+  int count = 0;
+  for (int sense = 1; sense >= -1 && count < 2; sense -= 2)
+    count = gather_crossings(&in, &filter, sense, list, count);
+  const climb best = best_climb(&in, list, count, &target);
+  candidate->has_z = best.score >= 11;
+  const float steps = candidate->trail.hits + yoke_popcount(best.support) +
+                      200 * yoke_abs(filter.pose.curvature) * setup.pitch;
+  enqueue(round, counts->queued[REFINED_TO_FIT], to_fit, candidate->has_z ? steps / 6 : 0, index);
+  if (!candidate->has_z) return;
   filter.pose.z = best.z - best.slope * best.arc;
   filter.pose.slope = best.slope;
   filter.covariance[pair(REFINED_Z, REFINED_Z)] = square(0.4F * setup.pitch);

@@ -94,8 +94,7 @@ YOKE_FUNCTION refined_trail walk(const scene *in, refined_filter *filter, int si
   // Half a stride back, to see a hit at the very start.
   scout ahead = {filter->pose, -stride / 2, 0, scattering_of(setup, &filter->pose), {-1, -1, -1}};
   advance(&ahead.pose, ahead.arc);
-  while (trail.hits < REFINED_MOST_HITS && ahead.gap <= setup->longest_gap &&
-         ahead.arc < 22 * setup->pitch &&
+  while (trail.hits < 48 && ahead.gap <= setup->longest_gap && ahead.arc < 22 * setup->pitch &&
          yoke_abs(ahead.pose.curvature) * (trail.length + ahead.arc + 2 * stride) < FULL_TURN) {
     const refined_area area = area_at(in, ahead.pose.x + half_sight * ahead.pose.ux,
                                       ahead.pose.y + half_sight * ahead.pose.uy);

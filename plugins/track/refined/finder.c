@@ -6,6 +6,8 @@
 // The kernels that search are long and uneven, so small teams leave fewer lanes idle at their end.
 enum { INDEX_TEAM = 256, SEARCH_TEAM = 64 };
 
+enum { SPARE_CANDIDATES = 64 };
+
 #define WORDS(type) ((int)(sizeof(type) / sizeof(int32_t)))
 
 typedef struct refined {
@@ -14,8 +16,10 @@ typedef struct refined {
   bool is_cramped; // the usual room for candidates has run out once
   yoke_program *program;
   yoke_buffer *areas, *runs;
-  yoke_buffer *starts, *entries, *owners, *leg_at, *legs;       // these last for a chunk
-  yoke_buffer *anchors, *seeds, *seed_bids, *candidates, *bids; // and these for a round
+  yoke_buffer *starts, *entries, *owners, *leg_at, *legs; // these last for a chunk
+  // These last for a round.
+  yoke_buffer *counts, *anchors, *seeds, *candidates, *queues[REFINED_QUEUES];
+  yoke_buffer *seed_bids, *axial_bids, *bids;
 } refined;
 
 static yoke_status create_workspace(yoke_stage *stage, refined *self) {
@@ -30,6 +34,11 @@ static yoke_status create_workspace(yoke_stage *stage, refined *self) {
              {"owners", 0, &self->owners},
              {"leg at", 0, &self->leg_at},
              {"legs", WORDS(refined_leg), &self->legs},
+             {"counts", WORDS(refined_counts), &self->counts},
+             {"to follow", REFINED_CLASSES, &self->queues[REFINED_TO_FOLLOW]},
+             {"to climb", REFINED_CLASSES, &self->queues[REFINED_TO_CLIMB]},
+             {"to fit", REFINED_CLASSES, &self->queues[REFINED_TO_FIT]},
+             {"axial bids", WORDS(int64_t), &self->axial_bids},
              {"anchors", 0, &self->anchors},
              {"seeds", WORDS(refined_seed), &self->seeds},
              {"seed bids", WORDS(int64_t), &self->seed_bids},
@@ -67,16 +76,20 @@ static yoke_status create(yoke_stage *stage, const straw_geometry *geometry, voi
                             &self->program);
 }
 
-static int64_t pages_of(int64_t hits) { return (hits + REFINED_PAGE_HITS - 1) / REFINED_PAGE_HITS; }
+static int64_t pages_of(int64_t hits) { return (hits + REFINED_HALF_PAGE - 1) / REFINED_HALF_PAGE; }
 
 // A leg has its hits to itself, and a seed has three for all its candidates.
 static yoke_status make_room(refined *self, int64_t hits) {
-  yoke_buffer *for_each_hit[] = {self->entries, self->owners,    self->leg_at, self->anchors,
-                                 self->seeds,   self->seed_bids, self->bids};
+  yoke_buffer *for_each_hit[] = {self->owners,    self->leg_at,     self->anchors, self->seeds,
+                                 self->seed_bids, self->axial_bids, self->bids};
   for (int k = 0; k < YOKE_COUNT(for_each_hit); k++)
     YOKE_TRY(yoke_buffer_reset(for_each_hit[k], hits));
-  YOKE_TRY(yoke_buffer_reset(self->candidates,
-                             self->is_cramped ? hits / 3 * REFINED_GUESSES : hits / 3 + 1));
+  const int64_t candidates =
+      1 + (self->is_cramped ? hits / 3 * REFINED_GUESSES : hits / 4 + SPARE_CANDIDATES);
+  YOKE_TRY(yoke_buffer_reset(self->candidates, candidates));
+  for (int k = 0; k < REFINED_QUEUES; k++) YOKE_TRY(yoke_buffer_reset(self->queues[k], candidates));
+  YOKE_TRY(yoke_buffer_reset(self->counts, 1));
+  YOKE_TRY(yoke_buffer_reset(self->entries, pages_of(hits) * REFINED_PAGE_HITS));
   YOKE_TRY(yoke_buffer_reset(self->legs, hits / REFINED_FEWEST_HITS + 1));
   const int64_t starts = pages_of(hits) * (self->plan.setup.bin_count + 1); // of 16 bits each
   return yoke_buffer_reset(self->starts, (starts + 1) / 2);
@@ -104,31 +117,42 @@ static yoke_status index_hits(refined *self, const track_work *work) {
 }
 
 static yoke_status find_seeds(refined *self, const track_work *work, refined_round round) {
+  YOKE_TRY(yoke_buffer_zero(self->counts));
   YOKE_TRY(YOKE_LAUNCH(self->program, "refined_list", YOKE_GRID(work->chunk.hits), ROUND,
                        YOKE_IN(self->geometry->buffers.tubes), YOKE_IN(work->tube),
                        YOKE_IN(self->owners), YOKE_OUT(self->anchors), YOKE_OUT(self->seed_bids),
-                       YOKE_OUT(self->bids), YOKE_INOUT(work->tallies)));
+                       YOKE_OUT(self->axial_bids), YOKE_OUT(self->bids), YOKE_INOUT(self->counts)));
   YOKE_TRY(YOKE_LAUNCH(self->program, "refined_sow", FOR_EACH(self->seeds), SCENE,
-                       YOKE_IN(work->tube), YOKE_IN(self->anchors), YOKE_IN(work->tallies),
+                       YOKE_IN(work->tube), YOKE_IN(self->anchors), YOKE_IN(self->counts),
                        YOKE_OUT(self->seeds), YOKE_INOUT(self->seed_bids)));
   return YOKE_LAUNCH(self->program, "refined_elect", YOKE_GRID(work->chunk.hits), ROUND,
-                     YOKE_VALUE(int32_t, (int32_t)yoke_buffer_rows(self->candidates)),
                      YOKE_IN(self->seeds), YOKE_IN(self->seed_bids), YOKE_INOUT(self->owners),
-                     YOKE_OUT(self->candidates), YOKE_INOUT(work->tallies));
+                     YOKE_OUT(self->candidates), YOKE_INOUT(self->counts),
+                     YOKE_OUT(self->queues[REFINED_TO_FOLLOW]), YOKE_INOUT(work->tallies));
+}
+
+static yoke_status find_circles(refined *self, const track_work *work, refined_round round) {
+  YOKE_TRY(YOKE_LAUNCH(self->program, "refined_follow", FOR_EACH(self->candidates), SCENE,
+                       YOKE_IN(self->counts), YOKE_IN(self->queues[REFINED_TO_FOLLOW]),
+                       YOKE_INOUT(self->candidates), YOKE_INOUT(self->axial_bids)));
+  return YOKE_LAUNCH(self->program, "refined_sift", FOR_EACH(self->candidates), ROUND,
+                     YOKE_IN(self->axial_bids), YOKE_INOUT(self->candidates),
+                     YOKE_INOUT(self->counts), YOKE_OUT(self->queues[REFINED_TO_CLIMB]));
 }
 
 static yoke_status find_legs(refined *self, const track_work *work, refined_round round) {
   const yoke_grid *grid = FOR_EACH(self->candidates);
-  YOKE_TRY(YOKE_LAUNCH(self->program, "refined_follow", grid, SCENE, YOKE_IN(work->tallies),
-                       YOKE_INOUT(self->candidates)));
-  YOKE_TRY(YOKE_LAUNCH(self->program, "refined_climb", grid, SCENE, YOKE_IN(work->tallies),
-                       YOKE_INOUT(self->candidates)));
-  YOKE_TRY(YOKE_LAUNCH(self->program, "refined_fit", grid, SCENE, YOKE_IN(work->tallies),
-                       YOKE_INOUT(self->candidates), YOKE_INOUT(self->bids)));
+  YOKE_TRY(YOKE_LAUNCH(self->program, "refined_climb", grid, SCENE,
+                       YOKE_IN(self->queues[REFINED_TO_CLIMB]), YOKE_INOUT(self->candidates),
+                       YOKE_INOUT(self->counts), YOKE_OUT(self->queues[REFINED_TO_FIT])));
+  YOKE_TRY(YOKE_LAUNCH(self->program, "refined_fit", grid, SCENE, YOKE_IN(self->counts),
+                       YOKE_IN(self->queues[REFINED_TO_FIT]), YOKE_INOUT(self->candidates),
+                       YOKE_INOUT(self->bids)));
   const yoke_access to_legs = round.number ? YOKE_READ_WRITE : YOKE_WRITE;
-  return YOKE_LAUNCH(self->program, "refined_accept", grid, SETUP, ROUND, YOKE_IN(self->candidates),
-                     YOKE_IN(self->bids), YOKE_INOUT(self->owners), YOKE_INOUT(self->leg_at),
-                     YOKE_ROWS(self->legs, to_legs, 0, YOKE_ALL_ROWS), YOKE_INOUT(work->tallies));
+  return YOKE_LAUNCH(self->program, "refined_accept", grid, SETUP, ROUND, YOKE_IN(self->counts),
+                     YOKE_IN(self->candidates), YOKE_IN(self->bids), YOKE_INOUT(self->owners),
+                     YOKE_INOUT(self->leg_at), YOKE_ROWS(self->legs, to_legs, 0, YOKE_ALL_ROWS),
+                     YOKE_INOUT(work->tallies));
 }
 
 static yoke_status merge_legs(refined *self, const track_work *work) {
@@ -155,8 +179,11 @@ static yoke_status find(yoke_stage *stage, void *state, const track_work *work) 
   YOKE_TRY(make_room(self, work->chunk.hits));
   YOKE_TRY(index_hits(self, work));
   for (int k = 0; k < self->plan.round_count; k++) {
-    YOKE_TRY(find_seeds(self, work, self->plan.rounds[k]));
-    YOKE_TRY(find_legs(self, work, self->plan.rounds[k]));
+    refined_round round = self->plan.rounds[k];
+    round.room = (int32_t)yoke_buffer_rows(self->candidates);
+    YOKE_TRY(find_seeds(self, work, round));
+    YOKE_TRY(find_circles(self, work, round));
+    YOKE_TRY(find_legs(self, work, round));
   }
   YOKE_TRY(merge_legs(self, work));
   return report_tracks(self, work);
@@ -171,7 +198,7 @@ static yoke_status review(yoke_stage *stage, void *state, const int32_t *tallies
   return yoke_stage_fail(stage, YOKE_BAD_INPUT,
                          "%s: over %d hits lie within %d ns, more than the method refined can tell "
                          "apart; check that the times are in ns, or leave that burst out",
-                         yoke_stage_name(stage), REFINED_MOST_PAGES * REFINED_PAGE_HITS,
+                         yoke_stage_name(stage), REFINED_FARTHEST,
                          (int)track_greatest(setup->before, setup->after) / TRACK_TICKS_PER_NS);
 }
 

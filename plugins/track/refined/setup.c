@@ -42,18 +42,28 @@ static refined_setup read_setup(yoke_stage *stage, const straw_detector *detecto
 // it.
 static track_margin margin_of(const refined_plan *plan) {
   const int32_t there_and_on = plan->setup.before + plan->setup.after;
-  const int32_t ticks = (3 * plan->round_count + REFINED_MERGE_DEPTH + 3) * there_and_on;
+  const int32_t ticks = (4 * plan->round_count + REFINED_MERGE_DEPTH + 3) * there_and_on;
   return (track_margin){ticks, ticks};
+}
+
+// The first round takes the long, clean tracks from a few seeds, and leaves doubtful ones to
+// compete with better tries in the next.
+static refined_round plan_round(int number, int count, float least_score,
+                                const straw_detector *detector) {
+  const bool is_quick = number == 0 && count > 1, is_loose = number >= 2 && number == count - 1;
+  const float blur = (is_loose ? LAST_BLUR : BLUR) * detector->tube_radius;
+  return (refined_round){.number = number,
+                         .row_step = is_quick ? 4 : 1,
+                         .most_triples = is_quick ? 2 : 3,
+                         .least_score = is_quick ? 2.5F * least_score : least_score,
+                         .blur = blur * blur};
 }
 
 refined_plan refined_plan_read(yoke_stage *stage, const straw_detector *detector) {
   refined_plan plan = {.setup = read_setup(stage, detector),
                        .round_count = (int)yoke_value_integer(yoke_stage_option(stage, "rounds"))};
-  for (int k = 0; k < plan.round_count; k++) {
-    const bool is_loose = k >= 2 && k == plan.round_count - 1;
-    const float blur = (is_loose ? LAST_BLUR : BLUR) * detector->tube_radius;
-    plan.rounds[k] = (refined_round){k, real_of(stage, "least_score"), blur * blur};
-  }
+  for (int k = 0; k < plan.round_count; k++)
+    plan.rounds[k] = plan_round(k, plan.round_count, real_of(stage, "least_score"), detector);
   plan.margin = margin_of(&plan);
   return plan;
 }
