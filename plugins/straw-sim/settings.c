@@ -84,7 +84,7 @@ static yoke_status read_beam(yoke_stage *stage, sim_settings *settings) {
   const yoke_value *burst = yoke_stage_option(stage, "burst");
   settings->burst = burst ? of_pair(burst, 0) : 1;
   settings->gap = burst ? of_pair(burst, 1) : 0;
-  if (!(settings->burst >= 1 && settings->burst <= LONGEST_STREAM && settings->gap >= 0))
+  if (burst && !(settings->burst >= 1 && settings->burst <= LONGEST_STREAM && settings->gap >= 0))
     return yoke_stage_fail(stage, YOKE_BAD_INPUT,
                            "%s: burst is [beam, gap] in ns, with at least 1 ns of beam",
                            yoke_value_origin(burst));
@@ -101,7 +101,7 @@ static yoke_status read_beam(yoke_stage *stage, sim_settings *settings) {
 static yoke_status read_physics(yoke_stage *stage, sim_physics *physics) {
   const yoke_value *polar = yoke_stage_option(stage, "polar_angle");
   const double least = polar ? of_pair(polar, 0) : 15, greatest = polar ? of_pair(polar, 1) : 140;
-  if (!(least >= 1 && least <= greatest && greatest <= 179))
+  if (polar && !(least >= 1 && least <= greatest && greatest <= 179))
     return yoke_stage_fail(stage, YOKE_BAD_INPUT,
                            "%s: polar_angle is [least, greatest], from 1 to 179 degrees",
                            yoke_value_origin(polar));

@@ -33,12 +33,12 @@ typedef struct sim_slicer {
   int64_t settled;          // the particles below this have no hits in the last slice or after it
 } sim_slicer;
 
-// Collective. `slicer` starts zeroed; free it after a failure too.
-yoke_status sim_slicer_create(yoke_stage *stage, sim_slicer *slicer);
-void sim_slicer_free(sim_slicer *slicer);
+// Collective. It starts zeroed; free it after a failure too.
+yoke_status sim_slicer_create(yoke_stage *stage, sim_slicer *self);
+void sim_slicer_free(sim_slicer *self);
 
 // Fills the columns with the hits from the time of collision `first` up to that of `end`, and with
 // the particles of those collisions. The first slice and the last reach to the stream's ends.
-yoke_status sim_slicer_make(sim_slicer *slicer, int64_t first, int64_t end);
+yoke_status sim_slicer_make(sim_slicer *self, int64_t first, int64_t end);
 
 #endif

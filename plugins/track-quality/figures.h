@@ -46,8 +46,8 @@ typedef struct quality_figures {
 } quality_figures;
 
 // A reconstructible particle, once all tracks that could find it have been matched.
-void quality_figures_add(quality_figures *figures, const quality_particle *particle);
+void quality_figures_add(quality_figures *self, const quality_particle *particle);
 // Collective. Prints and stores the first rank's figures.
-yoke_status quality_figures_report(yoke_stage *stage, const quality_figures *figures);
+yoke_status quality_figures_report(yoke_stage *stage, const quality_figures *self);
 
 #endif

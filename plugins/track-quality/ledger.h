@@ -16,10 +16,10 @@ typedef struct quality_ledger {
 } quality_ledger;
 
 // Counts the hits from row `first` on for their particles, which must have been added.
-void quality_ledger_count_hits(quality_ledger *ledger, int64_t first);
-yoke_status quality_ledger_match(quality_ledger *ledger, quality_track track, const int64_t *hits,
+void quality_ledger_count_hits(quality_ledger *self, int64_t first);
+yoke_status quality_ledger_match(quality_ledger *self, quality_track track, const int64_t *hits,
                                  int32_t count);
 // For when no later track has a hit before this row.
-void quality_ledger_close_before(quality_ledger *ledger, int64_t row);
+void quality_ledger_close_before(quality_ledger *self, int64_t row);
 
 #endif

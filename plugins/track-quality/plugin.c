@@ -126,9 +126,9 @@ static yoke_status finish(yoke_stage *stage, void *state) {
 
 static void destroy(void *state) {
   track_quality *self = state;
-  const queue *const queues[] = {&self->ledger.hits, &self->ledger.particles, &self->times,
-                                 &self->charges,     &self->momenta,          &self->vertices};
-  for (int k = 0; k < YOKE_COUNT(queues); k++) free(queues[k]->rows);
+  const queue queues[] = {self->ledger.hits, self->ledger.particles, self->times,
+                          self->charges,     self->momenta,          self->vertices};
+  for (int k = 0; k < YOKE_COUNT(queues); k++) free(queues[k].rows);
   for (int k = 0; k < TRACK_COLUMNS; k++) free(self->tracks[k].rows);
   free(self);
 }

@@ -14,8 +14,9 @@ static yoke_status run(yoke_stage *stage, void *state) {
                                   geometry->buffers.isochrones,
                                   geometry->buffers.index_of_id,
                                   geometry->buffers.neighbours,
-                                  geometry->buffers.neighbour_offsets};
-  for (int k = 0; k < YOKE_COUNT(buffers); k++)
+                                  geometry->buffers.neighbour_offsets,
+                                  NULL};
+  for (int k = 0; buffers[k]; k++)
     YOKE_TRY(yoke_store_buffer(stage, yoke_buffer_describe(buffers[k])->name, buffers[k]));
   return YOKE_OK;
 }

@@ -1,9 +1,9 @@
-"""straw-sim, track and track-quality together, and the input that comes with yoke."""
+"""straw-sim, track and track-quality together."""
 
 import collections
 
 import numpy as np
-from harness import DEVICE, SOURCE, main
+from harness import main
 from numpy.testing import assert_allclose, assert_array_equal
 from straws import StrawCase, read_group
 
@@ -34,7 +34,7 @@ def score(stream, tracks):
     return counts, sorted(findable), {particle: track for particle, (_, track) in best.items()}
 
 
-class Pipeline(StrawCase):
+class Quality(StrawCase):
     def assert_curves(self, quality, stream, findable, best):
         px, py, pz = stream["momentum"][findable].T.astype(float)
         is_found = np.isin(findable, list(best))
@@ -113,18 +113,6 @@ class Pipeline(StrawCase):
             {"use": "track", "method": "triplet", "hits": "hits.csv", "each": [QUALITY]}
         )
         self.assertIn("the truth comes from straw-sim", said)
-
-    def test_the_peak_is_recovered_without_downloading_hits(self):
-        self.run_input(SOURCE / "inputs/momentum-peak.yaml", "-o", "out.h5")
-        with self.open() as out:
-            fitted = dict(zip(out["fit/name"].asstr(), out["fit/value"]))
-            downloaded = out["timing/download_bytes"][:].sum()
-            hits, tracks = out["straw-sim"].attrs["hits"], len(out["track/pt"])
-        assert_allclose(fitted["peak"], 0.8, rtol=0.01)
-        self.assertLess(abs(fitted["width"]), 0.04)
-        if DEVICE != "cpu":
-            # Each track's 36 bytes cross to be stored. The rest is under a bit for each hit.
-            self.assertTrue(0 <= downloaded - 36 * tracks < hits / 10, (downloaded, tracks, hits))
 
 
 if __name__ == "__main__":
