@@ -47,7 +47,7 @@ YOKE_FUNCTION bool are_turns(const refined_setup *setup, const refined_leg *a, c
   const float larger = yoke_max(p.radius, q.radius), smaller = yoke_min(p.radius, q.radius);
   const float slack = 2 * setup->pitch;
   if (smaller > setup->looper_radius || larger > 1.5F * smaller + slack ||
-      length_of(p.x - q.x, p.y - q.y) > 0.4F * larger + slack)
+      length_of(p.x - q.x, p.y - q.y) > 0.25F * larger + slack)
     return false;
   if (apart < 0.8F * least_flight(a, b, ring_of(a).radius) - 1) return false;
   return !knows_z(a) || !knows_z(b) || smaller < 20 ||
@@ -59,7 +59,7 @@ YOKE_FUNCTION bool are_turns(const refined_setup *setup, const refined_leg *a, c
 YOKE_FUNCTION bool is_scrap_of(const refined_setup *setup, const refined_leg *scrap,
                                const refined_leg *looper) {
   const float band = 2 * setup->pitch + 0.1F * ring_of(looper).radius;
-  return scrap->trail.score < 50 && !is_primary(setup, scrap) && ring_of(looper).radius < 30 &&
+  return scrap->trail.score < 50 && !is_primary(setup, scrap) && ring_of(looper).radius < 18 &&
          yoke_abs(pass_point(&looper->start, scrap->start.x, scrap->start.y).distance) < band &&
          yoke_abs(pass_point(&looper->start, scrap->end.x, scrap->end.y).distance) < band;
 }
@@ -100,7 +100,7 @@ YOKE_FUNCTION bool are_one_particle(const refined_setup *setup, const refined_le
   if (apart > setup->looper_time) return false;
   if (apart < 3 && is_primary(setup, a) && is_primary(setup, b)) return false;
   return are_turns(setup, a, b, apart) ||
-         (apart < 12 && (goes_on(setup, &a->end, &b->start) || goes_on(setup, &b->end, &a->start) ||
+         (apart < 20 && (goes_on(setup, &a->end, &b->start) || goes_on(setup, &b->end, &a->start) ||
                          crosses_middle(setup, a, b)));
 }
 

@@ -84,7 +84,7 @@ YOKE_FUNCTION bool solve_tangent(const scene *in, const neighbour *three, int si
     const float rate = speeds[1] + share * (speeds[2] - speeds[1]) - speeds[0];
     time += divide(miss * rate, rate * rate + square(divide(0.3F * in->setup->tube_radius, drift)));
     time =
-        clamp(time, yoke_min(yoke_max(last - 1.04F * drift, first - 0.6F * drift), first), first);
+        clamp(time, yoke_min(yoke_max(last - 1.04F * drift, first - 0.4F * drift), first), first);
   }
   const float vx = ux * cosine + uy * sine, vy = uy * cosine - ux * sine;
   const refined_pose line = {

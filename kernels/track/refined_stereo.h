@@ -173,7 +173,7 @@ YOKE_FLAT(refined_climb, REFINED_SCENE_PARAMETERS, (const int32_t *, to_climb),
   filter.pose.z = best.z - best.slope * best.arc;
   filter.pose.slope = best.slope;
   filter.covariance[pair(REFINED_Z, REFINED_Z)] = square(0.4F * setup.pitch);
-  filter.covariance[pair(REFINED_SLOPE, REFINED_SLOPE)] = square(0.1F);
+  filter.covariance[pair(REFINED_SLOPE, REFINED_SLOPE)] = square(0.16F);
   shear(filter.covariance, REFINED_HELIX, REFINED_Z, REFINED_SLOPE, -best.arc);
   candidate->ends[0] = filter;
 }

@@ -102,7 +102,7 @@ YOKE_FUNCTION refined_trail walk(const scene *in, refined_filter *filter, int si
     const sighting next = look_ahead(in, filter, size, &ahead, area);
     const float evidence = evidence_of(setup, next.chi2, next.variance, next.speed) -
                            1.5F * ahead.gap * setup->inverse_pitch;
-    if (next.cost == INFINITY || evidence < -2) {
+    if (next.cost == INFINITY || evidence < -3) {
       if (should_have_fired(area, size)) ahead.gap += next.is_shadowed ? 0.3F * stride : stride;
       ahead.arc += stride;
       advance(&ahead.pose, stride);

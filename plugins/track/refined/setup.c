@@ -4,7 +4,7 @@
 
 // Added to the error of a drift radius, in tube radii. The first stands for the tails of the
 // resolution. The last round is for what no clean helix fits, such as turns that overlap.
-static const float BLUR = 0.024F, LAST_BLUR = 0.12F;
+static const float BLUR = 0.04F, LAST_BLUR = 0.12F;
 
 static float real_of(yoke_stage *stage, const char *name) {
   return (float)yoke_value_real(yoke_stage_option(stage, name));
