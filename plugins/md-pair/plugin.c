@@ -12,5 +12,5 @@ static const yoke_offer offers[] = {MD_OFFER(pair_buck),
                                     MD_OFFER(compute_pair),
                                     {0}};
 
-YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "md-pair", .version = MD_PAIR_VERSION,
+YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "md-pair", .version = MD_VERSION,
                .summary = "Pair styles for md, and computes of their energies", .offers = offers};

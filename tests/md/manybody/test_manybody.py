@@ -7,22 +7,12 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from derivatives import assert_derivatives, data_file
 from harness import Case, main, thermo_tables
 from potentials import FILES, STYLES
 
 ANSWERS = Path(__file__).with_name("lammps_answers.json")
 SAMPLED_ATOMS = slice(0, 36, 12)
-
-
-def data_file():
-    """A rattled lattice of three types, in a tilted box that is thinner than the lists reach."""
-    random = np.random.default_rng(6)
-    edges = np.array([[10.4, 0, 0], [1.1, 7.8, 0], [-0.6, 0.9, 7.5]])
-    cells = np.stack(np.meshgrid(range(4), range(3), range(3)), -1).reshape(-1, 3)
-    places = (cells + 0.5) / [4, 3, 3] @ edges + random.uniform(-0.25, 0.25, cells.shape)
-    rows = (f"{k + 1} {random.integers(1, 4)} {x} {y} {z}\n" for k, (x, y, z) in enumerate(places))
-    head = "\n\n36 atoms\n3 atom types\n0 10.4 xlo xhi\n0 7.8 ylo yhi\n0 7.5 zlo zhi\n"
-    return head + "1.1 -0.6 0.9 xy xz yz\n\nAtoms\n\n" + "".join(rows)
 
 
 def script(styles):
@@ -78,6 +68,10 @@ class ManyBody(Case):
 
     def test_mixed_precision(self):
         self.compare(["eam/fs", "tersoff", "sw"], "mixed", 1, 5e-5)
+
+    def test_forces_and_virial_are_derivatives(self):
+        prepare(self.folder, [])
+        assert_derivatives(self, STYLES)
 
     def refuse(self, style, file, text, message):
         prepare(self.folder, [style])
