@@ -19,7 +19,6 @@ static yoke_status create(md_instance *self, md_words *words, bool thermostat, b
   self->results = (md_results){.has_scalar = true,
                                .has_table = true,
                                .extensive_scalar = true,
-                               .extensive_table = true,
                                .unit = md_state_of(self)->units->energy};
   YOKE_TRY(nose_hoover_vector(self, &(const double *){NULL}));
   return define_gauges(self, barostat, &fix->own);

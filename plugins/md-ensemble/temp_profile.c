@@ -109,7 +109,8 @@ static yoke_status take_grid(profile *compute, md_words *words, int dimension) {
   for (int axis = 0; axis < 3; axis++) {
     int64_t count = 1;
     if (strchr(styles[style], 'x' + axis))
-      YOKE_TRY(md_words_integer(words, "the number of bins", 1, MAX_BINS / compute->meter.bins, &count));
+      YOKE_TRY(
+          md_words_integer(words, "the number of bins", 1, MAX_BINS / compute->meter.bins, &count));
     compute->grid.counts[axis] = (int32_t)count;
     compute->meter.bins *= count;
   }

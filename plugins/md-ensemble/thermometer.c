@@ -51,8 +51,8 @@ yoke_status thermometer_freedom(md_instance *self, double *degrees) {
   if (!meter->counted) YOKE_TRY(thermometer_start(self));
   const int dimension = md_box_dimension(md_state_of(self)->box);
   const int axes = dimension - meter->unused_axes;
-  *degrees =
-      axes * meter->atoms - thermometer_extra(self) * axes / dimension - (double)(meter->streaming_axes * meter->bins);
+  *degrees = axes * meter->atoms - thermometer_extra(self) * axes / dimension -
+             (double)(meter->streaming_axes * meter->bins);
   if (*degrees >= 0 || meter->atoms == 0) return YOKE_OK;
   return md_refuse(self->origin, "the %.0f atoms of compute %s have %g degrees of freedom",
                    meter->atoms, self->id, *degrees);

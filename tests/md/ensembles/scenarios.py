@@ -131,7 +131,7 @@ SCENARIOS = {
         f"""
         compute a light temp/partial 1 1 0
         compute p all pressure a
-        fix f light npt {T} aniso 1 1 1
+        fix f light npt {T} iso 1 1 1
         fix_modify f temp a
         fix g heavy nve
         """,
