@@ -39,6 +39,7 @@ yoke_status md_potential(md_instance *self, int sources, double totals[MD_POTENT
   if (sources & MD_FROM_PAIRS) {
     YOKE_TRY(sum_pairs(simulation));
     for (int c = 0; c < MD_POTENTIAL_COLUMNS; c++) totals[c] = instances->pair_totals[c];
+    md_pair_add_tail(simulation, totals);
   }
   return sources & MD_FROM_FIXES ? add_fixes(simulation, totals) : YOKE_OK;
 }

@@ -32,7 +32,9 @@ yoke_status md_pair_take_exclusion(md_simulation *simulation, md_words *words);
 yoke_status md_pair_prepare(md_simulation *simulation, const md_words *words);
 // Collective. The forces of a step, which it may leave to the engine to finish.
 yoke_status md_pair_add_forces(md_simulation *simulation);
-// Collective. Of the latest forces: the totals with their tail corrections, and each atom's share.
+// For the volume as it is now, which a fix may have changed since the forces.
+void md_pair_add_tail(const md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]);
+// Collective. Of the latest forces, without tail corrections: the totals, and each atom's share.
 yoke_status md_pair_sum_potential(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]);
 yoke_status md_pair_share_potential(md_simulation *simulation, const md_words *asker,
                                     yoke_buffer *shares);

@@ -55,14 +55,15 @@ static yoke_status sum_shares(md_simulation *simulation, uint32_t terms,
 
 yoke_status md_pair_sum_potential(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
   if (many_body_terms(md_field_of(simulation)))
-    YOKE_TRY(sum_shares(simulation, ALL_TERMS, totals));
-  else
-    YOKE_TRY(md_engine_pair_totals(simulation->engine, totals));
+    return sum_shares(simulation, ALL_TERMS, totals);
+  return md_engine_pair_totals(simulation->engine, totals);
+}
+
+void md_pair_add_tail(const md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
   const md_tail *tail = &simulation->script->pair.tail;
   const double volume = md_box_volume(&simulation->model.box);
   for (int k = 0; k < 3; k++) totals[k] += tail->virial / volume;
   totals[MD_POTENTIAL_ENERGY] += tail->energy / volume;
-  return YOKE_OK;
 }
 
 static yoke_status require_current(const md_simulation *simulation, const md_words *words) {
