@@ -74,8 +74,8 @@ run 30"""
         self.assertGreater(abs(free[-1]["v_drift"]), 1e-3)
 
     def test_a_flip_under_npt_changes_only_the_description(self):
-        script = TILTED + "change_box all xy final 1.75 remap\n"
-        script += "fix f all npt temp 1 1 0.3 x 1 1 1 y 1 1 1 xy -3 -3 0.5 flip {}\n"
+        script = TILTED + "change_box all xy final 2.3 remap\n"
+        script += "fix f all npt temp 1 1 0.3 tri 1 1 1 flip {}\n"
         script += "variable centre equal xcm(heavy,x)\n"
         script += f"thermo_style custom step pe v_centre xy lx\n{EXACT}\nrun 40"
         flipped, kept = (t[-1] for t in self.tables(script.format("yes"), script.format("no")))

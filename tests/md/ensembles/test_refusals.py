@@ -30,11 +30,12 @@ CONFLICTS = {
 
 class Refusals(EnsembleCase):
     def test_mistakes_in_one_command(self):
-        self.write("in.test", CUBE + "\n".join(MISTAKES))
-        lines = self.yoke("check", "in.test", status=2).stderr.splitlines()
-        for number, cause in enumerate(MISTAKES.values(), CUBE.count("\n") + 1):
-            with self.subTest(cause):
-                self.assertIn(cause, "".join(x for x in lines if f"in.test:{number}:" in x))
+        line = CUBE.count("\n") + 1
+        for command, cause in MISTAKES.items():
+            with self.subTest(command):
+                message = self.script(CUBE + command, status=2).stderr
+                self.assertIn(f"in.test:{line}: ", message)
+                self.assertIn(cause, message)
 
     def test_commands_that_do_not_fit_together(self):
         for commands, cause in CONFLICTS.items():
