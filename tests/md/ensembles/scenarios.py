@@ -20,14 +20,12 @@ set region left type 2
 group heavy type 2
 group light type 1
 """
-LJ = """
-mass 1 1
-mass 2 2.5
-velocity all create 1.5 4711 loop geom
+FORCES = """
 pair_style lj/cut 2.2
 pair_coeff * * 1 1
 neigh_modify every 1 delay 0
 """
+LJ = "mass 1 1\nmass 2 2.5\nvelocity all create 1.5 4711 loop geom" + FORCES
 # Where the atoms do not follow the box, it matters at which steps they are wrapped into it.
 WRAP_ALWAYS = "neigh_modify check no\n"
 CUBE = "lattice fcc 0.85\nregion box block 0 3 0 3 -1 2" + ATOMS + LJ
@@ -171,7 +169,9 @@ SCENARIOS = {
         "f_f f_g",
     ),
     "deform lengths": deform(CUBE, "1 x final -0.1 3.2 y delta 0.1 0.05 z scale 1.1"),
-    "deform rates": deform(METAL + WRAP_ALWAYS, "3 x vel 0.1 y erate -0.03 z trate 0.05 xy trate 0.1 remap none"),
+    "deform rates": deform(
+        METAL + WRAP_ALWAYS, "3 x vel 0.1 y erate -0.03 z trate 0.05 xy trate 0.1 remap none"
+    ),
     "deform tilts": deform(TILTED, "1 xy final 0.5 xz delta 0.3 yz vel -0.4 x wiggle 0.1 0.3"),
     "deform at constant volume": deform(
         TILTED,

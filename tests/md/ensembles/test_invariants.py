@@ -3,7 +3,7 @@
 import numpy as np
 from ensembles import EnsembleCase
 from harness import main
-from scenarios import TILTED
+from scenarios import FORCES, TILTED
 
 LANGEVIN = "fix move all nve\nfix f all langevin 1 1.2 0.5 77 tally yes zero yes"
 NVT = "fix f all nvt temp 1 1.2 0.3"
@@ -90,7 +90,7 @@ run 30"""
         half = "run 20 start 0 stop 40\n"
         _, whole, resumed = self.tables(
             f"{TILTED}{fixes}{half}write_restart half.h5\n{half}",
-            f"read_restart half.h5\nneigh_modify every 1 delay 0\n{fixes}{half}",
+            f"read_restart half.h5\n{FORCES}{fixes}{half}",
         )
         for name, value in whole[-1].items():
             self.assertAlmostEqual(resumed[-1][name], value, delta=1e-10, msg=name)
