@@ -71,11 +71,11 @@ YOKE_FUNCTION bool yoke_locate(bool is_team, const yoke_extent &extent, yoke_sit
   return is_team || site.yoke_index[0] < extent.count[0];
 }
 
-#define YOKE_GPU_KERNEL(is_team, declare, name, ...)                                               \
+#define YOKE_GPU_KERNEL(is_team, bounds, declare, name, ...)                                       \
   __device__ yoke_signature yoke_signature_##name = YOKE_SIGNATURE(is_team, __VA_ARGS__);          \
   YOKE_FUNCTION void yoke_body_##name(yoke_site, YOKE_EACH(YOKE_DECLARE, __VA_ARGS__));            \
-  extern "C" __global__ void yoke_kernel_##name(const yoke_extent yoke_grid,                       \
-                                                YOKE_EACH(declare, __VA_ARGS__)) {                 \
+  extern "C" __global__ void bounds yoke_kernel_##name(const yoke_extent yoke_grid,                \
+                                                       YOKE_EACH(declare, __VA_ARGS__)) {          \
     yoke_site yoke_here;                                                                           \
     if (yoke_locate(is_team, yoke_grid, yoke_here))                                                \
       yoke_body_##name(yoke_here, YOKE_EACH(YOKE_NAME_OF, __VA_ARGS__));                           \
@@ -83,8 +83,10 @@ YOKE_FUNCTION bool yoke_locate(bool is_team, const yoke_extent &extent, yoke_sit
   YOKE_FUNCTION void yoke_body_##name(const yoke_site yoke_here,                                   \
                                       YOKE_EACH(YOKE_DECLARE, __VA_ARGS__))
 
-#define YOKE_FLAT(name, ...) YOKE_GPU_KERNEL(0, YOKE_DECLARE_IN_FLAT, name, __VA_ARGS__)
-#define YOKE_TEAM(name, ...) YOKE_GPU_KERNEL(1, YOKE_DECLARE_IN_TEAM, name, __VA_ARGS__)
+#define YOKE_FLAT(name, ...) YOKE_GPU_KERNEL(0, , YOKE_DECLARE_IN_FLAT, name, __VA_ARGS__)
+#define YOKE_TEAM(name, ...) YOKE_GPU_KERNEL(1, , YOKE_DECLARE_IN_TEAM, name, __VA_ARGS__)
+#define YOKE_WIDE_TEAM(name, ...)                                                                  \
+  YOKE_GPU_KERNEL(1, __launch_bounds__(YOKE_MAX_TEAM, 1), YOKE_DECLARE_IN_TEAM, name, __VA_ARGS__)
 
 YOKE_FUNCTION int yoke_member() { return threadIdx.x; }
 YOKE_FUNCTION int yoke_team_size() { return blockDim.x; }

@@ -57,5 +57,6 @@
 
 #define YOKE_FLAT(name, ...) YOKE_HOST_KERNEL(0, name, __VA_ARGS__)
 #define YOKE_TEAM(name, ...) YOKE_HOST_KERNEL(1, name, __VA_ARGS__)
+#define YOKE_WIDE_TEAM YOKE_TEAM
 
 #endif

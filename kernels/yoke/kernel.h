@@ -10,6 +10,7 @@
 //   YOKE_FLAT(name, ...)   The body runs once for each item, in any order.
 //   YOKE_TEAM(name, ...)   The body runs once for each member of each team. It must work for any
 //                          team size and lane width; both are 1 on the CPU.
+//   YOKE_WIDE_TEAM(...)    The same, with so few registers that a team can have YOKE_MAX_TEAM.
 //   YOKE_FUNCTION          Starts a function that kernels call.
 //   YOKE_CALLED_FUNCTION   The same for one that is never inlined.
 //   YOKE_TABLE             Starts an array in constant memory, which the host fills by name.
