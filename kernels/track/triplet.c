@@ -65,7 +65,7 @@ YOKE_FUNCTION bunch open_bunch(int64_t number, int64_t slot, YOKE_EACH(YOKE_DECL
   yoke_barrier();
 
 // Each team takes bunch after bunch, and keeps their index in shared memory where it fits.
-YOKE_TEAM(run_bunches, (int64_t, count), PARAMETERS) {
+YOKE_WIDE_TEAM(run_bunches, (int64_t, count), PARAMETERS) {
   YOKE_SHARED int32_t taken[1];
   for (;;) {
     if (yoke_member() == 0) taken[0] = yoke_atomic_add_int32(&tallies[TRIPLET_TALLY_NEXT_BUNCH], 1);

@@ -94,21 +94,28 @@ YOKE_FUNCTION uint32_t *claim_list(const bunch *self, triplet_candidate *candida
   return ARRAY(self, uint32_t, lists) + begin;
 }
 
-// A candidate that passes the cuts gets a rank, lists its hits, and bids for each.
+// All of a wave call it; a lane without a candidate has an empty window. One that passes the cuts
+// gets a rank, lists its hits, and bids for each.
 YOKE_FUNCTION triplet_sketch associate(const bunch *self, int32_t pair,
                                        triplet_candidate *candidate) {
-  const triplet_sketch failed = {0, 0};
   uint32_t usual[USUAL_HITS];
-  hit_list list = {usual, USUAL_HITS, 0};
-  gather_hits(self, candidate->road, &list);
-  if (!has_enough_hits(candidate->road, list.count)) return failed;
+  hit_list list = {usual, USUAL_HITS, 0}, whole = {NULL, 0, 0};
+  if (candidate->road.begin < candidate->road.end) gather_hits(self, candidate->road, &list);
+  rejoin_wave();
+  if (has_enough_hits(candidate->road, list.count))
+    whole.entries = claim_list(self, candidate, list.count);
+  whole.room = list.count;
   const bool is_usual = list.count <= USUAL_HITS;
-  hit_list whole = {claim_list(self, candidate, list.count), list.count, 0};
-  if (!whole.entries) return failed;
-  if (!is_usual) gather_hits(self, candidate->road, &whole);
-  const triplet_sketch sketch =
-      is_usual ? sift(self, pair, list, candidate) : sift(self, pair, whole, candidate);
-  for (int32_t k = 0; sketch.rank && k < candidate->hit_count; k++) {
+  triplet_sketch sketch = {0, 0};
+  if (whole.entries && !is_usual) {
+    gather_hits(self, candidate->road, &whole);
+    sketch = sift(self, pair, whole, candidate);
+  }
+  rejoin_wave();
+  if (whole.entries && is_usual) sketch = sift(self, pair, list, candidate);
+  const int32_t count = sketch.rank ? candidate->hit_count : 0;
+  for (int32_t k = 0; yoke_ballot(k < count); k++) {
+    if (k >= count) continue;
     const uint32_t entry = is_usual ? usual[k] : whole.entries[k];
     whole.entries[k] = entry;
     yoke_atomic_max_int64(&ARRAY(self, int64_t, best_ranks)[high_of(entry)], sketch.rank);
@@ -116,7 +123,7 @@ YOKE_FUNCTION triplet_sketch associate(const bunch *self, int32_t pair,
   return sketch;
 }
 
-YOKE_FUNCTION void make_candidate(const bunch *self, int32_t pair) {
+YOKE_FUNCTION triplet_candidate draw_candidate(const bunch *self, int32_t pair) {
   const uint32_t both = ARRAY(self, uint32_t, pairs)[pair];
   const triplet_seed *seeds = ARRAY(self, triplet_seed, seeds);
   const triplet_seed one = seeds[high_of(both)], other = seeds[low_of(both)];
@@ -125,18 +132,23 @@ YOKE_FUNCTION void make_candidate(const bunch *self, int32_t pair) {
   const triplet_point outer = centres[one.pivot < other.pivot ? low_of(both) : high_of(both)];
   triplet_candidate candidate = {road_through(inner, outer), 0, 0, 0, 0, {one.hit, other.hit}};
   candidate.road.begin = one.begin > other.begin ? one.begin : other.begin;
-  candidate.road.end = one.end < other.end ? one.end : other.end;
-  triplet_sketch sketch = {0, 0};
-  if (square_of(inner) < square_of(outer)) sketch = associate(self, pair, &candidate);
-  if (sketch.rank) ARRAY(self, triplet_candidate, candidates)[pair] = candidate;
-  ARRAY(self, triplet_sketch, sketches)[pair] = sketch;
-  ARRAY(self, int32_t, anchors)[pair] = self->tick[one.hit];
+  if (square_of(inner) < square_of(outer))
+    candidate.road.end = one.end < other.end ? one.end : other.end;
+  return candidate;
 }
 
 YOKE_FUNCTION void make_candidates(const bunch *self) {
   const int32_t count = self->counts->pairs;
-  for (int32_t pair = yoke_member(); pair < count; pair += yoke_team_size())
-    make_candidate(self, pair);
+  for (int32_t pair = yoke_member(); pair - yoke_lane() < count; pair += yoke_team_size()) {
+    rejoin_wave();
+    triplet_candidate candidate = draw_candidate(self, yoke_min(pair, count - 1));
+    if (pair >= count) candidate.road.end = 0;
+    const triplet_sketch sketch = associate(self, pair, &candidate);
+    if (pair >= count) continue;
+    if (sketch.rank) ARRAY(self, triplet_candidate, candidates)[pair] = candidate;
+    ARRAY(self, triplet_sketch, sketches)[pair] = sketch;
+    ARRAY(self, int32_t, anchors)[pair] = self->tick[candidate.seed_hits[0]];
+  }
 }
 
 #endif

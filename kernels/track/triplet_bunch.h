@@ -50,6 +50,10 @@ YOKE_FUNCTION int32_t low_of(uint32_t word) { return (int32_t)(word & 0xFFFF); }
 
 YOKE_FUNCTION int lowest_bit(uint64_t bits) { return yoke_popcount(~bits & (bits - 1)); }
 
+// All of a wave call it. In a loop with atomics, a GPU lets lanes that have parted stay apart, and
+// then runs the same code once for each group of them.
+#define rejoin_wave() ((void)yoke_ballot(true))
+
 // Most lists are no longer, and so are made only once: a longer one is made again in its place.
 enum { USUAL_HITS = 48 };
 

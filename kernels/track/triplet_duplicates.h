@@ -15,11 +15,13 @@ YOKE_FUNCTION int32_t count_own(const bunch *self, const triplet_candidate *own,
   return count;
 }
 
+// A whole wave counts.
 YOKE_FUNCTION int32_t count_shared(const bunch *self, const triplet_candidate *own, int32_t rival) {
   const triplet_road road = ARRAY(self, triplet_candidate, candidates)[rival].road;
   const uint32_t *entries = ARRAY(self, uint32_t, lists) + own->list_begin;
   int32_t shared = 0;
-  for (int32_t k = 0; k < own->hit_count; k++) shared += belongs(self, road, entries[k]);
+  for (int32_t k = yoke_lane(); k - yoke_lane() < own->hit_count; k += YOKE_LANES)
+    shared += yoke_popcount(yoke_ballot(k < own->hit_count && belongs(self, road, entries[k])));
   return shared;
 }
 
@@ -38,7 +40,9 @@ YOKE_FUNCTION bool is_beaten(const bunch *self, int32_t pair, int32_t begin, int
     const bool is_suspect =
         other.rank > sketch.rank &&
         own.hit_count - yoke_popcount(sketch.hit_bits & ~other.hit_bits) > allowed;
-    if (yoke_ballot(is_suspect && count_shared(self, &own, rival) > allowed)) return true;
+    for (uint64_t suspects = yoke_ballot(is_suspect); suspects; suspects &= suspects - 1)
+      if (count_shared(self, &own, rival - yoke_lane() + lowest_bit(suspects)) > allowed)
+        return true;
   }
   return false;
 }
@@ -71,6 +75,7 @@ YOKE_FUNCTION void drop_duplicates(const bunch *self) {
   for (int32_t first = yoke_member() - yoke_lane(); first < count; first += yoke_team_size()) {
     const int32_t pair = first + yoke_lane();
     verdict own = {false, 0, 0};
+    rejoin_wave();
     if (pair < count) own = judge(self, pair);
     for (uint64_t open = yoke_ballot(own.rivals_end > 0); open; open &= open - 1) {
       const int lane = lowest_bit(open);

@@ -165,7 +165,9 @@ YOKE_FUNCTION void report_track(const bunch *self, const triplet_candidate *cand
 
 YOKE_FUNCTION void report_tracks(const bunch *self) {
   const int32_t count = self->counts->tracks;
-  for (int32_t k = yoke_member(); k < count; k += yoke_team_size()) {
+  for (int32_t k = yoke_member(); k - yoke_lane() < count; k += yoke_team_size()) {
+    rejoin_wave();
+    if (k >= count) continue;
     const triplet_candidate candidate =
         ARRAY(self, triplet_candidate, candidates)[ARRAY(self, int32_t, tracks)[k]];
     report_track(self, &candidate);

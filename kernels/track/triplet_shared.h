@@ -25,7 +25,7 @@
   apply(index_hits) apply(make_triplets) apply(pair_triplets) apply(make_candidates)               \
       apply(drop_duplicates) apply(make_skewlets) apply(report_tracks)
 
-enum { TRIPLET_TEAM_SIZE = 256, TRIPLET_TIERS = 3 };
+enum { TRIPLET_TEAM_SIZE = 512, TRIPLET_TIERS = 3 };
 
 typedef struct triplet_settings {
   int32_t lifetime; // in ticks

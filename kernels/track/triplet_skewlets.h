@@ -18,6 +18,17 @@ YOKE_FUNCTION int32_t bin_of(const straw_skewlet_bins *bins, float along) {
   return bins->first + (int32_t)yoke_min(yoke_max(bin, 0.0F), (float)(bins->count - 1));
 }
 
+// A bit for each of the 64 entries from `first` on.
+YOKE_FUNCTION uint64_t in_time_with(const bunch *self, int32_t hit, int32_t first, int32_t end) {
+  const int32_t tick = self->tick[hit];
+  uint64_t found = 0;
+  for (int k = 0; k < yoke_min(end - first, 64); k++) {
+    const int32_t lag = self->tick[high_of(self->entries[first + k])] - tick;
+    found |= (uint64_t)(yoke_abs(lag) <= SETTINGS.lifetime) << k;
+  }
+  return found;
+}
+
 // Counts the skewlets of a hit in the inner layer into the ends of their bins, and also files them
 // unless `skewlets` is NULL.
 YOKE_FUNCTION void join_hit(const bunch *self, int32_t pair, uint32_t entry,
@@ -32,26 +43,33 @@ YOKE_FUNCTION void join_hit(const bunch *self, int32_t pair, uint32_t entry,
   const float z_high = tube.z_high - DETECTOR.z_middle + SETTINGS.skewlet_reach;
   const tube_range crossed =
       tubes_between(&outer, yoke_fma(closing, z_low, place), yoke_fma(closing, z_high, place));
-  const int32_t hit = high_of(entry), tick = self->tick[hit], end = self->tube_starts[crossed.end];
-  for (int32_t at = self->tube_starts[crossed.begin]; at < end; at++) {
-    const int32_t other = high_of(self->entries[at]);
-    if (yoke_abs(self->tick[other] - tick) > SETTINGS.lifetime) continue;
-    const float z = (place_of(&outer, low_of(self->entries[at])) - place) / closing;
-    const triplet_skewlet skewlet = {yoke_fma(inner.lean, z, place), z + DETECTOR.z_middle,
-                                     yoke_min(hit, other), yoke_max(hit, other)};
-    const int32_t filed =
-        yoke_atomic_add_int32(&self->bin_starts[bin_of(&bins, skewlet.along) + 1], 1);
-    if (skewlets) skewlets[filed] = skewlet;
-  }
+  const int32_t hit = high_of(entry), end = self->tube_starts[crossed.end];
+  for (int32_t first = self->tube_starts[crossed.begin]; first < end; first += 64)
+    for (uint64_t left = in_time_with(self, hit, first, end); left; left &= left - 1) {
+      const uint32_t other = self->entries[first + lowest_bit(left)];
+      const float z = (place_of(&outer, low_of(other)) - place) / closing;
+      const triplet_skewlet skewlet = {yoke_fma(inner.lean, z, place), z + DETECTOR.z_middle,
+                                       yoke_min(hit, high_of(other)),
+                                       yoke_max(hit, high_of(other))};
+      const int32_t filed =
+          yoke_atomic_add_int32(&self->bin_starts[bin_of(&bins, skewlet.along) + 1], 1);
+      if (skewlets) skewlets[filed] = skewlet;
+    }
 }
 
+// The waves go through the pairs of layers one after another, without starting anew for each.
 YOKE_FUNCTION void join_hits(const bunch *self, triplet_skewlet *skewlets) {
+  int32_t ahead = yoke_member() - yoke_lane();
   for (int32_t pair = 0; pair < DETECTOR.pair_count; pair++) {
     const int32_t outer_row = self->bins[(int64_t)pair * DETECTOR.sector_count].outer_row;
     const int32_t end = self->tube_starts[sector_row(self, outer_row, 0)->first];
-    for (int32_t at = self->tube_starts[sector_row(self, outer_row - 1, 0)->first] + yoke_member();
-         at < end; at += yoke_team_size())
-      join_hit(self, pair, self->entries[at], skewlets);
+    int32_t first = self->tube_starts[sector_row(self, outer_row - 1, 0)->first] + ahead;
+    for (; first < end; first += yoke_team_size()) {
+      rejoin_wave();
+      if (first + yoke_lane() < end)
+        join_hit(self, pair, self->entries[first + yoke_lane()], skewlets);
+    }
+    ahead = (first - end) / YOKE_LANES * YOKE_LANES;
   }
 }
 

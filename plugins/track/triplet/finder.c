@@ -16,7 +16,7 @@ const char *const triplet_bunchings[] = {"device", "host", NULL};
 const char *const triplet_associations[] = {"sector-rows", "every-hit", NULL};
 
 enum {
-  MOST_TEAMS = 768,     // more than a card runs at once
+  MOST_TEAMS = 384,     // more than a card runs at once
   MOST_LAUNCHERS = 192, // CUDA lets 2048 launches from the device be pending; a bunch has 8
 };
 

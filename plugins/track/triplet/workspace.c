@@ -5,11 +5,11 @@
 enum {
   ALIGNMENT = 128,
   BUDGET_BYTES = 1 << 30,
-  MOST_SHARED_BYTES = 56 << 10 // lets four teams share a multiprocessor of today
+  MOST_SHARED_BYTES = 56 << 10 // within what any card grants a team
 };
 
 // Enough for collisions at 20 MHz and more, in hundredths of a bunch's hits.
-static const int32_t usual_shares[TRIPLET_ROOM_COUNT] = {100, 20, 100, 600, 60};
+static const int32_t usual_shares[TRIPLET_ROOM_COUNT] = {125, 20, 100, 800, 80};
 
 // Beyond these a burst would take minutes.
 static const struct {
