@@ -45,9 +45,27 @@ static int count_below(const int *rising, int count, int value) {
   return below;
 }
 
+static void prepare_live_terms(source *s) {
+  for (int t = 0; t < s->term_count; t++) {
+    const yoke_term *term = &s->w.terms[t];
+    yoke_term_plan *plan = &s->w.plans[t];
+    const bool is_fixed = term->kind != NODE_NUMBER && !(term->traits & TERM_VARIES);
+    if (!plan->is_live || !is_fixed || plan->prepared) continue;
+    if (s->w.outputs->prepared) s->w.outputs->prepared[s->translation->prepared_count] = t;
+    plan->prepared = ++s->translation->prepared_count;
+  }
+}
+
 static void assign_places(source *s) {
   yoke_translation *out = s->translation;
+  // What a radial slope needs comes first, so a kernel that wants no more loads it in one piece.
+  if (s->w.outputs->prepared) {
+    s->w.plans[s->w.outputs->slopes[0]].is_live = true;
+    mark_operands(s);
+    prepare_live_terms(s);
+  }
   mark_for_points(s, s->w.outputs->slope_count);
+  prepare_live_terms(s);
   for (int t = 0; t < s->term_count; t++) {
     const yoke_term *term = &s->w.terms[t];
     yoke_term_plan *plan = &s->w.plans[t];
@@ -55,10 +73,7 @@ static void assign_places(source *s) {
       plan->place = count_below(out->variables, out->variable_count, term->index);
     if (term->kind == NODE_PARAMETER)
       plan->place = count_below(out->parameters, out->parameter_count, term->index);
-    if (!plan->is_live || term->kind == NODE_NUMBER) continue;
-    if (!(term->traits & TERM_VARIES)) plan->prepared = ++out->prepared_count;
-    if (plan->prepared && s->w.outputs->prepared) s->w.outputs->prepared[plan->prepared - 1] = t;
-    if (term->kind == NODE_TABLE) {
+    if (plan->is_live && term->kind == NODE_TABLE) {
       plan->place = out->table_size;
       out->table_size += s->w.outputs->functions[term->index].table_size;
     }

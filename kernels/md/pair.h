@@ -25,7 +25,7 @@ typedef struct md_pair_row {
 } md_pair_row;
 
 YOKE_FUNCTION md_pair_row md_pair_row_of(const md_pair_entry *table, const md_site *site) {
-  const md_pair_entry *entries = table + (MD_TYPES > 1 ? (int)site->tag * MD_TYPES : 0);
+  const md_pair_entry *entries = table + (MD_TYPES > 1 ? (uint32_t)site->tag * MD_TYPES : 0);
   const md_pair_row row = {table, entries, entries[0], entries[MD_TYPES - 1]};
   return row;
 }
@@ -41,7 +41,7 @@ YOKE_FUNCTION void md_pair_look_up(const md_pair_row *row, const md_site *other,
 #if MD_TYPES == 1 || (MD_TYPES == 2 && MD_PAIR_WIDTH <= 8)
 #define MD_LOOK_UP(c) md_choose(other->tag, row->first.columns[c], row->last.columns[c])
 #elif YOKE_ON_GPU
-  const md_pair_entry entry = row->entries[(int)other->tag]; // wide loads
+  const md_pair_entry entry = row->entries[(uint32_t)other->tag]; // wide loads
 #define MD_LOOK_UP(c) entry.columns[c]
 #else
 #define MD_LOOK_UP(c) row->entries[(int)other->tag].columns[c] // gathers, which vectorise
@@ -59,36 +59,37 @@ typedef struct md_pair_term {
 // A lone style is evaluated without a branch. Of several, a GPU skips those that no lane needs.
 #define MD_ADD_STYLE(name, bit, column, table_at, shifts)                                          \
   {                                                                                                \
-    const bool acts = (r2 < columns[column]) & (bool)(styles >> (bit)&1);                          \
+    const bool acts = (r2 < columns[column]) & counts & (bool)((styles >> (bit)) & 1);             \
     const md_real *table = (const md_real *)row->table + (table_at);                               \
     const md_pair_input pair = {r2, columns + (column) + 1, table};                                \
     const md_pair_input at_cutoff = {columns[column], pair.coefficients, table};                   \
-    if (acts || MD_PAIR_STYLE_COUNT == 1 || !YOKE_ON_GPU) {                                        \
-      const md_real force = name##_force(pair);                                                    \
-      const md_real energy = name##_energy(pair) - ((shifts) ? name##_energy(at_cutoff) : 0);      \
-      term.force += acts ? force : 0;                                                              \
-      term.energy += acts ? energy : 0;                                                            \
+    if (MD_PAIR_STYLE_COUNT == 1 || !YOKE_ON_GPU || acts) {                                        \
+      const md_real push = name##_force(pair);                                                     \
+      const md_real level = name##_energy(pair) - ((shifts) ? name##_energy(at_cutoff) : 0);       \
+      force += acts ? push : 0;                                                                    \
+      energy += acts ? level : 0;                                                                  \
     }                                                                                              \
   }
 
-// `styles` has a bit for each that counts.
+// Of the styles that have their bit in `styles`, and zero unless the pair `counts`.
 YOKE_FUNCTION md_pair_term md_some_pairs_between(const md_site_frame *frame, const md_pair_row *row,
                                                  const md_site *site, const md_site *other,
-                                                 uint32_t styles) {
+                                                 uint32_t styles, bool counts) {
   md_real columns[MD_PAIR_WIDTH];
   md_pair_look_up(row, other, columns);
-  // Only to minus zero is an addition free.
-  md_pair_term term = {md_separation(frame, site, other), (md_real)-0.0, (md_real)-0.0};
-  const md_real r2 = md_length2(term.separation);
-  (void)r2, (void)styles;
+  const md_vector separation = md_separation(frame, site, other);
+  const md_real r2 = md_length2(separation);
+  md_real force = (md_real)-0.0, energy = (md_real)-0.0; // only to minus zero is an addition free
+  (void)r2, (void)styles, (void)counts;
   MD_PAIR_STYLES(MD_ADD_STYLE)
+  const md_pair_term term = {separation, force, energy};
   return term;
 }
 
 YOKE_FUNCTION md_pair_term md_pair_between(const md_site_frame *frame, const md_pair_row *row,
                                            const md_site *site, const md_site *other,
                                            bool is_padding) {
-  return md_some_pairs_between(frame, row, site, other, is_padding ? 0 : ~0U);
+  return md_some_pairs_between(frame, row, site, other, ~0U, !is_padding);
 }
 
 #endif

@@ -17,7 +17,8 @@ YOKE_TEAM(sum_between, (int64_t, stretch), (int64_t, count), (md_site_frame, fra
       for (int k = 0; k < yoke_list_size(&list); k++) {
         const int32_t j = list.entries[k];
         if (j == i || !(groups[j] & other)) continue;
-        const md_pair_term term = md_some_pairs_between(&frame, &row, &site, &sites[j], styles);
+        const md_pair_term term =
+            md_some_pairs_between(&frame, &row, &site, &sites[j], styles, true);
         const bool comes_twice = own & other && groups[j] & group;
         sums[0] += term.force * term.separation.x;
         sums[1] += term.force * term.separation.y;

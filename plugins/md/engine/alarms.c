@@ -27,7 +27,8 @@ static yoke_status report_bad_force(md_engine *engine, const md_alarms *own) {
   YOKE_TRY(reduce(engine, YOKE_MINIMUM, &atom, 1));
   return yoke_stage_fail(engine->stage, YOKE_FAILED,
                          "the force on atom %" PRId64 " is not finite at step %" PRId64
-                         "; look for overlapping atoms, or shorten the timestep",
+                         "; look for atoms that overlap or are closer than a pair table begins, or "
+                         "shorten the timestep",
                          atom, step);
 }
 

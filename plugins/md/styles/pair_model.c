@@ -46,12 +46,16 @@ static yoke_status fill_entry(md_model *model, const md_words *words, const md_t
     term->pair.derive(term->instance, values, entry + 1);
   else
     memcpy(entry + 1, values->parameters, term->coefficient_count * sizeof *entry);
-  for (int c = 1; c <= term->coefficient_count; c++)
-    if (!(fabs(entry[c]) <= (model->double_precision ? DBL_MAX : FLT_MAX)))
+  // An infinite one may belong to a branch that is never taken.
+  for (int c = 1; c <= term->coefficient_count; c++) {
+    const bool overflows =
+        !model->double_precision && isfinite(entry[c]) && fabs(entry[c]) > FLT_MAX;
+    if (overflows || isnan(entry[c]))
       return md_refuse(words,
                        "the pair coefficients of types %d and %d are not finite%s; check the signs "
                        "and sizes in their pair_coeff",
-                       i, j, isfinite(entry[c]) ? " in mixed precision" : "");
+                       i, j, overflows ? " in mixed precision" : "");
+  }
   return YOKE_OK;
 }
 
