@@ -29,7 +29,8 @@ const md_state *md_state_of(md_instance *self) {
                                 .running = run->active,
                                 .minimising = run->minimising,
                                 .starting = instances->starting,
-                                .double_precision = model->double_precision};
+                                .double_precision = model->double_precision,
+                                .cutoff = model->pair.cutoff};
   return &instances->state;
 }
 

@@ -17,6 +17,7 @@ typedef struct md_units {
   // For buffers and datasets.
   const char *length, *time, *mass, *velocity, *force, *energy, *temperature, *pressure, *density;
   double coulomb; // charge^2 / length -> energy
+  const char *area, *velocity_squared, *pressure_volume, *energy_velocity; // names too
 } md_units;
 
 // This struct and md_units are md's own, and may grow at their ends.
@@ -33,6 +34,7 @@ typedef struct md_state {
   bool running, minimising;
   bool starting;         // the forces in hand are a run's first, and no step has led to them
   bool double_precision; // of md_real in this run's kernels
+  double cutoff;         // the pair style's largest, as of the latest run
 } md_state;
 
 // Holds until the callback that asked for it returns.
