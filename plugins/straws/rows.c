@@ -79,6 +79,20 @@ static yoke_status refuse_offset(const line *row, int32_t k, double offset) {
                       offset, wire->row_label, wire->sector_label);
 }
 
+static yoke_status check_extent(const line *row) {
+  for (int32_t k = 0; k < row->count; k++) row->scratch[k] = row->wires[k].z_low;
+  const double low = median(row->scratch, row->count);
+  for (int32_t k = 0; k < row->count; k++) row->scratch[k] = row->wires[k].z_high;
+  const double high = median(row->scratch, row->count), length = high - low;
+  // Generous, since most tubes of a short stereo row may be shortened.
+  for (const straw_wire *wire = row->wires; wire < row->wires + row->count; wire++)
+    if (wire->z_low > high + length || wire->z_high < low - length)
+      return straw_refuse(row->survey, wire,
+                          "starts at z = %.4g cm, far from its row, which runs from %.4g to %.4g",
+                          wire->z_low, low, high);
+  return YOKE_OK;
+}
+
 static yoke_status find_stray(line *row) {
   if (row->count < 3) return YOKE_OK;
   estimate_step(row);
@@ -88,7 +102,9 @@ static yoke_status find_stray(line *row) {
   for (int32_t k = 1; k < row->count; k++)
     if (fabs(across(row, k) - distance) > fabs(across(row, farthest) - distance)) farthest = k;
   const double offset = fabs(across(row, farthest) - distance);
-  return offset > 2 * GROSS_TOLERANCE * row->step ? refuse_offset(row, farthest, offset) : YOKE_OK;
+  if (offset > 2 * GROSS_TOLERANCE * row->step) return refuse_offset(row, farthest, offset);
+  YOKE_TRY(check_lean(row));
+  return check_extent(row);
 }
 
 static yoke_status check_spacing(const line *row) {

@@ -99,6 +99,7 @@ class Geometry(StrawCase):
             (5, {"row": 2}, "tube 8985 lies 1.2 cm off its place"),
             (5, {"dz": 2}, "tube 8985 has a direction of length 2"),
             (5, {"dx": 0.05}, "tube 8985 does not lean as row 1"),
+            (5, {"z": 1000}, "tube 8985 starts at z = 950 cm, far from its row"),
             (5, {"half_length": 0}, "tube 8985 needs a positive half_length"),
             (5, {"row": 1.5}, "column 9 (row): 1.5 is no whole number"),
         ]
