@@ -4,36 +4,29 @@
 
 #include "output/number_format.h"
 #include "output/snapshot.h"
-#include "script/command.h"
+#include "values/attribute.h"
+#include "values/reference.h"
 
-typedef enum md_quantity {
-  MD_QUANTITY_ID,
-  MD_QUANTITY_TYPE,
-  MD_QUANTITY_ELEMENT,
-  MD_QUANTITY_MASS,
-  MD_QUANTITY_RANK,
-  MD_QUANTITY_POSITION,
-  MD_QUANTITY_SCALED,
-  MD_QUANTITY_UNWRAPPED,
-  MD_QUANTITY_SCALED_UNWRAPPED,
-  MD_QUANTITY_IMAGE,
-  MD_QUANTITY_VELOCITY,
-  MD_QUANTITY_FORCE
-} md_quantity;
-
-typedef struct md_column {
-  const char *name;
-  md_quantity quantity;
+typedef struct md_dump_column {
+  char name[MD_REFERENCE_BYTES];
   md_value_kind kind;
-  int axis; // for a rank, the number of the first
-} md_column;
+  const md_attribute *attribute; // NULL for a reference; for `element`, the type
+  md_reference reference;
+  int extra; // where a snapshot has the reference's values
+} md_dump_column;
 
-// NULL where there is none of that name.
-const md_column *md_column_find(const char *name);
-// The column that the next word names.
-yoke_status md_column_take(md_words *words, const md_column **column);
+// Of an attribute that exists, or `element`.
+md_dump_column md_column_named(const char *name);
+// The column that the next word names. With `more`, that may be a range such as c_ID[*]; `*more`
+// then says how many columns follow, and `next` steps to each.
+yoke_status md_column_take(md_simulation *simulation, md_words *words, md_dump_column *column,
+                           int64_t *more);
+void md_column_next(md_dump_column *column);
 
-// An element's value is the atom's type.
-double md_column_value(const md_column *column, const md_model *model, const md_atom_record *atom);
+// Collective. Copies a reference's values into a snapshot whose atoms still lie as on the device.
+yoke_status md_column_fetch(const md_dump_column *column, md_simulation *simulation,
+                            const md_words *words, md_snapshot *snapshot);
+double md_column_value(const md_dump_column *column, const md_model *model,
+                       const md_snapshot *snapshot, const md_atom_record *atom);
 
 #endif

@@ -10,13 +10,10 @@ static const struct {
   const char *name;
   md_dump_style style;
   bool compressed;
-} styles[] = {{"atom", MD_DUMP_ATOM, false},
-              {"custom", MD_DUMP_CUSTOM, false},
-              {"xyz", MD_DUMP_XYZ, false},
-              {"atom/gz", MD_DUMP_ATOM, true},
-              {"custom/gz", MD_DUMP_CUSTOM, true},
-              {"xyz/gz", MD_DUMP_XYZ, true},
-              {0}};
+} styles[] = {{"atom", MD_DUMP_ATOM, false},   {"custom", MD_DUMP_CUSTOM, false},
+              {"xyz", MD_DUMP_XYZ, false},     {"dcd", MD_DUMP_DCD, false},
+              {"atom/gz", MD_DUMP_ATOM, true}, {"custom/gz", MD_DUMP_CUSTOM, true},
+              {"xyz/gz", MD_DUMP_XYZ, true},   {0}};
 
 yoke_status md_dump_take_name(md_words *words, const char *what, char *name, size_t size) {
   const char *word = NULL;
@@ -40,6 +37,9 @@ static yoke_status take_file(md_dump *dump, md_simulation *simulation, md_words 
                        suffix);
   if (compressed && strcmp(suffix, ".gz") != 0)
     return md_refuse(words, "the file of a /gz style must end in .gz");
+  if (dump->style == MD_DUMP_DCD && (star || !strcmp(suffix, ".gz")))
+    return md_refuse(words,
+                     "the style dcd writes one file, uncompressed, so its name has no * or .gz");
   if (strchr(name, '%'))
     return md_refuse(words, "a file for each rank ('%%' in the name) is not supported; without "
                             "the '%%', all ranks write one file");
@@ -49,25 +49,38 @@ static yoke_status take_file(md_dump *dump, md_simulation *simulation, md_words 
 }
 
 static void add_fields(md_dump *dump, const char *const *names) {
-  for (; *names; names++) dump->fields[dump->field_count++].column = md_column_find(*names);
+  for (; *names; names++) dump->fields[dump->field_count++].column = md_column_named(*names);
 }
 
 #define ADD_FIELDS(dump, ...) add_fields(dump, (const char *const[]){__VA_ARGS__, NULL})
 
 void md_dump_choose_fields(md_dump *dump) {
-  if (dump->style != MD_DUMP_ATOM) return;
+  if (dump->style != MD_DUMP_ATOM && dump->style != MD_DUMP_DCD) return;
   dump->field_count = 0;
+  if (dump->style == MD_DUMP_DCD) {
+    if (dump->unwrapped) ADD_FIELDS(dump, "xu", "yu", "zu");
+    if (!dump->unwrapped) ADD_FIELDS(dump, "x", "y", "z");
+    return;
+  }
   ADD_FIELDS(dump, "id", "type");
   if (dump->scaled) ADD_FIELDS(dump, "xs", "ys", "zs");
   if (!dump->scaled) ADD_FIELDS(dump, "x", "y", "z");
   if (dump->with_images) ADD_FIELDS(dump, "ix", "iy", "iz");
 }
 
-static yoke_status take_fields(md_dump *dump, md_words *words, bool periodic) {
+static yoke_status take_fields(md_dump *dump, md_simulation *simulation, md_words *words,
+                               bool periodic) {
   do {
-    if (dump->field_count == MD_MAX_COLUMNS)
+    md_dump_column column;
+    int64_t more = 0;
+    YOKE_TRY(md_column_take(simulation, words, &column, &more));
+    if (dump->field_count + more >= MD_MAX_COLUMNS)
       return md_refuse(words, "a dump has at most %d attributes", MD_MAX_COLUMNS);
-    YOKE_TRY(md_column_take(words, &dump->fields[dump->field_count++].column));
+    dump->fields[dump->field_count++].column = column;
+    for (; more > 0; more--) {
+      md_column_next(&column);
+      dump->fields[dump->field_count++].column = column;
+    }
   } while (md_words_left(words) && (periodic || strcmp(md_words_peek(words), "modify") != 0));
   return YOKE_OK;
 }
@@ -94,7 +107,7 @@ yoke_status md_dump_parse(md_dump *dump, md_simulation *simulation, md_words *wo
       dump->elements[type][0] = 'C';
   if (dump->style == MD_DUMP_XYZ) ADD_FIELDS(dump, "element", "x", "y", "z");
   md_dump_choose_fields(dump);
-  return dump->style == MD_DUMP_CUSTOM ? take_fields(dump, words, periodic) : YOKE_OK;
+  return dump->style == MD_DUMP_CUSTOM ? take_fields(dump, simulation, words, periodic) : YOKE_OK;
 }
 
 // Cuts the next field's part off a line format. For the style `custom` that is a word. The other
@@ -114,14 +127,14 @@ yoke_status md_dump_choose_formats(md_dump *dump, const md_words *words) {
   const char *line = dump->line_format;
   for (int k = 0; k < dump->field_count; k++) {
     md_field *field = &dump->fields[k];
-    const md_value_kind kind = field->column->kind;
+    const md_value_kind kind = field->column.kind;
     char part[sizeof dump->line_format];
     const size_t length = cut_part(dump, &line, k + 1 == dump->field_count);
     snprintf(part, sizeof part, "%.*s", (int)length, line);
     line += length;
     if (dump->line_format[0] && !length)
       return md_refuse(words, "the format line '%s' has nothing for the attribute %s",
-                       dump->line_format, field->column->name);
+                       dump->line_format, field->column.name);
     const char *problem =
         md_number_format_parse(&field->format, kind, length ? part : defaults[kind]);
     if (field->chosen.text[0])
@@ -129,7 +142,7 @@ yoke_status md_dump_choose_formats(md_dump *dump, const md_words *words) {
     else if (kind != MD_TEXT && dump->kind_formats[kind].text[0])
       field->format = dump->kind_formats[kind];
     else if (problem)
-      return md_refuse(words, "the format '%s' for the attribute %s %s", part, field->column->name,
+      return md_refuse(words, "the format '%s' for the attribute %s %s", part, field->column.name,
                        problem);
   }
   return YOKE_OK;

@@ -7,13 +7,18 @@
 
 #include <limits.h>
 
-enum { MD_MAX_COLUMNS = 64, MD_MAX_THRESHOLDS = 16, MD_NAME_BYTES = 64, MD_ELEMENT_BYTES = 32 };
+enum { MD_MAX_COLUMNS = 128, MD_MAX_THRESHOLDS = 16, MD_NAME_BYTES = 64, MD_ELEMENT_BYTES = 32 };
 
 // Bits, so that a keyword can list the styles that it applies to.
-typedef enum md_dump_style { MD_DUMP_ATOM = 1, MD_DUMP_CUSTOM = 2, MD_DUMP_XYZ = 4 } md_dump_style;
+typedef enum md_dump_style {
+  MD_DUMP_ATOM = 1,
+  MD_DUMP_CUSTOM = 2,
+  MD_DUMP_XYZ = 4,
+  MD_DUMP_DCD = 8
+} md_dump_style;
 
 typedef struct md_field {
-  const md_column *column;
+  md_dump_column column;
   char heading[MD_NAME_BYTES]; // empty: the column's name
   md_number_format chosen;     // by `format N`
   md_number_format format;     // in use
@@ -30,7 +35,7 @@ typedef enum md_comparison {
 } md_comparison;
 
 typedef struct md_threshold {
-  const md_column *column;
+  md_dump_column column;
   md_comparison comparison;
   double value;
 } md_threshold;
@@ -45,13 +50,15 @@ typedef struct md_dump {
   char every_variable[MD_NAME_BYTES]; // if not empty, it gives `next_step` in place of `every`
   int64_t next_step, last_step;       // the last is -1 before the first frame
   bool first;
+  char skip_variable[MD_NAME_BYTES]; // if not empty, a frame is left out where it is not 0
 
   // Which atoms, and in what order.
   uint32_t group;
   char region[MD_NAME_BYTES];
   md_threshold thresholds[MD_MAX_THRESHOLDS];
   int threshold_count;
-  int sort_field; // from 1, negative for a falling order; 0 sorts by id
+  int extra_count; // of references among the fields and thresholds
+  int sort_field;  // from 1, negative for a falling order; 0 sorts by id
 
   // What a frame looks like.
   md_field fields[MD_MAX_COLUMNS];
@@ -59,7 +66,7 @@ typedef struct md_dump {
   char line_format[1024];
   md_number_format kind_formats[MD_REAL + 1];
   char elements[MD_MAX_TYPES][MD_ELEMENT_BYTES];
-  bool scaled, with_images, wrapped, with_header, with_time, with_units;
+  bool scaled, unwrapped, with_images, wrapped, with_header, with_time, with_units;
 
   // Where.
   char path[PATH_MAX];
@@ -67,6 +74,7 @@ typedef struct md_dump {
   int pad;
   bool append, flush, has_frames;
   md_text_file *file;
+  int64_t frames, atoms; // in a DCD file, which has the same atoms throughout
 } md_dump;
 
 // Takes "GROUP STYLE [N] FILE ATTRIBUTES...", up to a word "modify" if the dump is not `periodic`.
@@ -76,7 +84,7 @@ yoke_status md_dump_modify(md_dump *dump, md_simulation *simulation, md_words *w
 // Copies the next word, and refuses one that is too long.
 yoke_status md_dump_take_name(md_words *words, const char *what, char *name, size_t size);
 
-// Settles the fields of the style `atom`, which `scale` and `image` change.
+// Settles the fields of the styles `atom` and `dcd`, which `scale`, `image` and `unwrap` change.
 void md_dump_choose_fields(md_dump *dump);
 // Settles every field's format.
 yoke_status md_dump_choose_formats(md_dump *dump, const md_words *words);
@@ -84,7 +92,10 @@ yoke_status md_dump_choose_formats(md_dump *dump, const md_words *words);
 // The rest is collective. `prepare` comes before frames, and opens the file if there is one for
 // all.
 yoke_status md_dump_prepare(md_dump *dump, md_simulation *simulation, const md_words *words);
-yoke_status md_dump_write_frame(md_dump *dump, md_simulation *simulation, double time);
+yoke_status md_dump_write_frame(md_dump *dump, md_simulation *simulation, const md_words *words,
+                                double time);
 yoke_status md_dump_close(md_dump *dump);
+yoke_status md_dcd_write_frame(md_dump *dump, md_simulation *simulation, const md_words *words,
+                               const md_snapshot *snapshot);
 
 #endif

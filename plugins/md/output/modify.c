@@ -14,10 +14,19 @@ typedef struct request {
 static yoke_status set_every(const request *ask) {
   md_dump *dump = ask->dump;
   const char *word = md_words_peek(ask->words);
-  if (word && !strncmp(word, "v_", 2))
+  const bool follows_variable = word && !strncmp(word, "v_", 2);
+  if (dump->style == MD_DUMP_DCD && (follows_variable || dump->last_step >= 0))
+    return md_refuse(ask->words, "a DCD file has one fixed interval");
+  if (follows_variable)
     return md_dump_take_name(ask->words, "variable", dump->every_variable, MD_NAME_BYTES);
   dump->every_variable[0] = 0;
   return md_words_integer(ask->words, "interval", 1, INT64_MAX, &dump->every);
+}
+
+static yoke_status set_skip(const request *ask) {
+  YOKE_TRY(md_dump_take_name(ask->words, "variable", ask->dump->skip_variable, MD_NAME_BYTES));
+  if (!strncmp(ask->dump->skip_variable, "v_", 2)) return YOKE_OK;
+  return md_refuse(ask->words, "'skip' needs v_name");
 }
 
 static yoke_status set_delay(const request *ask) {
@@ -39,6 +48,8 @@ static yoke_status set_sort(const request *ask) {
     YOKE_TRY(md_words_integer(ask->words, "sort column (or off, or id)", -count, count, &field));
     if (!field) return md_refuse(ask->words, "sort columns count from 1");
   }
+  if (field && ask->dump->style == MD_DUMP_DCD)
+    return md_refuse(ask->words, "a DCD file is sorted by id");
   ask->dump->sort_field = (int)field;
   return YOKE_OK;
 }
@@ -81,7 +92,7 @@ static yoke_status set_format(const request *ask) {
   YOKE_TRY(md_words_integer(words, "format column (or line, int, float or none)", 1,
                             dump->field_count, &number));
   md_field *field = &dump->fields[number - 1];
-  return take_format(words, field->column->kind, &field->chosen);
+  return take_format(words, field->column.kind, &field->chosen);
 }
 
 static yoke_status set_heading(const request *ask) {
@@ -93,7 +104,7 @@ static yoke_status set_heading(const request *ask) {
   }
   int64_t number = 0;
   for (int k = 0; k < count && !number; k++)
-    if (md_words_accept(ask->words, dump->fields[k].column->name)) number = k + 1;
+    if (md_words_accept(ask->words, dump->fields[k].column.name)) number = k + 1;
   if (!number) YOKE_TRY(md_words_integer(ask->words, "column", -count, count, &number));
   if (!number) return md_refuse(ask->words, "columns count from 1");
   md_field *field = &dump->fields[number > 0 ? number - 1 : count + number];
@@ -111,7 +122,7 @@ static yoke_status add_threshold(const request *ask) {
     return md_refuse(ask->words, "a dump has at most %d thresholds", MD_MAX_THRESHOLDS);
   md_threshold threshold;
   int comparison = 0;
-  YOKE_TRY(md_column_take(ask->words, &threshold.column));
+  YOKE_TRY(md_column_take(ask->simulation, ask->words, &threshold.column, NULL));
   YOKE_TRY(md_words_choice(ask->words, "comparison", comparisons, &comparison));
   if (md_words_accept(ask->words, "LAST"))
     return md_refuse(ask->words, "the threshold LAST is not supported; give a number");
@@ -136,14 +147,14 @@ static yoke_status skip_flag(const request *ask) {
   return md_words_flag(ask->words, "value", &ignored);
 }
 
-enum { ANY_STYLE = MD_DUMP_ATOM | MD_DUMP_CUSTOM | MD_DUMP_XYZ };
+enum { TEXT_STYLE = MD_DUMP_ATOM | MD_DUMP_CUSTOM | MD_DUMP_XYZ, ANY_STYLE = ~0 };
 
 static const struct keyword {
   const char *name;
   int styles;
   yoke_status (*take)(const request *ask);
   size_t flag; // without `take`: the offset of the flag that it sets
-} keywords[] = {{"append", ANY_STYLE, NULL, offsetof(md_dump, append)},
+} keywords[] = {{"append", TEXT_STYLE, NULL, offsetof(md_dump, append)},
                 {"balance", ANY_STYLE, skip_flag, 0},
                 {"buffer", ANY_STYLE, skip_flag, 0},
                 {"colname", MD_DUMP_ATOM | MD_DUMP_CUSTOM, set_heading, 0},
@@ -152,17 +163,19 @@ static const struct keyword {
                 {"every", ANY_STYLE, set_every, 0},
                 {"first", ANY_STYLE, NULL, offsetof(md_dump, first)},
                 {"flush", ANY_STYLE, NULL, offsetof(md_dump, flush)},
-                {"format", ANY_STYLE, set_format, 0},
-                {"header", ANY_STYLE, NULL, offsetof(md_dump, with_header)},
+                {"format", TEXT_STYLE, set_format, 0},
+                {"header", TEXT_STYLE, NULL, offsetof(md_dump, with_header)},
                 {"image", MD_DUMP_ATOM, NULL, offsetof(md_dump, with_images)},
-                {"pad", ANY_STYLE, set_pad, 0},
+                {"pad", TEXT_STYLE, set_pad, 0},
                 {"pbc", ANY_STYLE, NULL, offsetof(md_dump, wrapped)},
                 {"region", ANY_STYLE, set_region, 0},
                 {"scale", MD_DUMP_ATOM, NULL, offsetof(md_dump, scaled)},
+                {"skip", ANY_STYLE, set_skip, 0},
                 {"sort", ANY_STYLE, set_sort, 0},
                 {"thresh", ANY_STYLE, add_threshold, 0},
-                {"time", ANY_STYLE, NULL, offsetof(md_dump, with_time)},
-                {"units", ANY_STYLE, NULL, offsetof(md_dump, with_units)},
+                {"time", TEXT_STYLE, NULL, offsetof(md_dump, with_time)},
+                {"units", TEXT_STYLE, NULL, offsetof(md_dump, with_units)},
+                {"unwrap", MD_DUMP_DCD, NULL, offsetof(md_dump, unwrapped)},
                 {0}};
 
 yoke_status md_dump_modify(md_dump *dump, md_simulation *simulation, md_words *words) {

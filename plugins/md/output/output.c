@@ -124,7 +124,7 @@ static yoke_status write_once(md_dump *dump, md_simulation *simulation, md_words
     YOKE_TRY(md_dump_modify(dump, simulation, words));
   YOKE_TRY(md_dump_prepare(dump, simulation, words));
   if (!simulation->rehearsal && simulation->model.step >= dump->delay)
-    YOKE_TRY(md_dump_write_frame(dump, simulation, simulation->output->time));
+    YOKE_TRY(md_dump_write_frame(dump, simulation, words, simulation->output->time));
   return md_dump_close(dump);
 }
 
@@ -202,7 +202,8 @@ yoke_status md_output_write(md_simulation *simulation, double time) {
     if (!is_due(dump, step)) continue;
     dump->last_step = step;
     if (step >= dump->delay)
-      YOKE_TIMED(simulation->stage, "dump", md_dump_write_frame(dump, simulation, time));
+      YOKE_TIMED(simulation->stage, "dump",
+                 md_dump_write_frame(dump, simulation, output->run, time));
     if (dump->every_variable[0] && step == dump->next_step)
       YOKE_TRY(ask_variable(dump, simulation));
   }

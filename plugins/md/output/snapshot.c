@@ -20,6 +20,7 @@ typedef struct sorter {
   place *order, *samples;
   int64_t *sent, *received;
   keyed_atom *outbox, *inbox;
+  double *extras;
 } sorter;
 
 yoke_status md_snapshot_copy(md_simulation *simulation, md_snapshot *snapshot) {
@@ -35,7 +36,7 @@ yoke_status md_snapshot_copy(md_simulation *simulation, md_snapshot *snapshot) {
   for (int64_t k = 0; k < host.count; k++) {
     md_atom_record *atom = &snapshot->atoms[k];
     *atom = (md_atom_record){
-        .id = host.id[k], .type = host.type[k], .groups = host.groups[k], .rank = rank};
+        .id = host.id[k], .row = k, .type = host.type[k], .groups = host.groups[k], .rank = rank};
     memcpy(atom->position, host.position[k], sizeof atom->position);
     memcpy(atom->velocity, host.velocity[k], sizeof atom->velocity);
     memcpy(atom->force, &force[3 * k], sizeof atom->force);
@@ -125,6 +126,21 @@ static yoke_status exchange(sorter *work, md_snapshot *snapshot, int64_t *arriva
                                  work->inbox, work->received);
 }
 
+static yoke_status exchange_extras(sorter *work, md_snapshot *snapshot, int64_t arrivals) {
+  const size_t bytes = snapshot->width * sizeof(double);
+  work->extras = yoke_stage_allocate(work->stage, snapshot->count, bytes);
+  if (!work->extras) return YOKE_FAILED;
+  for (int64_t k = 0; k < snapshot->count; k++)
+    memcpy(&work->extras[k * snapshot->width],
+           &snapshot->extras[work->outbox[k].atom.row * snapshot->width], bytes);
+  free(snapshot->extras);
+  snapshot->extras = yoke_stage_allocate(work->stage, arrivals, bytes);
+  if (!snapshot->extras) return YOKE_FAILED;
+  for (int64_t k = 0; k < arrivals; k++) work->inbox[k].atom.row = k;
+  return yoke_comm_exchange_host(work->comm, bytes, work->extras, work->sent, snapshot->extras,
+                                 work->received);
+}
+
 static yoke_status sort(sorter *work, md_snapshot *snapshot, const double *keys) {
   work->order = yoke_stage_allocate(work->stage, snapshot->count, sizeof(place));
   if (!work->order) return YOKE_FAILED;
@@ -135,6 +151,7 @@ static yoke_status sort(sorter *work, md_snapshot *snapshot, const double *keys)
 
   int64_t arrivals = 0;
   YOKE_TRY(exchange(work, snapshot, &arrivals));
+  if (snapshot->width) YOKE_TRY(exchange_extras(work, snapshot, arrivals));
   free(work->order);
   work->order = yoke_stage_allocate(work->stage, arrivals, sizeof(place));
   if (!work->order) return YOKE_FAILED;
@@ -149,8 +166,8 @@ yoke_status md_snapshot_sort(md_simulation *simulation, md_snapshot *snapshot, c
   YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_SUM, YOKE_INT64, &snapshot->total, 1));
   sorter work = {.stage = simulation->stage, .comm = simulation->comm};
   const yoke_status status = sort(&work, snapshot, keys);
-  void *const held[] = {work.order,    work.samples, work.sent,
-                        work.received, work.outbox,  work.inbox};
+  void *const held[] = {work.order,  work.samples, work.sent,  work.received,
+                        work.outbox, work.inbox,   work.extras};
   for (int k = 0; k < YOKE_COUNT(held); k++) free(held[k]);
   return status;
 }
@@ -162,5 +179,6 @@ yoke_status md_snapshot_take(md_simulation *simulation, md_snapshot *snapshot) {
 
 void md_snapshot_free(md_snapshot *snapshot) {
   free(snapshot->atoms);
+  free(snapshot->extras);
   *snapshot = (md_snapshot){0};
 }

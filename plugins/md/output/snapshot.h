@@ -7,6 +7,7 @@
 
 typedef struct md_atom_record {
   int64_t id;
+  int64_t row; // of the snapshot's extras
   double position[3], velocity[3], force[3];
   int32_t type, image[3];
   uint32_t groups;
@@ -16,6 +17,8 @@ typedef struct md_atom_record {
 typedef struct md_snapshot {
   md_atom_record *atoms;
   int64_t count, total; // on this rank and on all
+  double *extras;       // more numbers for each atom, which a caller may allocate before it sorts
+  int width;            // of their rows
 } md_snapshot;
 
 // Collective. All atoms, by rising id. Free the snapshot also after a failure.
