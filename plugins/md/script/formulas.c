@@ -72,6 +72,9 @@ yoke_status md_call_resolve(void *context, const yoke_symbol *symbol, const doub
   const yoke_status status =
       function ? function->evaluate(call, function->datum, value)
                : md_quantity_value(call->simulation, call->words, &md_quantities[entry], value);
+  if (status == YOKE_BAD_INPUT && function && function->name.kind == YOKE_NAME_CALL &&
+      call->simulation->script->used_stand_in) // its arguments may be to blame
+    return md_stand_in(call->simulation, value);
   call->refused = status != YOKE_OK;
   return status;
 }

@@ -19,6 +19,7 @@ typedef struct md_atom_formula {
   int64_t serial;
   int count; // of symbols
   spelling *spellings;
+  uint64_t uses_between_runs;
   bool built;
   yoke_program *program;
   yoke_buffer *values;
@@ -225,6 +226,8 @@ static yoke_status find_formula(md_simulation *simulation, const md_variable *va
 static yoke_status evaluate(evaluation *e) {
   md_atom_formula *formula = e->formula;
   md_call_describe_step(&e->call, &e->terms);
+  // There the step stands still, and yet each use must draw anew.
+  if (!e->call.simulation->script->run.active) e->terms.salt += ++formula->uses_between_runs << 32;
   for (int k = 0; k < formula->count; k++) {
     e->call.symbol = yoke_formula_symbol(e->call.variable->formula, k);
     YOKE_TRY(spell(e));

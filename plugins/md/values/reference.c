@@ -119,14 +119,20 @@ yoke_status md_reference_last_index(md_simulation *simulation, const md_words *w
   return YOKE_OK;
 }
 
-// What it makes of stand-ins shapes nothing.
+// Finds the names that a formula lacks. Its numbers may not be those of any step that will ask for
+// it, so all count as stand-ins, and shape nothing.
 static yoke_status rehearse_variable(md_simulation *simulation, const md_words *words,
-                                     const char *name, int form) {
+                                     const char *name, const md_results *results) {
   const bool used_stand_in = simulation->script->used_stand_in;
-  if (form != MD_PER_ATOM) return YOKE_OK;
-  YOKE_TRY(md_variable_per_atom(simulation, words, name, &(yoke_buffer *){NULL}));
+  simulation->script->used_stand_in = true;
+  md_numbers vector = {0};
+  const yoke_status status =
+      results->has_per_atom ? md_variable_per_atom(simulation, words, name, &(yoke_buffer *){NULL})
+      : results->has_table  ? md_variable_vector(simulation, words, name, &vector)
+                            : md_variable_value(simulation, words, name, &(double){0});
+  free(vector.at);
   simulation->script->used_stand_in = used_stand_in;
-  return YOKE_OK;
+  return status;
 }
 
 yoke_status md_reference_describe(md_simulation *simulation, const md_words *words,
@@ -145,8 +151,9 @@ yoke_status md_reference_describe(md_simulation *simulation, const md_words *wor
                        .unit = results->unit ? results->unit : "1"};
   if (form == MD_SCALAR && reference->count && results->rows > 0)
     return check_index(words, reference, 0, results->rows, results->columns ? "row" : "element");
-  if (!found.variable || !simulation->rehearsal) return YOKE_OK;
-  return rehearse_variable(simulation, words, reference->id, form);
+  const bool has_formula = found.variable && found.variable->style >= MD_VARIABLE_EQUAL;
+  if (!has_formula || !simulation->rehearsal || !simulation->script->run.active) return YOKE_OK;
+  return rehearse_variable(simulation, words, reference->id, results);
 }
 
 // A column of an instance's table; `*stride` apart, and NULL in a rehearsal.

@@ -13,8 +13,7 @@ void md_call_describe_step(const md_call *call, md_terms *terms) {
   terms->step = model->step;
   terms->time = steps * model->timestep;
   terms->ramp = run->active && run->stop > run->start ? steps / (run->stop - run->start) : 0;
-  // Between runs, where the step stands still, each evaluation draws anew.
-  terms->salt = run->active ? 0 : ++md_values_of(call->simulation)->draws;
+  terms->salt = 0;
   for (const char *at = call->variable ? call->variable->name : ""; *at; at++)
     terms->salt = (terms->salt ^ (unsigned char)*at) * UINT64_C(0x100000001B3);
   terms->salt *= UINT64_C(0x100000001B3);

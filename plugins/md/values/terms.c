@@ -16,11 +16,11 @@ md_words *md_call_open(const md_call *call, md_call_words *room) {
 
 static yoke_status read_index(const md_call *call, int which, int64_t *index) {
   const double given = call->arguments ? call->arguments[which] : 1;
-  if (!(given >= 1 && given <= (double)MD_LAST_STEP))
-    return md_refuse(call->words, "an index of %s is %g; they count from 1", call->symbol->text,
-                     given);
-  *index = (int64_t)given;
-  return YOKE_OK;
+  const bool is_valid = given >= 1 && given <= (double)MD_LAST_STEP;
+  *index = is_valid ? (int64_t)given : 1;
+  if (is_valid || call->simulation->script->used_stand_in) return YOKE_OK;
+  return md_refuse(call->words, "an index of %s is %g; they count from 1", call->symbol->text,
+                   given);
 }
 
 bool md_symbol_is_reference(const yoke_symbol *symbol) { return md_is_reference(symbol->text); }

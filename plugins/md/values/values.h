@@ -21,7 +21,6 @@ typedef struct md_values {
   // For random() and normal() between runs.
   md_ranmar ranmar;
   bool seeded;
-  uint64_t draws;
 } md_values;
 
 // Comes before the instances are destroyed.

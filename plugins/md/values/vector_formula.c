@@ -34,7 +34,11 @@ static yoke_status learn(sweep *over, memo *found) {
   YOKE_TRY(form ? md_reference_vector(call->simulation, call->words, &reference, &found->vector)
                 : md_call_sort(call, &found->vector));
   if (over->length == UNKNOWN) over->length = found->vector.count;
-  if (over->length == found->vector.count) return YOKE_OK;
+  // A rehearsal does not know how long the results of computes and fixes will be.
+  if (call->simulation->script->used_stand_in && over->length != found->vector.count)
+    over->length = 0;
+  if (over->length == found->vector.count || (call->simulation->rehearsal && !over->length))
+    return YOKE_OK;
   return md_refuse(call->words,
                    "the variable '%s' joins vectors of %" PRId64 " and %" PRId64 " elements",
                    call->variable->name, over->length, found->vector.count);

@@ -141,7 +141,9 @@ class Dumps(sample.Case):
         for commands, message in {
             "dump 1 all h5md 5 d.h5 position": "--set trajectory=N",
             "dump 1 all custon 5 d id": "custom",
-            "dump 1 all custom 5 d id c_pe": "'c_pe' is not supported",
+            "dump 1 all custom 5 d id c_pe": "there is no compute 'pe'",
+            "dump 1 all custom 5 d id d_q": "'d_q' is not supported",
+            "dump 1 all dcd 5 d.*": "one file",
             "dump 1 all custom 5 d": "attribute",
             "dump 1 all atom 0 d": "interval",
             "dump 1 all atom 5 d.%": "each rank",
