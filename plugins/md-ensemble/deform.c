@@ -6,11 +6,16 @@
 #include <math.h>
 #include <string.h>
 
-const deformation *deformation_of(md_instance *self) {
+static const md_instance *first_deform(md_instance *self) {
   const md_instance *fix = NULL;
   for (int index = 0; (fix = md_fix_at(self, index)); index++)
-    if (!strcmp(fix->style->name, fix_deform.name)) return fix->state;
-  return NULL;
+    if (!strcmp(fix->style->name, fix_deform.name)) break;
+  return fix;
+}
+
+const deformation *deformation_of(md_instance *self) {
+  const md_instance *fix = first_deform(self);
+  return fix ? fix->state : NULL;
 }
 
 static yoke_status take_keyword(md_instance *self, md_words *words, int *box_units) {
@@ -95,7 +100,7 @@ static yoke_status begin_run(md_instance *self) {
 static yoke_status prepare(md_instance *self) {
   deformation *fix = self->state;
   const md_state *state = md_state_of(self);
-  if (deformation_of(self) != fix)
+  if (first_deform(self) != self)
     return md_refuse(self->origin, "there can be only one fix deform; join them");
   YOKE_TRY(check_paths(fix, self->origin, state->box));
   YOKE_TRY(require_sole_driver(self));

@@ -10,11 +10,8 @@ static yoke_status set_id(const md_words *words, gauge *set, const char *stem, c
 
 // Asks on behalf of the command at `words`, so that a refusal names its line.
 static yoke_status find(md_instance *self, const md_words *words, gauge *sought, bool pressure) {
-  const md_words *origin = self->origin;
-  self->origin = words;
-  const yoke_status status = md_find(self, MD_COMPUTE, sought->id, &sought->compute);
-  self->origin = origin;
-  YOKE_TRY(status);
+  if (md_find(self, MD_COMPUTE, sought->id, &sought->compute) != YOKE_OK)
+    return md_refuse(words, "there is no compute '%s'", sought->id);
   const md_style *style = sought->compute->style;
   if (pressure ? !strcmp(style->name, "pressure") : style->thermometer != NULL) return YOKE_OK;
   return md_refuse(words, "compute %s is not a %s", sought->id,

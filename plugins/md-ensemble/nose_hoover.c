@@ -53,6 +53,7 @@ static void aim_thermostat(nose_hoover *fix, const md_state *state) {
   const double target =
       fix->thermostat ? ramped(state, fix->start, fix->stop) : fix->kept.piston_temperature;
   fix->kt = state->units->boltzmann * target;
+  fix->aimed_degrees = fix->degrees;
 }
 
 static yoke_status start(md_instance *self) {
@@ -77,7 +78,7 @@ static yoke_status thermostat_atoms(md_instance *self) {
   if (!fix->thermostat) return YOKE_OK;
   chain_set_masses(&fix->links, fix->kt, fix->degrees);
   const double factor =
-      chain_half_step(&fix->links, md_state_of(self)->timestep, fix->kt, fix->degrees, fix->mvv);
+      chain_half_step(&fix->links, md_state_of(self)->timestep, fix->kt, fix->aimed_degrees, fix->mvv);
   fix->mvv *= factor * factor;
   return scale_thermal_velocities(self, &fix->own.temperature, factor);
 }

@@ -21,6 +21,7 @@ typedef struct nose_hoover {
   } kept;
 
   double kt;           // the target
+  double aimed_degrees; // when it was set; a region or lost atoms can change them since
   double degrees, mvv; // of the thermal motion, as last measured and since scaled
   yoke_program *flipper;
   double vector[8 * MAX_LINKS + 4 * COMPONENTS + 1];

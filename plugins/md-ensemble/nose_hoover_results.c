@@ -3,7 +3,7 @@
 yoke_status nose_hoover_energy(md_instance *self, double *energy) {
   const nose_hoover *fix = self->state;
   const piston *body = &fix->body;
-  *energy = chain_energy(&fix->links, fix->kt, fix->degrees);
+  *energy = chain_energy(&fix->links, fix->kt, fix->aimed_degrees);
   if (!fix->barostat) return YOKE_OK;
   const md_state *state = md_state_of(self);
   for (int k = 0; k < COMPONENTS; k++) *energy += piston_kinetic(body, k);
@@ -58,7 +58,7 @@ yoke_status nose_hoover_vector(md_instance *self, const double **values) {
   const md_state *state = md_state_of(self);
   double *next = list_motion(&fix->links, fix->vector);
   if (fix->barostat) next = list_piston_motion(&fix->body, state, next);
-  next = list_energies(&fix->links, fix->kt, fix->degrees, next);
+  next = list_energies(&fix->links, fix->kt, fix->aimed_degrees, next);
   if (fix->barostat) next = list_piston_energies(&fix->body, state, fix->kt, next);
   self->results.rows = next - fix->vector;
   *values = fix->vector;

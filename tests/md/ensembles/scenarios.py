@@ -115,6 +115,16 @@ SCENARIOS = {
         """,
         "f_f f_g c_a c_b",
     ),
+    "nvt in a region": scenario(
+        CUBE + WRAP_ALWAYS,
+        f"""
+        region slab block 0.1 1.7 INF INF INF INF
+        compute a all temp/region slab
+        fix f all nvt {T}
+        fix_modify f temp a
+        """,
+        "f_f c_a",
+    ),
     "npt iso": barostat(TILTED, f"{T} iso 1 3 1 drag 0.2 ploop 2 fixedpoint 0 1 2 scalexz no"),
     "npt aniso": barostat(METAL, "temp 80 90 0.5 aniso 100 500 2 pchain 0 mtk no"),
     "npt tri": barostat(TILTED, f"{T} tri 1 2 1 pchain 2"),
