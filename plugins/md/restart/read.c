@@ -62,11 +62,13 @@ static char *read_text(const restart_file *file, const char *name) {
 static yoke_status read_texts(restart_file *file) {
   char *groups = read_text(file, "groups"), *pairs = read_text(file, "pair");
   char *fixes = read_text(file, "fixes");
-  if (groups && pairs && fixes)
-    file->head = yoke_stage_allocate(file->simulation->stage, 1,
-                                     sizeof *file->head + strlen(groups) + strlen(pairs) +
-                                         strlen(fixes) + MD_RESTART_TEXTS);
-  if (file->head) stpcpy(stpcpy(stpcpy(file->head->texts, groups) + 1, pairs) + 1, fixes);
+  const bool whole = groups && pairs && fixes;
+  md_restart_head *head = file->head =
+      whole ? yoke_stage_allocate(file->simulation->stage, 1,
+                                  sizeof *head + strlen(groups) + strlen(pairs) + strlen(fixes) +
+                                      MD_RESTART_TEXTS)
+            : NULL;
+  if (head) stpcpy(stpcpy(stpcpy(head->texts, groups) + 1, pairs) + 1, fixes);
   free(groups);
   free(pairs);
   free(fixes);
@@ -89,8 +91,8 @@ static yoke_status read_box(const restart_file *file, md_box *box) {
   YOKE_TRY(read_numbers(file, "box/first_high", 3, box->first_high));
   yoke_table_peek(file->table, "box/boundary", NULL, faces, sizeof faces);
   for (int k = 0; k < 6; k++) {
-    const char *letter = memchr(letters, faces[k + k / 2], strlen(letters));
-    if (!letter || !(md_box_length(box, k / 2) > 0)) return damaged(file, "box");
+    const char *letter = strchr(letters, faces[k + k / 2]);
+    if (!letter || !*letter || !(md_box_length(box, k / 2) > 0)) return damaged(file, "box");
     box->faces[k / 2][k % 2] = (md_face)(letter - letters);
   }
   return YOKE_OK;
@@ -174,7 +176,7 @@ static yoke_status read_batch(const restart_file *file, md_span rows, const md_h
   const int64_t count = rows.end - rows.first;
   YOKE_TRY(read_integers(file, "atoms/id", 0, rows, 1, (double)MD_MAX_ID));
   for (int64_t k = 0; k < count; k++) atoms->id[at + k] = (int64_t)values[k];
-  YOKE_TRY(read_integers(file, "atoms/type", 0, rows, 1, file->head->types));
+  YOKE_TRY(read_integers(file, "atoms/type", 0, rows, 1, file->simulation->model.types));
   for (int64_t k = 0; k < count; k++) atoms->type[at + k] = (int32_t)values[k];
   YOKE_TRY(read_integers(file, "atoms/groups", 0, rows, 0, UINT32_MAX));
   for (int64_t k = 0; k < count; k++) atoms->groups[at + k] = (uint32_t)values[k] | MD_GROUP_ALL;
@@ -196,8 +198,9 @@ static yoke_status read_share(restart_file *file, md_span share, const md_host_a
 
 // Gives a local failure to all ranks, with the command's place.
 static yoke_status agree(md_simulation *simulation, const md_words *words, yoke_status status) {
-  status = yoke_comm_agree(simulation->comm, status);
-  return status == YOKE_BAD_INPUT ? md_refuse(words, "%s", yoke_stage_error(words->stage)) : status;
+  const yoke_status agreed = yoke_comm_agree(simulation->comm, status);
+  if (agreed == YOKE_BAD_INPUT) return md_refuse(words, "%s", yoke_stage_error(words->stage));
+  return agreed == YOKE_OK ? status : agreed;
 }
 
 static yoke_status restore(restart_file *file, const md_words *words) {

@@ -191,6 +191,10 @@ class Rehearsal(ScriptCase):
         hidden = 'if "$(pe) > 0" then "jump SELF a"\nquit\nbalance\nlabel a\nbalance\n'
         self.assertEqual(self.faults(MELT, "run 0\n", hidden), [15])
 
+    def test_a_box_that_a_fix_changes_is_not_known(self):
+        strain = "variable l equal $(lx)\nfix 2 all deform 1 x scale 1.1\nrun 5\n"
+        self.assertEqual(self.faults(MELT, strain, "print $(1/(lx-v_l))\nbalance\n"), [14])
+
     def test_malformed_flow(self):
         for line in ('if "1+1 == 2" then quit', "if a==1 then quit", "if 1 quit", "jump SELF no"):
             with self.subTest(line):

@@ -4,6 +4,7 @@ import harness
 from systems import CUBE, SystemCase
 
 BEFORE_THE_BOX = {
+    "dimension 2\nregion r block 0 1 0 1 0 1\ncreate_box 1 r": "zlo must be below 0",
     "boundary p p pf": "periodic at both faces or at neither",
     "atom_style full": "unsupported style 'full'",
     "atom_modify id no": "'id no' is not supported",
@@ -16,6 +17,10 @@ BEFORE_THE_BOX = {
     "read_data absent.data": "absent.data",
 }
 AFTER_THE_BOX = {
+    "lattice hex 1": "needs 'dimension 2'",
+    "change_box all xy final 1": "put 'triclinic' first",
+    "change_box all x delta 3 -3": "the length -2 along x",
+    "delete_atoms group all mol yes": "no bonds or molecules",
     "boundary f f f": "the box exists already",
     "region box sphere 0 0 0 1": "'region box delete'",
     "region r sphere 0 0 0 1 move NULL NULL NULL": "unsupported keyword 'move'",
