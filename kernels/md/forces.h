@@ -35,7 +35,7 @@ YOKE_FUNCTION void report_bad_force(md_alarms *alarms, int64_t step, int64_t id)
 YOKE_FUNCTION void md_find_force(const md_site_frame *frame, const md_motion *motion, int64_t i,
                                  const md_site *site, const md_pair_entry *table,
                                  const int32_t *neighbours, const int32_t *neighbour_count,
-                                 const md_site *sites, const int64_t *ids, double *forces,
+                                 const md_site *sites, const int64_t *ids, const double *forces,
                                  md_alarms *alarms, double force[3]) {
   md_vector sum = {0, 0, 0};
   if (MD_PAIR_STYLE_COUNT)
@@ -45,7 +45,6 @@ YOKE_FUNCTION void md_find_force(const md_site_frame *frame, const md_motion *mo
   if (motion->reads_forces) md_add_times(1, forces + 3 * i, force);
   if (!yoke_is_finite(force[0] + force[1] + force[2]))
     report_bad_force(alarms, motion->step, ids[i]);
-  if (motion->writes_forces) md_copy3(force, forces + 3 * i);
 }
 
 #endif

@@ -11,6 +11,12 @@ typedef struct md_particle {
   uint32_t groups;
 } md_particle;
 
+// A force on its way from one kernel to the next, with all else that a kick needs in one load.
+typedef struct YOKE_ALIGNED(16) md_carried {
+  md_real x, y, z;
+  md_ticks type;
+} md_carried;
+
 YOKE_FUNCTION void md_copy3(const double from[3], double to[3]) {
   YOKE_UNROLL
   for (int axis = 0; axis < 3; axis++) to[axis] = from[axis];
@@ -33,7 +39,7 @@ YOKE_FUNCTION void md_make_moves(const md_motion *motion, int64_t i, const uint3
                                  const double *positions, const double *velocities,
                                  md_particle *atom) {
   atom->groups = motion->reads_groups ? groups[i] : UINT32_MAX;
-  if (motion->reads_positions) md_copy3(positions + 3 * i, atom->position);
+  if (positions && motion->reads_positions) md_copy3(positions + 3 * i, atom->position);
   if (motion->reads_velocities) md_copy3(velocities + 3 * i, atom->velocity);
   YOKE_UNROLL
   for (int k = 0; k < MD_MAX_MOVES; k++) {

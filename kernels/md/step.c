@@ -13,6 +13,7 @@ YOKE_FLAT(step, (md_site_frame, frame), (md_motion, motion), (const md_pair_entr
   md_particle atom = {{0}, {0}, {0}, 0, 0};
   md_find_force(&frame, &motion, i, &site, table, neighbours, neighbour_count, sites, ids, forces,
                 alarms, atom.force);
+  if (motion.writes_forces) md_copy3(atom.force, forces + 3 * i);
   atom.half_kick = half_kicks[MD_TYPES > 1 ? site.tag : 0];
   md_make_moves(&motion, i, groups, positions, velocities, &atom);
   md_store_moves(&motion, i, &atom, positions, velocities);

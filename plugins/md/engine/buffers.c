@@ -66,6 +66,8 @@ yoke_status md_create_buffers(md_engine *e) {
       {&e->lists.of_runs.sites, "site", ticks, 4, NULL},
       {&e->lists.of_runs.next_sites, "next sites", ticks, 4, NULL},
       {&e->lists.of_runs.anchors, "anchors", ticks, 4, NULL},
+      {&e->lists.of_runs.carried, "carried forces", ticks, 4, NULL},
+      {&e->lists.of_other_precision.carried, "other carried forces", other_ticks, 4, NULL},
       {&e->lists.of_other_precision.sites, "other sites", other_ticks, 4, NULL},
       {&e->lists.of_other_precision.next_sites, "other next sites", other_ticks, 4, NULL},
       {&e->lists.of_other_precision.anchors, "other anchors", other_ticks, 4, NULL},
@@ -82,6 +84,7 @@ void md_choose_site_buffers(md_engine *engine) {
   lists->sites = chosen->sites;
   lists->next_sites = chosen->next_sites;
   lists->anchors = chosen->anchors;
+  lists->carried = chosen->carried;
 }
 
 yoke_status md_fill_buffer(yoke_buffer *buffer, const void *values, size_t bytes) {

@@ -10,8 +10,8 @@ static yoke_argument rows_if(yoke_buffer *buffer, bool reads, bool writes, int64
 }
 
 // Makes room for the forces only if they are to be stored.
-static yoke_status plan_forces(md_engine *engine, md_motion *motion) {
-  motion->reads_forces = engine->pending.adds_to_stored;
+static yoke_status plan_forces(md_engine *engine, bool adds_to_stored, md_motion *motion) {
+  motion->reads_forces = adds_to_stored;
   motion->writes_forces = !motion->publishes;
   if (motion->reads_forces) return YOKE_OK;
   return yoke_buffer_reset(engine->atoms->force, motion->writes_forces ? engine->atoms->count : 0);
@@ -22,7 +22,9 @@ static yoke_status launch(md_engine *engine, md_motion *m) {
   const md_lists *lists = &engine->lists;
   const int64_t count = atoms->count;
   const bool finds_forces = engine->pending.forces == MD_FORCES_DUE;
-  if (finds_forces) YOKE_TRY(plan_forces(engine, m));
+  const bool carries_forces = engine->pending.forces == MD_FORCES_CARRIED;
+  if (finds_forces || carries_forces)
+    YOKE_TRY(plan_forces(engine, finds_forces && engine->pending.adds_to_stored, m));
   YOKE_TRY(yoke_buffer_reset(lists->next_sites, m->publishes ? count : 0));
   const yoke_argument frame = YOKE_VALUE(md_site_frame, lists->frame),
                       motion = YOKE_VALUE(md_motion, *m),
@@ -39,7 +41,8 @@ static yoke_status launch(md_engine *engine, md_motion *m) {
         position, velocity, force, YOKE_OUT(lists->next_sites), YOKE_INOUT(engine->alarms));
   return YOKE_LAUNCH(engine->programs.move, "move", YOKE_GRID(count), frame, motion,
                      YOKE_IN(engine->half_kicks), YOKE_IN(atoms->type), YOKE_IN(lists->anchors),
-                     YOKE_IN(atoms->groups), force, position, velocity, YOKE_OUT(lists->next_sites),
+                     YOKE_IN(atoms->groups), rows_if(lists->carried, carries_forces, false, count),
+                     force, position, velocity, YOKE_OUT(lists->next_sites),
                      YOKE_INOUT(engine->alarms));
 }
 
@@ -67,7 +70,7 @@ static yoke_status clear_forces(md_engine *engine) {
 yoke_status md_engine_settle(md_engine *engine) {
   md_pending *pending = &engine->pending;
   if (pending->forces == MD_FORCES_ABSENT) YOKE_TRY(clear_forces(engine));
-  if (pending->forces == MD_FORCES_DUE || pending->motion.count > 0)
+  if (pending->forces != MD_FORCES_STORED || pending->motion.count > 0)
     YOKE_TRY(carry_out(engine, planned(engine)));
   return pending->box_unpublished ? md_publish_box(engine) : YOKE_OK;
 }
@@ -150,16 +153,17 @@ yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum) {
   md_motion motion = planned(engine);
   motion.reads_groups |= !(group & MD_GROUP_ALL);
   motion.reads_velocities = true;
-  YOKE_TRY(plan_forces(engine, &motion));
+  motion.reads_forces = engine->pending.adds_to_stored;
+  YOKE_TRY(yoke_buffer_reset(lists->carried, atoms->count));
   if (!engine->programs.step_and_sum) YOKE_TRY(md_build_thermostat_program(engine, engine->model));
   YOKE_TRY(MD_LAUNCH_TOTAL(
       &engine->mvv_sum, engine->programs.step_and_sum, "step_and_sum",
       YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_motion, motion),
       YOKE_VALUE(uint32_t, group), YOKE_IN(engine->pair_table), YOKE_IN(engine->half_kicks),
       YOKE_IN(engine->masses), YOKE_IN(lists->neighbours), YOKE_IN(lists->counts),
-      YOKE_IN(lists->sites), YOKE_IN(atoms->groups), YOKE_IN(atoms->id), YOKE_IN(atoms->position),
-      YOKE_IN(atoms->velocity), rows_if(atoms->force, motion.reads_forces, true, atoms->count),
+      YOKE_IN(lists->sites), YOKE_IN(atoms->groups), YOKE_IN(atoms->id), YOKE_IN(atoms->velocity),
+      rows_if(atoms->force, motion.reads_forces, false, atoms->count), YOKE_OUT(lists->carried),
       YOKE_INOUT(engine->alarms)));
-  engine->pending.forces = MD_FORCES_STORED;
+  engine->pending.forces = MD_FORCES_CARRIED;
   return md_total_read(&engine->mvv_sum, sum);
 }

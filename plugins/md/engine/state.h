@@ -42,20 +42,21 @@ typedef struct md_halo {
 // A minimisation may work in another precision than the runs, whose sites are the public ones.
 typedef struct md_site_buffers {
   yoke_buffer *sites, *next_sites, *anchors;
+  yoke_buffer *carried; // forces, as md_carried
 } md_site_buffers;
 
 typedef struct md_lists {
   md_site_frame frame; // of the sites
   md_box box;          // at the latest build
   yoke_buffer *published_frame, *neighbours, *counts;
-  yoke_buffer *sites, *next_sites, *anchors; // one of the two sets that follow
+  yoke_buffer *sites, *next_sites, *anchors, *carried; // one of the two sets that follow
   md_site_buffers of_runs, of_other_precision;
   int64_t age; // steps since the build
 } md_lists;
 
 // What has been asked for and is not done yet.
 typedef struct md_pending {
-  enum { MD_FORCES_STORED, MD_FORCES_ABSENT, MD_FORCES_DUE } forces;
+  enum { MD_FORCES_STORED, MD_FORCES_ABSENT, MD_FORCES_DUE, MD_FORCES_CARRIED } forces;
   bool adds_to_stored; // the pair forces that are due are not the only ones
   int64_t step;        // theirs
   md_motion motion;    // what follows them

@@ -12,6 +12,7 @@ yoke_status md_total_open(md_total *total, yoke_stage *stage, const md_atoms *at
   yoke_buffer_spec spec = {sizeof spec, "partial totals", YOKE_DOUBLE, .row_shape = {columns}};
   YOKE_TRY(yoke_buffer_create(stage, &spec, &total->partials));
   spec.name = "totals";
+  spec.storage = YOKE_MAPPED; // saves a copy on the way to a waiting thermostat
   return yoke_buffer_create(stage, &spec, &total->result);
 }
 
