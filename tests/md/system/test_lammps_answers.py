@@ -41,7 +41,12 @@ create_box 2 box
 create_atoms 1 box
 mass * 1
 """
-CROWD = "create_atoms 2 random 150 5 NULL\ncreate_atoms 3 random 150 6 NULL\npair_style lj/cut 2\npair_coeff * * 1 1\n"
+CROWD = """
+create_atoms 2 random 150 5 NULL
+create_atoms 3 random 150 6 NULL
+pair_style lj/cut 2
+pair_coeff * * 1 1
+"""
 TILTED_FILE = """made for this test
 
 3 atoms
