@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-// LAMMPS' minimum of no atoms.
+// LAMMPS' minimum of no atoms, and minus its maximum.
 static const double NO_EXTREME = 1e20;
 
 typedef struct mode {
@@ -152,8 +152,9 @@ static yoke_status reduce_input(md_instance *self, int input, double *result) {
                            TERMS_OF(self, compute, &of)));
   YOKE_TRY(md_total_read(compute->total, &greatest));
   if (judge && greatest > -INFINITY) return pick(self, &of, greatest, input, result);
-  greatest = fmax(greatest, -NO_EXTREME);
-  *result = compute->mode->term.negates ? -greatest : greatest;
+  const reduction_term term = compute->mode->term;
+  if (greatest == -INFINITY) greatest = term.absolute && !term.negates ? 0 : -NO_EXTREME;
+  *result = term.negates ? -greatest : greatest;
   return YOKE_OK;
 }
 
