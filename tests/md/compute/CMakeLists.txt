@@ -1,0 +1,1 @@
+yoke_add_python_test(md_compute test_computes.py DEVICES cpu check cuda)
