@@ -18,8 +18,8 @@ typedef struct chain_plan {
 
 typedef struct worker {
   chain_plan *plan;
-  int number;
   pthread_t thread;
+  int number;
   yoke_status status;
   yoke_error error;
 } worker;
@@ -79,10 +79,8 @@ static yoke_status queue_chain(worker *self, int64_t chain, bool is_concurrent) 
   const yoke_session *session = plan->session;
   yoke_queue *queue = session->memory->sides.queues[chain % plan->chains.streams];
   yoke_parameter parameters[YOKE_MAX_ARGUMENTS];
-  memcpy(parameters, plan->binding->parameters, plan->binding->work->count * sizeof *parameters);
+  memcpy(parameters, plan->binding->parameters, sizeof parameters);
   parameters[0].value = &chain;
-  // Only the whole gives up what a buffer held; each link keeps what the others have written.
-  for (int k = 0; k < plan->binding->work->count; k++) parameters[k].access |= YOKE_READ;
   for (int k = 0; k < plan->chains.link_count; k++) {
     yoke_launch launch = plan->links[k];
     launch.parameters = parameters;
@@ -173,7 +171,7 @@ yoke_status yoke_program_launch_chains(yoke_program *program, const yoke_chains 
   YOKE_TRY(yoke_memory_forbid_recording(session->memory, "launch chains"));
   YOKE_TRY(
       check_range(&session->error, "the number of arguments", count, 0, YOKE_MAX_ARGUMENTS - 1));
-  yoke_binding binding;
+  yoke_binding binding = {0};
   chain_plan plan = {.session = session, .binding = &binding, .turn = PTHREAD_MUTEX_INITIALIZER};
   YOKE_SPEC_COPY(&plan.chains, chains);
   YOKE_TRY(make_plan(&plan, program));
@@ -186,6 +184,8 @@ yoke_status yoke_program_launch_chains(yoke_program *program, const yoke_chains 
                           .count = count + 1};
   yoke_stream *stream = yoke_memory_stream(session->memory, plan.chains.stream);
   YOKE_TRY(yoke_work_bind(&work, session, &binding));
+  // Only the whole gives up what a buffer held; each link keeps what the others have written.
+  for (int k = 0; k < work.count; k++) binding.parameters[k].access |= YOKE_READ;
   YOKE_TRY(yoke_binding_prepare(&binding, stream));
   YOKE_TRY(spread(&plan, stream));
   return yoke_binding_conclude(&binding, stream);

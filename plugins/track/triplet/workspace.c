@@ -8,7 +8,7 @@ enum {
   MOST_SHARED_BYTES = 56 << 10 // within what any card grants a team
 };
 
-// Enough for collisions at 20 MHz and more, in hundredths of a bunch's hits.
+// About what collisions at 20 MHz need, in hundredths of a bunch's hits.
 static const int32_t usual_shares[TRIPLET_ROOM_COUNT] = {125, 20, 100, 800, 80};
 
 // Beyond these a burst would take minutes.
@@ -57,7 +57,8 @@ yoke_status triplet_workspace_create(yoke_stage *stage, const straw_detector *de
   enum { USUAL_OVERLAP = 1024 };
   self->detector = detector;
   for (int room = 0; room < TRIPLET_ROOM_COUNT; room++)
-    self->layout.rooms[room] = (bunch_length + USUAL_OVERLAP) * usual_shares[room] / 100;
+    self->layout.rooms[room] = (int32_t)smaller(
+        (bunch_length + USUAL_OVERLAP) * usual_shares[room] / 100, limits[room].most);
   lay_out(self);
   return triplet_buffer_create(stage, "triplet_workspace", 1, 0, &self->buffer);
 }
