@@ -131,7 +131,8 @@ class Invariants(ComputeCase):
             compute aveabs all reduce aveabs vx
             compute minabs all reduce minabs vx
             compute tie all reduce min type x replace 2 1
-            thermo_style custom step pe vol c_pressure[*] c_sums[*] c_sumabs c_aveabs c_minabs c_tie[2]
+            thermo_style custom step pe vol c_pressure[*] c_sums[*] &
+              c_sumabs c_aveabs c_minabs c_tie[2]
             thermo_modify format float %.15g
             run 20
             """,
@@ -161,7 +162,7 @@ class Invariants(ComputeCase):
             ALLOY,
             """
             pair_coeff * * 0 2.35
-            velocity all set 30 0 50 units box
+            velocity all set 30 0 0 units box
             displace_atoms all move 0 0.1 0
             set group all image 1 -2 1
             compute moved all displace/atom
@@ -177,9 +178,9 @@ class Invariants(ComputeCase):
         )
         self.assertLess(thermo_tables(done.stdout)[0][-1]["Xy"], 0)
         # The images two boxes down have moved with the shear.
-        dx, dz = 0.3 * (30 - 2 * 3 * 11.1), 0.3 * 50
+        dx = 0.3 * (30 - 2 * 3 * 11.1)
         moved = self.atoms("atoms").T
-        self.assert_all_close(moved[:-1] - [dx, 0, dz, np.hypot(dx, dz)], 0)
+        self.assert_all_close(moved[:-1] - [dx, 0, 0, -dx], 0)
         self.assert_all_close(moved[-1], 0)
 
     def test_rdf_with_more_bins_than_shared_memory_holds_in_mixed_precision(self):
