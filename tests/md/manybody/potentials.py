@@ -61,8 +61,9 @@ def tersoff(i, j, k):
 
 
 def stillinger_weber(i, j, k):
-    shape = [2.1 - 0.2 * (i + j + k), 2.1 + 0.03 * (i + j + k), 1.7, 21 + 3 * i, 1.2 - 0.3 * i]
-    return [*shape, -1 / 3 + 0.1 * i, 7.05, 0.6, 4, 0.5 * (i + j + k), 0.005 * (i == j)]
+    mean = i + (j + k) / 2  # a pair's term must not depend on which atom comes first
+    shape = [2.1 - 0.2 * mean, 2.1 + 0.03 * mean, 1.7, 21 + 3 * i, 1.2 - 0.3 * i]
+    return [*shape, -1 / 3 + 0.1 * i, 7.05, 0.6, 4, 0.5 * mean, 0.005 * (i == j)]
 
 
 FILES = {
