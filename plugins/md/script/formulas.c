@@ -30,13 +30,13 @@ static const md_function CONSTANTS[] = {
     {{0}, NULL, 0, NULL},
 };
 
-static const md_function *const TABLES[] = {md_term_functions, CONSTANTS, md_step_functions,
-                                            md_group_functions, md_query_functions};
+static const md_function *const TABLES[] = {
+    md_term_functions, CONSTANTS, md_step_functions, md_group_functions, md_query_functions, NULL};
 
 // The parser's names are the functions, then the thermo keywords. NULL for the latter, and
 // `*entry` then counts among them.
 static const md_function *function_at(int *entry) {
-  for (int k = 0; k < YOKE_COUNT(TABLES); k++)
+  for (int k = 0; TABLES[k]; k++)
     for (const md_function *function = TABLES[k]; function->name.text; function++, --*entry)
       if (*entry == 0) return function;
   return NULL;
@@ -48,7 +48,7 @@ const md_function *md_function_of(const yoke_symbol *symbol) {
 
 yoke_status md_formula_parse(md_words *words, const char *text, yoke_formula **formula) {
   yoke_name names[MAX_FUNCTIONS + MD_MAX_QUANTITIES] = {0}, *name = names;
-  for (int k = 0; k < YOKE_COUNT(TABLES); k++)
+  for (int k = 0; TABLES[k]; k++)
     for (const md_function *function = TABLES[k]; function->name.text; function++)
       *name++ = function->name;
   for (const md_quantity *quantity = md_quantities; quantity->name; quantity++)

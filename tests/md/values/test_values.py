@@ -86,6 +86,21 @@ thermo_modify norm no
 undump 1
 run 0
 
+compute s all stress/atom NULL
+compute e two ke/atom
+compute g all rdf 5 1 1 1 2
+compute q all property/atom id type mass xu ys iz vy
+compute r all reduce sum c_s[2*3] v_m fx
+variable p atom (c_s[1]+c_s[v_i]+c_s[3])*c_e
+variable peak vector c_g[2]*c_g[5]
+variable picked equal C_s[7][4]+C_e[55]+sum(c_g[3])+trap(v_peak)+v_peak[4]+c_g[3][2]
+thermo_style custom step c_g[3][2] c_r[*] v_picked
+thermo_modify format float %.12g
+dump 1 two custom 10 dump.stress id c_s[*] c_e c_q[*] v_p
+dump_modify 1 sort id thresh c_s[1] < 0 format float %.12g
+run 10
+undump 1
+
 variable fine equal logfreq3(2,9,60)
 variable even equal logfreq2(3,7,3)
 variable twice equal stride2(4,70,10,25,32,3)
@@ -112,7 +127,7 @@ dump_modify 1 sort id format float %.12g
 thermo_modify format float %.12g
 thermo 20
 run 40
-print "=> $(v_flat) $(vol)"
+print "=> $(v_flat) $(vol) $(ramp(3,4)) $(vdisplace(1,2))"
 """
 )
 
@@ -129,7 +144,7 @@ def fingerprint(path):
 
 
 def observe(folder, screen):
-    found = {name: fingerprint(folder / name) for name in ("dump.test", "dump.flat")}
+    found = {name: fingerprint(folder / name) for name in ("dump.test", "dump.stress", "dump.flat")}
     lines = [line.split()[1:] for line in screen.splitlines() if line.startswith("=> ")]
     found["printed"] = ["", *(float(word) for line in lines for word in line)]
     for number, table in enumerate(harness.thermo_tables(screen)):
