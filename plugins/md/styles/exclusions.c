@@ -8,7 +8,8 @@ static yoke_status exclude_types(md_simulation *simulation, md_words *words) {
   int64_t i = 0, j = 0;
   YOKE_TRY(md_words_integer(words, "the first type", 1, types, &i));
   YOKE_TRY(md_words_integer(words, "the second type", 1, types, &j));
-  if (!*excluded) *excluded = yoke_stage_allocate(simulation->stage, types, types * sizeof(bool));
+  if (!*excluded)
+    *excluded = yoke_stage_allocate(simulation->stage, (size_t)types * types, sizeof(bool));
   if (!*excluded) return YOKE_FAILED;
   (*excluded)[(i - 1) * types + j - 1] = (*excluded)[(j - 1) * types + i - 1] = true;
   simulation->model.exclusions.types = *excluded;

@@ -40,7 +40,7 @@ static yoke_status take_many_body(grant *g, md_words *words) {
       return md_refuse(words, "%s takes only 'pair_coeff * *'", term->instance->style->name);
     for (int k = 0; k <= md_pair_index(g->types, g->types); k++) term->entries[k].given = false;
   }
-  g->covers = yoke_stage_allocate(words->stage, g->types, g->types * sizeof *g->covers);
+  g->covers = yoke_stage_allocate(words->stage, (size_t)g->types * g->types, sizeof *g->covers);
   return g->covers ? term->force.take(term->instance, words, &g->ranges, g->covers) : YOKE_FAILED;
 }
 

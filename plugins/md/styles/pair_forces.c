@@ -54,8 +54,7 @@ static yoke_status sum_shares(md_simulation *simulation, uint32_t terms,
 }
 
 yoke_status md_pair_sum_potential(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
-  if (many_body_terms(md_field_of(simulation)))
-    return sum_shares(simulation, ALL_TERMS, totals);
+  if (many_body_terms(md_field_of(simulation))) return sum_shares(simulation, ALL_TERMS, totals);
   return md_engine_pair_totals(simulation->engine, totals);
 }
 

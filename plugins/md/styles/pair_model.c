@@ -90,7 +90,8 @@ static yoke_status make_kernel_table(md_simulation *simulation, const md_words *
 static yoke_status assign_pairs(const md_model *model, md_term *term) {
   const int types = model->types;
   if (!term->acts)
-    term->acts = yoke_stage_allocate(term->instance->stage, types, types * sizeof *term->acts);
+    term->acts =
+        yoke_stage_allocate(term->instance->stage, (size_t)types * types, sizeof *term->acts);
   if (!term->acts) return YOKE_FAILED;
   for (int k = 0; k < types * types; k++)
     term->acts[k] = acts_between(model, term, k / types + 1, k % types + 1);
