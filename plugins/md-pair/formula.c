@@ -123,7 +123,8 @@ static yoke_status create(md_instance *self, md_words *words) {
                                .source = style->source,
                                .parameters = style->parameters,
                                .coefficient_count = translation->prepared_count,
-                               .derive = derive};
+                               .derive = derive,
+                               .refuses_tail = true};
   return YOKE_OK;
 }
 

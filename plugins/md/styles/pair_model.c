@@ -145,9 +145,13 @@ static yoke_status sum_tails(md_simulation *simulation, const md_words *words) {
   MD_FOR_TERMS (term, table->field) {
     if (!term->modifiers.with_tail) continue;
     if (box->planar) return md_refuse(words, "pair_modify tail needs three dimensions");
+    const char *name = term->instance->style->name;
+    if (term->pair.refuses_tail)
+      return md_refuse(words, "pair style %s has no tail corrections; turn pair_modify tail off",
+                       name);
     has_tail = true;
     if (!term->pair.tail)
-      md_warn(simulation, "pair style %s has no tail corrections", term->instance->style->name);
+      md_warn(simulation, "pair style %s has no tail corrections", name);
     else if (!simulation->rehearsal)
       YOKE_TRY(add_tail(simulation, term, &table->tail));
   }

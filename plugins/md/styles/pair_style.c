@@ -136,14 +136,16 @@ static yoke_status take_term(md_simulation *simulation, md_force_field *field, m
 }
 
 static yoke_status take_field(md_simulation *simulation, md_force_field *field, md_words *words) {
-  static const char *const hybrids[] = {[MD_HYBRID] = "hybrid", [MD_OVERLAY] = "hybrid/overlay"};
+  static const char *const hybrids[] = {"hybrid", "hybrid/overlay", NULL};
+  const char *word = md_words_peek(words);
   field->command = md_join_words(words);
   if (!field->command) return YOKE_FAILED;
-  if (md_words_accept(words, hybrids[MD_HYBRID]))
-    field->combination = MD_HYBRID;
-  else if (md_words_accept(words, hybrids[MD_OVERLAY]))
-    field->combination = MD_OVERLAY;
-  field->name = hybrids[field->combination];
+  if (word && !strncmp(word, hybrids[0], strlen(hybrids[0])) && !names_style(simulation, word)) {
+    int index = 0;
+    YOKE_TRY(md_words_choice(words, "pair style", hybrids, &index));
+    field->combination = index ? MD_OVERLAY : MD_HYBRID;
+    field->name = hybrids[index];
+  }
   do YOKE_TRY(take_term(simulation, field, words));
   while (field->combination != MD_PLAIN && md_words_left(words));
   return YOKE_OK;

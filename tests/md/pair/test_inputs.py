@@ -38,6 +38,7 @@ MISTAKES = {
     "pair_style hybrid soft 3 soft 2\npair_coeff * * soft 3 1": "the sub-style's number",
     'pair_style formula 3 "a*(s/r)^30" a s\npair_coeff * * 1 30': "not finite in mixed precision",
     'pair_style formula 3 "eps/r" epsilon': "column 1 of the formula 'eps/r': unknown name",
+    "pair_style formula 3 1/r^6\npair_coeff * *\npair_modify tail yes": "has no tail corrections",
     'pair_style formula 3 "a/r" a b': "does not use the parameter 'b'",
 }
 

@@ -50,6 +50,7 @@ typedef struct md_pair_form {
   void (*derive)(const md_instance *self, const md_pair_values *pair, double *coefficients);
   // For `pair_modify tail`, and one ordered pair of atoms.
   md_tail (*tail)(const md_instance *self, const md_pair_values *pair);
+  bool refuses_tail;  // otherwise a style without `tail` gets a warning
   bool ignores_shift; // otherwise `pair_modify shift` makes md subtract the energy at the cutoff
 
   // pair_style takes a cutoff before the words of the style's `create`, unless this is set. Then
