@@ -117,7 +117,8 @@ static void run_workers(worker *workers, int count) {
 static yoke_status queue_chains(chain_plan *plan) {
   const int count = plan->chains.threads;
   worker workers[YOKE_MAX_CHAIN_STREAMS];
-  for (int k = 0; k < count; k++) workers[k] = (worker){.plan = plan, .number = k};
+  workers[0] = (worker){.plan = plan};
+  for (int k = 1; k < count; k++) workers[k] = (worker){.plan = plan, .number = k};
   workers[0].status = queue_chain(&workers[0], 0, false);
   if (workers[0].status == YOKE_OK) run_workers(workers, count);
   for (int k = 0; k < count; k++)

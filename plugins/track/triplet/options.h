@@ -36,7 +36,7 @@ extern const char *const triplet_associations[];
    .help = "triplet: above which fewer hits will do; [25, 50]"},                                   \
   {.name = "duplicate_share", .type = YOKE_OPTION_REAL, .fallback = "0.5", .maximum = 1,           \
    .help = "triplet: a candidate goes if a better one has more than this part of its hits"},       \
-  {.name = "own_hits", .type = YOKE_OPTION_INTEGER, .fallback = "4", .maximum = 1000,              \
+  {.name = "own_hits", .type = YOKE_OPTION_INTEGER, .fallback = "6", .maximum = 1000,              \
    .help = "triplet: the fewest of its axial hits that no better candidate may have"},             \
   {.name = "stereo_band", .type = YOKE_OPTION_REAL, .fallback = "0.6", .unit = "cm",               \
    .minimum = 0.01, .maximum = 10,                                                                 \

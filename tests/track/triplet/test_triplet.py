@@ -103,7 +103,7 @@ class Tracks(TripletCase):
     def test_axial_hits_are_those_of_brute_force(self):
         tube, time = crowded_stream(120)
         self.save(tube, time)
-        for own_hits, tracks in zip((0, 4), self.find({"own_hits": 0}, {})):
+        for own_hits, tracks in zip((0, 6), self.find({"own_hits": 0}, {})):
             found = {frozenset(hits[tracker.TILTS[tube[hits]] == 0]) for hits in hit_lists(tracks)}
             expected = tracker.find_axial_tracks(tube, time, LIFETIME, own_hits)
             self.assertGreater(len(expected), 90)
