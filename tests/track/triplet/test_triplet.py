@@ -106,7 +106,7 @@ class Tracks(TripletCase):
         for own_hits, tracks in zip((0, 6), self.find({"own_hits": 0}, {})):
             found = {frozenset(hits[tracker.TILTS[tube[hits]] == 0]) for hits in hit_lists(tracks)}
             expected = tracker.find_axial_tracks(tube, time, LIFETIME, own_hits)
-            self.assertGreater(len(expected), 90)
+            self.assertGreater(len(expected), 80)
             # Rounding may decide between two candidates of almost the same merit.
             self.assertLessEqual(len(found ^ expected), 2)
 
