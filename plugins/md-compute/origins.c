@@ -5,6 +5,7 @@
 static yoke_status make_origins(md_instance *self, origins *past) {
   if (!past->rows)
     YOKE_TRY(md_make_atom_array(self, "origins", YOKE_DOUBLE, ORIGIN_COLUMNS, &past->rows));
+  self->kept_rows = past->rows;
   return md_build(self, "md-compute/origins.c", NULL, &past->program);
 }
 

@@ -1,5 +1,6 @@
 // The time step: velocity Verlet is only the order in which it calls the fixes.
 #include "instances/state.h"
+#include "restart/rows.h"
 #include "script/state.h"
 
 #include <inttypes.h>
@@ -101,6 +102,7 @@ static yoke_status start(md_simulation *simulation) {
 
 yoke_status md_dynamics_start(md_simulation *simulation) {
   md_instances *instances = simulation->instances;
+  md_restart_drop_rows(simulation);
   YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));
   instances->attended_after = instances->commands;
   instances->has_forces = instances->starting = true;

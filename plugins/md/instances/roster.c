@@ -1,6 +1,7 @@
 // A script's fixes and computes, in the order of their definition.
 #include "instances/state.h"
 #include "restart/restart.h"
+#include "restart/rows.h"
 #include "script/list.h"
 #include "system/system.h"
 
@@ -128,6 +129,7 @@ yoke_status md_roster_define(md_simulation *simulation, md_kind kind, md_words *
   md_instance *instance = NULL;
   yoke_status status = md_instance_create(simulation, style, id, group, words, &instance);
   if (status == YOKE_OK && kind == MD_FIX) md_restart_resume(instance);
+  if (status == YOKE_OK) status = md_restart_resume_rows(instance);
   if (status == YOKE_OK) status = insert(instance, words, index);
   if (status == YOKE_OK)
     md_record_of(instance)->owner = owner;

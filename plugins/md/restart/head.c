@@ -1,6 +1,7 @@
 #include "instances/instances.h"
 #include "output/output.h"
 #include "restart/restart.h"
+#include "restart/rows.h"
 #include "script/list.h"
 #include "script/state.h"
 #include "system/system.h"
@@ -25,6 +26,15 @@ static void write_fixes(const md_simulation *simulation, FILE *stream) {
     fprintf(stream, "%s %s", fix->id, fix->style->name);
     for (int k = 0; k < fix->kept_count; k++) fprintf(stream, " %.17g", fix->kept[k]);
     fputc('\n', stream);
+  }
+}
+
+static void write_kept_paths(const md_simulation *simulation, FILE *stream) {
+  const md_instance *keeper = NULL;
+  char path[MD_KEPT_PATH_BYTES];
+  for (int index = 0; (keeper = md_restart_keeper_at(simulation, index)); index++) {
+    md_restart_kept_path(keeper, path);
+    fprintf(stream, "%s\n", path);
   }
 }
 
@@ -77,6 +87,8 @@ yoke_status md_restart_head_take(md_simulation *simulation, md_restart_head **he
   md_pair_write_commands(simulation, stream);
   fputc('\0', stream);
   write_fixes(simulation, stream);
+  fputc('\0', stream);
+  write_kept_paths(simulation, stream);
   const bool whole = !ferror(stream);
   if (fclose(stream) != 0 || !whole) {
     free(block);

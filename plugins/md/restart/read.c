@@ -1,5 +1,6 @@
 // Every rank opens the file, and reads an even share of the atoms.
 #include "restart/restart.h"
+#include "restart/rows.h"
 #include "script/state.h"
 #include "system/population.h"
 #include "system/system.h"
@@ -60,18 +61,21 @@ static char *read_text(const restart_file *file, const char *name) {
 }
 
 static yoke_status read_texts(restart_file *file) {
-  char *groups = read_text(file, "groups"), *pairs = read_text(file, "pair");
-  char *fixes = read_text(file, "fixes");
-  const bool whole = groups && pairs && fixes;
-  md_restart_head *head = file->head =
-      whole ? yoke_stage_allocate(file->simulation->stage, 1,
-                                  sizeof *head + strlen(groups) + strlen(pairs) + strlen(fixes) +
-                                      MD_RESTART_TEXTS)
-            : NULL;
-  if (head) stpcpy(stpcpy(stpcpy(head->texts, groups) + 1, pairs) + 1, fixes);
-  free(groups);
-  free(pairs);
-  free(fixes);
+  static const char *const NAMES[MD_RESTART_TEXTS] = {"groups", "pair", "fixes", "kept"};
+  char *texts[MD_RESTART_TEXTS];
+  size_t bytes = sizeof *file->head;
+  bool whole = true;
+  for (int k = 0; k < MD_RESTART_TEXTS; k++) {
+    texts[k] = read_text(file, NAMES[k]);
+    whole &= texts[k] != NULL;
+    if (texts[k]) bytes += strlen(texts[k]) + 1;
+  }
+  file->head = whole ? yoke_stage_allocate(file->simulation->stage, 1, bytes) : NULL;
+  char *end = file->head ? file->head->texts : NULL;
+  for (int k = 0; k < MD_RESTART_TEXTS; k++) {
+    if (end) end = stpcpy(end, texts[k]) + 1;
+    free(texts[k]);
+  }
   return file->head ? YOKE_OK : YOKE_FAILED;
 }
 
@@ -196,6 +200,23 @@ static yoke_status read_share(restart_file *file, md_span share, const md_host_a
   return YOKE_OK;
 }
 
+static yoke_status read_kept_rows(const restart_file *file, md_span share) {
+  char path[MD_KEPT_PATH_BYTES];
+  for (const char *line = md_restart_text_of(file->head, MD_KEPT_LINES); *line;) {
+    const int length = (int)strcspn(line, "\n");
+    snprintf(path, sizeof path, "%.*s", length, line);
+    line += length + (line[length] == '\n');
+    const yoke_column *column = NULL;
+    yoke_buffer *rows = NULL;
+    YOKE_TRY(yoke_table_find(file->table, path, &column));
+    YOKE_TRY(md_restart_hold_rows(file->simulation, path, column->row_shape[0], &rows));
+    double *values = yoke_buffer_host(rows, YOKE_WRITE);
+    if (!values) return YOKE_FAILED;
+    YOKE_TRY(read_rows(file, path, (int)column->row_shape[0], share, values));
+  }
+  return YOKE_OK;
+}
+
 // Gives a local failure to all ranks, with the command's place.
 static yoke_status agree(md_simulation *simulation, const md_words *words, yoke_status status) {
   const yoke_status agreed = yoke_comm_agree(simulation->comm, status);
@@ -213,6 +234,7 @@ static yoke_status restore(restart_file *file, const md_words *words) {
   md_host_atoms atoms;
   YOKE_TRY(md_population_grow(simulation, share.end - share.first, &atoms));
   YOKE_TRY(agree(simulation, words, read_share(file, share, &atoms)));
+  YOKE_TRY(agree(simulation, words, read_kept_rows(file, share)));
   md_log(simulation, "  %" PRId64 " atoms\n", file->atom_count);
   return md_engine_wrap(simulation->engine, &simulation->model);
 }

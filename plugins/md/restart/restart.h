@@ -19,11 +19,12 @@ typedef struct md_restart_head {
 } md_restart_head;
 
 // Each is made of lines: the name of each group's bit, the commands that bring back the pair style,
-// and "ID STYLE NUMBER..." for each fix that keeps any.
+// "ID STYLE NUMBER..." for each fix that keeps any, and the datasets of kept rows.
 typedef enum md_restart_text {
   MD_GROUP_LINES,
   MD_PAIR_LINES,
   MD_FIX_LINES,
+  MD_KEPT_LINES,
   MD_RESTART_TEXTS
 } md_restart_text;
 

@@ -1,4 +1,5 @@
 #include "restart/restart.h"
+#include "restart/rows.h"
 #include "system/system.h"
 
 static yoke_file_entry text_entry(const char *path, const char *text) {
@@ -17,6 +18,28 @@ static yoke_file_entry of_atoms(const char *path, yoke_type type, int width, con
   entry.width = width;
   entry.partitioned = true;
   return entry;
+}
+
+// Stores the `count` entries, and after them the kept rows.
+static yoke_status store(md_simulation *simulation, const char *path,
+                         const yoke_file_entry *entries, int count, const md_host_atoms *atoms) {
+  yoke_file_entry all[2 * MD_MAX_ARRAYS];
+  char(*paths)[MD_KEPT_PATH_BYTES] =
+      yoke_stage_allocate(simulation->stage, MD_MAX_ARRAYS, sizeof *paths);
+  yoke_status status = paths ? YOKE_OK : YOKE_FAILED;
+  memcpy(all, entries, count * sizeof *all);
+  const md_instance *keeper = NULL;
+  for (int k = 0; status == YOKE_OK && (keeper = md_restart_keeper_at(simulation, k)); k++) {
+    const int width = (int)yoke_buffer_describe(keeper->kept_rows)->row_shape[0];
+    const void *rows = yoke_buffer_host_rows(keeper->kept_rows, YOKE_READ, 0, atoms->count);
+    if (!rows) status = YOKE_FAILED;
+    md_restart_kept_path(keeper, paths[k]);
+    all[count++] = of_atoms(paths[k], YOKE_DOUBLE, width, rows, atoms, NULL);
+  }
+  status = yoke_comm_agree(simulation->comm, status);
+  if (status == YOKE_OK) status = yoke_store_file(simulation->stage, path, all, count);
+  free(paths);
+  return status;
 }
 
 static yoke_status write_file(md_simulation *simulation, const char *path,
@@ -48,6 +71,7 @@ static yoke_status write_file(md_simulation *simulation, const char *path,
       text_entry("groups", md_restart_text_of(head, MD_GROUP_LINES)),
       text_entry("pair", md_restart_text_of(head, MD_PAIR_LINES)),
       text_entry("fixes", md_restart_text_of(head, MD_FIX_LINES)),
+      text_entry("kept", md_restart_text_of(head, MD_KEPT_LINES)),
       of_atoms("atoms/id", YOKE_INT64, 0, atoms.id, &atoms, NULL),
       of_atoms("atoms/type", YOKE_INT32, 0, atoms.type, &atoms, NULL),
       of_atoms("atoms/groups", YOKE_UINT32, 0, atoms.groups, &atoms, NULL),
@@ -55,7 +79,7 @@ static yoke_status write_file(md_simulation *simulation, const char *path,
       of_atoms("atoms/position", YOKE_DOUBLE, 3, atoms.position, &atoms, units->length),
       of_atoms("atoms/velocity", YOKE_DOUBLE, 3, atoms.velocity, &atoms, units->velocity),
   };
-  return yoke_store_file(simulation->stage, path, entries, YOKE_COUNT(entries));
+  return store(simulation, path, entries, YOKE_COUNT(entries), &atoms);
 }
 
 yoke_status md_command_write_restart(md_simulation *simulation, md_words *words) {

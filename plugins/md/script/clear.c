@@ -1,6 +1,7 @@
 // The beginning and the end of a simulation, of which a script has one more for each `clear`.
 // Variables, the log, the working directory and the output file outlast them.
 #include "output/output.h"
+#include "restart/rows.h"
 #include "script/state.h"
 #include "script/thermo_computes.h"
 #include "system/system.h"
@@ -37,5 +38,7 @@ yoke_status md_command_clear(md_simulation *simulation, md_words *words) {
   YOKE_TRY(md_output_clear(simulation));
   md_simulation_end(simulation);
   YOKE_TRY(md_simulation_begin(simulation));
-  return simulation->rehearsal ? YOKE_OK : md_atoms_resize(simulation->atoms, 0);
+  if (simulation->rehearsal) return YOKE_OK;
+  md_restart_drop_rows(simulation);
+  return md_atoms_resize(simulation->atoms, 0);
 }

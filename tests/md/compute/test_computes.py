@@ -183,6 +183,23 @@ class Invariants(ComputeCase):
         self.assert_all_close(moved[:-1] - [dx, 0, 0, -dx], 0)
         self.assert_all_close(moved[-1], 0)
 
+    def test_origins_go_through_a_restart_file(self):
+        moves = "compute moved all displace/atom\n"
+        rest = """
+            compute msd low msd com yes
+            compute vacf all vacf
+            thermo_style custom step c_msd[4] c_vacf[4]
+            thermo_modify format float %.15g
+            run 20
+            """
+        again = "neigh_modify every 1 delay 0\nfix move all nve\n" + moves
+        unclaimed = "compute other all vacf\n"
+        save = "write_restart state\nrun 20\n"
+        whole = self.tables(ALLOY, moves, unclaimed, rest, save, dump("a", "c_moved[*]"), ranks=2)
+        resumed = self.tables("read_restart state\n", again, rest, dump("b", "c_moved[*]"), ranks=3)
+        self.assert_all_close(list(resumed[0][-1].values()), list(whole[1][-1].values()))
+        self.assert_all_close(self.atoms("b"), self.atoms("a"))
+
     def test_rdf_with_more_bins_than_shared_memory_holds_in_mixed_precision(self):
         self.write(
             "in.test",

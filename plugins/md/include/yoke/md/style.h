@@ -50,6 +50,7 @@ typedef struct md_instance {
   // What a restart file keeps. A new fix with the same ID and style gets it back after `create`.
   double *kept;
   int kept_count;
+  yoke_buffer *kept_rows; // the same for one YOKE_DOUBLE array of md_make_atom_array; computes too
 } md_instance;
 
 // What makes a compute a temperature. Its scalar is the temperature, and its vector the six
