@@ -144,7 +144,9 @@ class Refusals(TripletCase):
     def test_too_dense_a_burst_is_refused_with_the_remedy(self):
         tubes = np.flatnonzero((tracker.TUBES["sector"] == 0) & (tracker.TUBES["row"] < 8))
         self.save(np.resize(tubes, 12000), np.zeros(12000))
-        self.assertRegex(self.run_variants({}, status=2).stderr, "pairs of triplets.*`bunch_length`")
+        self.assertRegex(
+            self.run_variants({}, status=2).stderr, "pairs of triplets.*`bunch_length`"
+        )
 
     def test_bad_options_are_named(self):
         self.save(np.arange(3), np.zeros(3))
