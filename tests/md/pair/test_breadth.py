@@ -1,4 +1,4 @@
-"""Each pair style in a kernel of its own, and formulas of many shapes. Slow, for its compilations."""
+"""Each pair style in a kernel of its own, and formulas of many shapes: slow to compile."""
 
 import itertools
 import random

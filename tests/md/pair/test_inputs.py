@@ -70,7 +70,8 @@ class Inputs(PairCase):
         self.assertAlmostEqual(real["PotEng"] / plain["PotEng"], 23.060549, delta=1e-11)
 
     def test_coefficients_survive_data_and_restart_files(self):
-        style = 'pair_style formula 4 "A*x - C/r^6" A:geometric rho:arithmetic C:geometric x=exp(-r/rho)'
+        names = "A:geometric rho:arithmetic C:geometric x=exp(-r/rho)"
+        style = f'pair_style formula 4 "A*x - C/r^6" {names}'
         like = "".join(f"pair_coeff {k} {k} {300 * k} 0.{30 + k} {k} 4.{k}\n" for k in (1, 2, 3))
         first, data, restart = self.rows(
             [
