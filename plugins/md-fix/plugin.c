@@ -1,0 +1,18 @@
+// md-fix: imposed forces, walls and restraints.
+#include "fix.h"
+
+static const yoke_offer OFFERS[] = {
+    MD_OFFER(fix_enforce2d),
+    MD_OFFER(fix_setforce),
+    MD_OFFER(fix_wall_harmonic),
+    MD_OFFER(fix_wall_lj126),
+    MD_OFFER(fix_wall_lj93),
+    MD_OFFER(fix_wall_reflect),
+    {0},
+};
+
+YOKE_PLUGIN = {
+    YOKE_PLUGIN_HEAD,      .name = "md-fix",
+    .version = MD_VERSION, .summary = "Styles for md: imposed forces, walls and restraints",
+    .offers = OFFERS,
+};
