@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 typedef struct wall {
+  int kind;
   faces walls;
   parameter epsilon[FACES], sigma[FACES];
   double cutoff[FACES];
@@ -30,8 +31,9 @@ static yoke_status take_keyword(md_words *words, faces *walls) {
   return md_words_accept(words, "no") ? YOKE_OK : md_refuse(words, "only 'fld no' is supported");
 }
 
-static yoke_status create(md_instance *self, md_words *words) {
+static yoke_status create(md_instance *self, md_words *words, int kind) {
   wall *fix = self->state;
+  fix->kind = kind;
   while (md_words_left(words)) {
     int face = 0;
     YOKE_TRY(take_face(self, words, &fix->walls, &face));
@@ -49,15 +51,24 @@ static yoke_status create(md_instance *self, md_words *words) {
   return md_make_total(self, YOKE_SUM, WALL_SUMS, &fix->total);
 }
 
+static yoke_status create_lj93(md_instance *self, md_words *words) {
+  return create(self, words, WALL_LJ93);
+}
+
+static yoke_status create_lj126(md_instance *self, md_words *words) {
+  return create(self, words, WALL_LJ126);
+}
+
+static yoke_status create_harmonic(md_instance *self, md_words *words) {
+  return create(self, words, WALL_HARMONIC);
+}
+
 static yoke_status prepare(md_instance *self) {
   wall *fix = self->state;
   YOKE_TRY(prepare_parameters(fix->walls.places, FACES));
   YOKE_TRY(prepare_parameters(fix->epsilon, FACES));
   YOKE_TRY(prepare_parameters(fix->sigma, FACES));
-  const int kind = self->style == &fix_wall_lj93    ? WALL_LJ93
-                   : self->style == &fix_wall_lj126 ? WALL_LJ126
-                                                    : WALL_HARMONIC;
-  const yoke_constant constants[] = {YOKE_INT_CONSTANT("WALL_KIND", kind), {0}};
+  const yoke_constant constants[] = {YOKE_INT_CONSTANT("WALL_KIND", fix->kind), {0}};
   return md_build(self, "md-fix/walls.c", constants, &fix->program);
 }
 
@@ -127,11 +138,11 @@ static yoke_status virial(md_instance *self, double components[6]) {
 }
 
 #define WALL_STYLE(name)                                                                           \
-  FIX_STYLE(name, wall), .create = create, .prepare = prepare, .start = report_breach,             \
+  FIX_STYLE(name, wall), .prepare = prepare, .start = report_breach,                               \
                          .at = {[MD_AFTER_FORCES] = add_forces}, .acts_in_minimisation = true,     \
                          .scalar = energy, .table = forces_on_walls, .share = MD_POTENTIAL_SHARE,  \
                          .virial = virial
 
-const md_style fix_wall_lj93 = {WALL_STYLE("wall/lj93")};
-const md_style fix_wall_lj126 = {WALL_STYLE("wall/lj126")};
-const md_style fix_wall_harmonic = {WALL_STYLE("wall/harmonic")};
+const md_style fix_wall_lj93 = {WALL_STYLE("wall/lj93"), .create = create_lj93};
+const md_style fix_wall_lj126 = {WALL_STYLE("wall/lj126"), .create = create_lj126};
+const md_style fix_wall_harmonic = {WALL_STYLE("wall/harmonic"), .create = create_harmonic};
