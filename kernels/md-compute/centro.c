@@ -1,6 +1,11 @@
 // The centrosymmetry parameter of Kelchner, Plimpton and Hamilton, Phys. Rev. B 58, 11085 (1998).
-// Its constants are NEAREST, which is even, and WITH_AXES.
 #include "md-compute/shell.h"
+
+// The compute's constants.
+#ifndef NEAREST
+#define NEAREST 12 // even
+#define WITH_AXES 1
+#endif
 
 enum { OPPOSITES = NEAREST / 2, WIDTH = WITH_AXES ? CENTRO_WITH_AXES : 1 };
 
