@@ -5,9 +5,16 @@
 #ifndef TRACK_REFINED_FIT_H
 #define TRACK_REFINED_FIT_H
 
+#include "track/refined_bids.h"
 #include "track/refined_queue.h"
 #include "track/refined_vertex.h"
 #include "track/refined_walk.h"
+
+#define DEEPEST_HIT 0.7F // tube radii
+#define LEAST_WON 0.8F   // share of a candidate's hits
+#define BEAM_GATE 20 // the most chi-square at the beam; wide, since the material there is unknown
+#define PRIMARY_OFFSET 1.5F // pitches from the target across the beam,
+#define PRIMARY_Z 8         // and along it
 
 YOKE_FUNCTION int32_t freedom_of(const refined_candidate *candidate) {
   const refined_trail *trail = &candidate->trail;
@@ -15,11 +22,14 @@ YOKE_FUNCTION int32_t freedom_of(const refined_candidate *candidate) {
          yoke_min(trail->stereo_hits, REFINED_HELIX - REFINED_CIRCLE);
 }
 
+// Hits that all come at one time also fit a line that grazes the walls of a row of tubes, at too
+// early a time. So one must be well inside its tube.
 YOKE_FUNCTION bool passes_cuts(const refined_setup *setup, refined_round round,
                                const refined_candidate *candidate) {
   const refined_trail *trail = &candidate->trail;
-  return trail->hits >= REFINED_FEWEST_HITS && trail->score >= round.least_score &&
-         trail->least_radius < 0.7F * setup->tube_radius &&
+  return trail->hits >= REFINED_FEWEST_HITS && freedom_of(candidate) > 0 &&
+         trail->dead_ends <= round.most_dead_ends && trail->score >= round.least_score &&
+         trail->least_radius < DEEPEST_HIT * setup->tube_radius &&
          trail->chi2 <= setup->most_chi2 * freedom_of(candidate);
 }
 
@@ -28,10 +38,10 @@ YOKE_FLAT(refined_fit, REFINED_SCENE_PARAMETERS, (const refined_counts *, counts
   const int32_t index = dequeue(round, counts->queued[REFINED_TO_FIT], to_fit, yoke_item(0));
   if (index < 0) return;
   refined_candidate *candidate = &candidates[index];
-  if (candidate->has_z) {
-    const scene in = REFINED_SCENE(candidate->anchor);
-    walk_out_and_back(&in, candidate, REFINED_HELIX);
-  }
+  const scene in = REFINED_SCENE(candidate->anchor);
+  refined_filter start = candidate->ends[0];
+  turn_round(&start, REFINED_HELIX);
+  walk_on_and_back(&in, start, REFINED_HELIX, candidate->has_z, candidate);
   if (passes_cuts(&setup, round, candidate)) bid_for_hits(candidate, bids);
 }
 
@@ -43,15 +53,15 @@ YOKE_FUNCTION float distance_from_target(const refined_pose *pose) {
 // at the beam is fitted to it, which doubles the lever arm of a short one.
 YOKE_FUNCTION track_found measure(const refined_setup *setup, refined_filter filter, bool has_z) {
   const match beam = match_beam(setup, &filter, REFINED_HELIX);
-  if (chi2_of(&beam) < 9)
+  if (chi2_of(&beam) < BEAM_GATE)
     correct(&filter, REFINED_HELIX, beam.link, -beam.residual / beam.variance, 1 / beam.variance);
   const refined_pose *pose = &filter.pose;
   const float arc = pass_point(pose, 0, 0).arc;
   const float azimuth = yoke_atan2(pose->uy, pose->ux) + pose->curvature * arc;
-  const float pt = yoke_abs(setup->pt_per_radius) / yoke_max(yoke_abs(pose->curvature), 1e-6F);
+  const float pt =
+      yoke_abs(setup->pt_per_radius) / yoke_max(yoke_abs(pose->curvature), LEAST_CURVATURE);
   const float secant2 = 1 + square(pose->slope);
-  const float inverse_beta2 = yoke_min(1 + square(PION_MASS / pt) / secant2, 3.0F);
-  const float flight = yoke_abs(arc) * yoke_sqrt(secant2 * inverse_beta2);
+  const float flight = yoke_abs(arc) * yoke_sqrt(secant2 * inverse_beta2(1 / pt, secant2));
   track_found track = {INT32_MAX, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
   track.charge = pose->curvature * setup->pt_per_radius > 0 ? -1 : 1;
   track.pt = pt;
@@ -59,6 +69,12 @@ YOKE_FUNCTION track_found measure(const refined_setup *setup, refined_filter fil
   track.azimuth = azimuth - FULL_TURN * yoke_rint(azimuth / FULL_TURN);
   track.time = pose->time + (length_of(pose->x, pose->y) - flight) / (float)STRAW_LIGHT_SPEED;
   return track;
+}
+
+YOKE_FUNCTION bool leaves_target(const refined_setup *setup, const refined_pose *start) {
+  const passage by = pass_point(start, 0, 0);
+  return by.arc < 0 && yoke_abs(by.distance) < PRIMARY_OFFSET * setup->pitch &&
+         yoke_abs(start->z + start->slope * by.arc) < PRIMARY_Z * setup->pitch;
 }
 
 // The particle came in at the end that is nearer to the target.
@@ -74,8 +90,11 @@ YOKE_FUNCTION refined_leg leg_of(const refined_setup *setup, const refined_candi
                      0,
                      0,
                      0,
+                     0,
+                     0,
                      measure(setup, ends[first], has_z)};
   reverse(&leg.end);
+  leg.is_primary = candidate->trail.stereo_hits > 1 && leaves_target(setup, &leg.start);
   leg.track.chi2 = candidate->trail.chi2;
   leg.track.ndf = freedom_of(candidate);
   return leg;
@@ -92,8 +111,12 @@ YOKE_FLAT(refined_accept, (refined_setup, setup), (refined_round, round),
   int won = 0;
   for (int k = 0; k < candidate->trail.hits; k++)
     won += bids[candidate->anchor + candidate->hits[k]] == bid;
-  if (won < REFINED_FEWEST_HITS || won < 0.8F * candidate->trail.hits) return;
+  if (won < REFINED_FEWEST_HITS || won < LEAST_WON * candidate->trail.hits) return;
   const int32_t leg = yoke_atomic_add_int32(&tallies[REFINED_TALLY_LEGS], 1);
+  if (leg >= round.room) {
+    yoke_atomic_max_int32(&tallies[REFINED_TALLY_CRAMPED], 1);
+    return;
+  }
   legs[leg] = leg_of(&setup, candidate);
   int32_t first = INT32_MAX;
   for (int k = 0; k < candidate->trail.hits; k++) {

@@ -62,9 +62,10 @@ YOKE_FUNCTION float clamp(float x, float low, float high) {
 // The cells at the map's edge are outside the detector, and stand for all beyond.
 YOKE_FUNCTION refined_area area_at(const scene *in, float x, float y) {
   const int32_t side = in->setup->map_side;
-  const float middle = 0.5F * side, last = side - 1;
-  const int32_t column = (int32_t)clamp(x * in->setup->inverse_pitch + middle, 0, last);
-  const int32_t row = (int32_t)clamp(y * in->setup->inverse_pitch + middle, 0, last);
+  const float middle = 0.5F * side, last = side - 1,
+              scale = in->setup->inverse_pitch / REFINED_CELL;
+  const int32_t column = (int32_t)clamp(x * scale + middle, 0, last);
+  const int32_t row = (int32_t)clamp(y * scale + middle, 0, last);
   return in->areas[row * side + column];
 }
 
@@ -158,22 +159,13 @@ YOKE_FUNCTION drift_circle circle_after(const scene *in, float time) {
   return circle;
 }
 
-// Whether a radius is one, within the errors of a fitted time.
+// In tube radii: a fitted time has its error.
+#define NARROWEST_CIRCLE (-0.1F)
+#define WIDEST_CIRCLE 1.04F
+
 YOKE_FUNCTION bool can_be_drift(const refined_setup *setup, drift_circle circle) {
-  return circle.radius > -0.1F * setup->tube_radius && circle.radius < 1.04F * setup->tube_radius;
-}
-
-// Orders bids for a hit by score, and then by anchor. None is below 1.
-YOKE_FUNCTION int64_t bid_of(float score, int32_t anchor, int32_t guess) {
-  return (int64_t)(1 + (int32_t)(yoke_max(score, 0.0F) * 256)) << 40 | (int64_t)anchor << 8 | guess;
-}
-
-YOKE_FUNCTION int32_t anchor_of(int64_t bid) { return (int32_t)(bid >> 8 & INT32_MAX); }
-
-YOKE_FUNCTION void bid_for_hits(const refined_candidate *candidate, int64_t *bids) {
-  const int64_t bid = bid_of(candidate->trail.score, candidate->anchor, candidate->guess);
-  for (int k = 0; k < candidate->trail.hits; k++)
-    yoke_atomic_max_int64(&bids[candidate->anchor + candidate->hits[k]], bid);
+  return circle.radius > NARROWEST_CIRCLE * setup->tube_radius &&
+         circle.radius < WIDEST_CIRCLE * setup->tube_radius;
 }
 
 #endif

@@ -1,191 +1,17 @@
-// Stage 2: around each free axial hit, the short piece of track that best explains its neighbours.
+// Stage 2: makes guesses around free axial hits, and turns the best into candidates.
 //
-// Three hits in a row and a choice of their sides fix a line and the time. Each such guess is
-// filtered through the other neighbours. Seeds then bid for their hits, and only one that wins its
-// own three goes on: about one for each passage through a block of axial rows.
+// Seeds bid for their nearest hits, and only one that wins its own three goes on, with all its
+// guesses that are nearly as good as the best.
 #ifndef TRACK_REFINED_SEED_H
 #define TRACK_REFINED_SEED_H
 
-#include "track/refined_filter.h"
+#include "track/refined_bids.h"
+#include "track/refined_guess.h"
 #include "track/refined_queue.h"
 
-#define MOST_NEIGHBOURS 10
-
-typedef struct neighbour {
-  float x, y, time;
-  int32_t order; // its distance in the upper half, its position from the anchor in the lower
-} neighbour;
-
-YOKE_FUNCTION int32_t offset_of(const neighbour *near) { return (near->order & 0xffff) - 0x8000; }
-
-YOKE_FUNCTION straw_hit as_hit(const neighbour *near) {
-  const straw_hit hit = {0, 0, near->x, near->y, 0, 0, near->time};
-  return hit;
-}
-
-// The nearest free hits that one particle could have made with the anchor, which comes first.
-YOKE_FUNCTION int gather_neighbours(const scene *in, const straw_hit *anchor, neighbour *nearest) {
-  const refined_area area = area_of_tube(in, anchor->tube);
-  const float drift = in->setup->drift.longest;
-  search all = search_for(in, area.first_run, area.axial_runs, -drift, drift);
-  int count = 0;
-  for (straw_hit hit; next_hit(in, &all, &hit);) {
-    const bool is_other_in_tube = hit.tube == anchor->tube && hit.position != anchor->position;
-    if (!is_free(in, &hit) || is_other_in_tube || in->tubes[hit.tube].is_stereo) continue;
-    const float pitches =
-        length_of(hit.x - anchor->x, hit.y - anchor->y) * in->setup->inverse_pitch;
-    const neighbour near = {hit.x, hit.y, hit.time,
-                            (int32_t)(pitches * 8 + 0.5F) << 16 |
-                                (hit.position - anchor->position + 0x8000)};
-    int place = count;
-    for (; place > 0 && nearest[place - 1].order > near.order; place--)
-      if (place < MOST_NEIGHBOURS) nearest[place] = nearest[place - 1];
-    if (place < MOST_NEIGHBOURS) nearest[place] = near;
-    count = yoke_min(count + 1, MOST_NEIGHBOURS);
-  }
-  return count;
-}
-
-// Whether the middle hit lies between the others, with at most one tube missing on each side.
-YOKE_FUNCTION bool are_in_line(const scene *in, const neighbour *middle, const neighbour *a,
-                               const neighbour *b) {
-  const float ax = a->x - middle->x, ay = a->y - middle->y, a2 = ax * ax + ay * ay;
-  const float bx = b->x - middle->x, by = b->y - middle->y, b2 = bx * bx + by * by;
-  return yoke_max(a2, b2) < square(2.1F * in->setup->pitch) &&
-         ax * bx + ay * by < -0.4F * yoke_fast_sqrt(a2 * b2);
-}
-
-// Newton's method for the time at which a line from hit 1 to hit 2 touches the circle of hit 0 too.
-// It is damped, since three circles on one side of a row of wires hardly tell the time.
-YOKE_FUNCTION bool solve_tangent(const scene *in, const neighbour *three, int sides,
-                                 refined_pose *pose) {
-  const float inverse_span =
-      yoke_fast_reciprocal(length_of(three[2].x - three[1].x, three[2].y - three[1].y));
-  const float ux = (three[2].x - three[1].x) * inverse_span;
-  const float uy = (three[2].y - three[1].y) * inverse_span;
-  const float dx = three[0].x - three[1].x, dy = three[0].y - three[1].y;
-  const float share = (dx * ux + dy * uy) * inverse_span, left = dy * ux - dx * uy;
-  const float first = yoke_min(three[0].time, yoke_min(three[1].time, three[2].time));
-  const float last = yoke_max(three[0].time, yoke_max(three[1].time, three[2].time));
-  const float drift = in->setup->drift.longest, tolerance = 0.12F * in->setup->tube_radius;
-  float time = first - 0.08F * drift, miss = 0, sine = 0, cosine = 1, distances[3];
-  for (int iteration = 0; iteration < 3; iteration++) {
-    float speeds[3];
-    YOKE_UNROLL
-    for (int k = 0; k < 3; k++) {
-      const drift_circle circle = circle_after(in, three[k].time - time);
-      distances[k] = side_in(sides, k) * circle.radius;
-      speeds[k] = side_in(sides, k) * circle.speed;
-    }
-    sine = (distances[2] - distances[1]) * inverse_span;
-    cosine = yoke_fast_sqrt(yoke_max(1 - sine * sine, 0.0F));
-    miss = distances[1] + share * (distances[2] - distances[1]) + cosine * left - distances[0];
-    if (iteration == 2) break;
-    const float rate = speeds[1] + share * (speeds[2] - speeds[1]) - speeds[0];
-    time += divide(miss * rate, rate * rate + square(divide(0.3F * in->setup->tube_radius, drift)));
-    time =
-        clamp(time, yoke_min(yoke_max(last - 1.04F * drift, first - 0.4F * drift), first), first);
-  }
-  const float vx = ux * cosine + uy * sine, vy = uy * cosine - ux * sine;
-  const refined_pose line = {
-      three[0].x + distances[0] * vy, three[0].y - distances[0] * vx, vx, vy, 0, time, 0, 0};
-  *pose = line;
-  return yoke_abs(miss) < tolerance + 2 * yoke_fast_sqrt(in->blur);
-}
-
-typedef struct guess {
-  refined_pose pose;
-  float score;
-  int32_t support; // a bit for each neighbour on it
-} guess;
-
-// `three` are the neighbours that `support` names.
-YOKE_FUNCTION guess try_line(const scene *in, refined_pose line, const neighbour *three, int sides,
-                             int32_t support, const neighbour *nearest, int count) {
-  const refined_setup *setup = in->setup;
-  const float errors[] = {setup->tube_radius, 0.3F, 0.04F * setup->inverse_pitch,
-                          0.07F * setup->drift.longest};
-  refined_filter filter;
-  filter.pose = line;
-  set_errors(&filter, errors, REFINED_CIRCLE);
-  float score = 0;
-  for (int k = 0; k < 3; k++) {
-    const straw_hit hit = as_hit(&three[k]);
-    const passage by = pass_by(&filter.pose, &hit, REFINED_CIRCLE);
-    const drift_circle circle = circle_after(in, hit.time - filter.pose.time);
-    const match fit = match_on_side(&filter, REFINED_CIRCLE, by, circle, side_in(sides, k));
-    const float inverse = yoke_fast_reciprocal(fit.variance);
-    correct(&filter, REFINED_CIRCLE, fit.link, -fit.residual * inverse, inverse);
-    score += evidence_of(setup, chi2_of(&fit), fit.variance, circle.speed);
-  }
-  for (int k = 1; k < count; k++) {
-    if (support >> k & 1) continue;
-    const straw_hit hit = as_hit(&nearest[k]);
-    const passage by = pass_by(&filter.pose, &hit, REFINED_CIRCLE);
-    const drift_circle circle = circle_after(in, hit.time - filter.pose.time);
-    const match fit = match_on_side(&filter, REFINED_CIRCLE, by, circle, side_of(by));
-    if (chi2_of(&fit) > 9 || !can_be_drift(setup, circle)) continue;
-    score += evidence_of(setup, chi2_of(&fit), fit.variance, circle.speed);
-    support |= 1 << k;
-    absorb(&filter, REFINED_CIRCLE, by, circle);
-  }
-  const guess result = {filter.pose, score, support};
-  return result;
-}
-
-YOKE_FUNCTION bool are_alike(const refined_setup *setup, const refined_pose *a,
-                             const refined_pose *b) {
-  const float offset = (b->y - a->y) * a->ux - (b->x - a->x) * a->uy;
-  return yoke_abs(offset) < 0.1F * setup->tube_radius &&
-         yoke_abs(a->ux * b->uy - a->uy * b->ux) < 0.04F;
-}
-
-// Keeps the best guesses that differ, the best first.
-YOKE_FUNCTION void rank_guess(const refined_setup *setup, guess *best, guess tried) {
-  YOKE_UNROLL
-  for (int k = 0; k < REFINED_GUESSES; k++) {
-    const guess held = best[k];
-    const bool is_repeat = held.support && are_alike(setup, &held.pose, &tried.pose);
-    if (tried.score > held.score) {
-      best[k] = tried;
-      tried = held;
-    }
-    if (is_repeat) return;
-  }
-}
-
-// `flanks` gets the outer hits of the best guess's three.
-YOKE_FUNCTION void make_guesses(const scene *in, const neighbour *nearest, int count,
-                                int most_triples, guess *best, int16_t *flanks) {
-  int a = 0, b = 2;
-  for (int triple = 0; triple < most_triples; triple++) {
-    // The next pair, nearest first, that the best guess does not explain.
-    int32_t support = 0;
-    while (!support) {
-      if (++a == b) a = 1, b++;
-      if (b >= count) return;
-      const int32_t bits = 1 | 1 << a | 1 << b;
-      if (bits & ~best[0].support && are_in_line(in, nearest, &nearest[a], &nearest[b]))
-        support = bits;
-    }
-    const neighbour three[] = {nearest[0], nearest[a], nearest[b]};
-    // Two loops, so that lanes with different choices to try still try them together.
-    refined_pose lines[8];
-    int choices[8], choice_count = 0;
-    for (int sides = 0; sides < 8; sides++) {
-      choices[choice_count] = sides;
-      choice_count += solve_tangent(in, three, sides, &lines[choice_count]);
-    }
-    for (int k = 0; k < choice_count; k++) {
-      const guess tried = try_line(in, lines[k], three, choices[k], support, nearest, count);
-      if (tried.score > best[0].score) {
-        flanks[0] = (int16_t)offset_of(&three[1]);
-        flanks[1] = (int16_t)offset_of(&three[2]);
-      }
-      rank_guess(in->setup, best, tried);
-    }
-  }
-}
+#define FEWEST_SEED_HITS 4 // three fit any line
+#define NEAREST_BIDS 5     // a seed bids among so many neighbours
+#define GUESS_MARGIN 5     // of score, within which a guess may be the right one
 
 // Lists the hits that may seed, so that the next kernel's lanes all have work.
 YOKE_FLAT(refined_list, (refined_round, round), (const straw_tube *, tubes),
@@ -195,8 +21,7 @@ YOKE_FLAT(refined_list, (refined_round, round), (const straw_tube *, tubes),
   const int32_t hit = (int32_t)yoke_item(0);
   seed_bids[hit] = axial_bids[hit] = bids[hit] = 0;
   const straw_tube *tube = &tubes[hit_tubes[hit]];
-  if (owners[hit] == REFINED_FREE && !tube->is_stereo &&
-      tube->row % round.row_step == round.row_step / 2)
+  if (owners[hit] == REFINED_FREE && !tube->is_stereo && round.seed_rows >> tube->row & 1)
     anchors[yoke_atomic_add_int32(&counts->seeds, 1)] = hit;
 }
 
@@ -213,15 +38,15 @@ YOKE_FLAT(refined_sow, REFINED_SCENE_PARAMETERS, (const int32_t *, hit_tubes),
   guess best[REFINED_GUESSES] = {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
   make_guesses(&in, nearest, count, round.most_triples, best, seed->flanks);
   seed->guess_count = 0;
-  if (yoke_popcount(best[0].support) < 4) return;
+  if (yoke_popcount(best[0].support) < FEWEST_SEED_HITS) return;
   seed->anchor = anchor;
   seed->score = best[0].score;
   YOKE_UNROLL
   for (int k = 0; k < REFINED_GUESSES; k++)
-    if (best[k].support && best[k].score > best[0].score - 5 && k < 4)
+    if (best[k].support && best[k].score > best[0].score - GUESS_MARGIN && k < round.most_guesses)
       seed->guesses[seed->guess_count++] = best[k].pose;
-  for (int k = 0; k < count; k++)
-    if (best[0].support >> k & 1 && k < 5)
+  for (int k = 0; k < yoke_min(count, NEAREST_BIDS); k++)
+    if (best[0].support >> k & 1)
       yoke_atomic_max_int64(&seed_bids[anchor + offset_of(&nearest[k])],
                             bid_of(best[0].score, anchor, 0));
 }

@@ -11,25 +11,28 @@
 #define REFINED_HALF_PAGE (REFINED_PAGE_HITS / 2)
 #define REFINED_MOST_BINS 8192 // of tubes in a page; in a larger detector tubes share them
 #define REFINED_FARTHEST 30000 // the most hits between a seed and what a search finds; 16 bits
-#define REFINED_MOST_HITS 96   // of a leg
+#define REFINED_MOST_HITS 40   // of a leg
 #define REFINED_FEWEST_HITS 5  // of a leg, whatever the cuts
 #define REFINED_MOST_ROUNDS 5
-#define REFINED_GUESSES 4     // that a seed may hand on
+#define REFINED_GUESSES 3     // that a seed may hand on
 #define REFINED_MERGE_DEPTH 6 // the longest chain of legs that is followed to its start
+
+#define REFINED_LATEST 1.2F // longest drifts after a fitted time, until which hits are looked for
 
 // In pitches.
 #define REFINED_STEP 1.0F       // a walk's stride
 #define REFINED_SIGHT 1.5F      // how far it looks ahead
-#define REFINED_CELL_REACH 1.9F // from a cell's centre to all that a walk can see from within it
+#define REFINED_CELL 0.5F       // the side of a cell of the map
+#define REFINED_CELL_REACH 1.3F // from a cell's centre to the wires that a walk in it may pass
 #define REFINED_SEED_REACH 3.1F
 
 enum {
   REFINED_TALLY_CROWDED = TRACK_TALLY_FINDER, // not 0 if a search would have to look farther
-  REFINED_TALLY_CRAMPED,                      // not 0 if the room for candidates ran out
+  REFINED_TALLY_CRAMPED,                      // not 0 if a round's room ran out
   REFINED_TALLY_LEGS
 };
 
-// Work waits in queues, with a lane for each class of cost. A kernel takes the dearest first, so
+// Work waits in queues, with a list for each class of cost. A kernel takes the dearest first, so
 // that the lanes of a wave finish together, and the longest work does not start last.
 #define REFINED_CLASSES 8
 enum { REFINED_TO_FOLLOW, REFINED_TO_CLIMB, REFINED_TO_FIT, REFINED_QUEUES };
@@ -62,9 +65,11 @@ typedef struct YOKE_ALIGNED(8) refined_entry {
 } refined_entry;
 
 typedef struct refined_setup {
-  // The map has an area for each square cell of one pitch, row by row, and then one for each tube.
+  // The map has an area for each square cell, row by row, and then one for each tube.
   int32_t map_side, bin_shift, bin_count;
-  float pitch, inverse_pitch, tube_radius, z_middle;
+  float pitch, inverse_pitch, tube_radius;
+  float z_low, z_middle, z_high;
+  float middle_radius; // halfway through the rows
   straw_drift drift;
   int32_t before, after; // the ticks around its seed in which a leg's hits and their shadows lie
   float dead_time;
@@ -77,11 +82,12 @@ typedef struct refined_setup {
   float looper_radius, looper_time;
 } refined_setup;
 
+// What differs from round to round.
 typedef struct refined_round {
-  int32_t number;
-  int32_t room;         // for candidates, and in each class of a queue
-  int32_t row_step;     // only every so many rows seed
-  int32_t most_triples; // that a seed tries
+  int32_t room;                       // for candidates, for legs, and in each class of a queue
+  uint64_t seed_rows;                 // a bit for each row whose hits may seed
+  int32_t most_triples, most_guesses; // that a seed tries, and hands on
+  int32_t most_dead_ends;
   float least_score;
   float blur; // a variance that is added to that of each drift radius
 } refined_round;
@@ -122,10 +128,11 @@ typedef struct refined_seed {
 // What a walk found.
 typedef struct refined_trail {
   int32_t hits, stereo_hits;
+  int32_t dead_ends; // amid tubes that should have fired
   float chi2;
-  float length; // from the first hit to the last, across the beam
-  float least_radius;
-  float score; // the logarithm of how much likelier its hits are on a track than by chance
+  float length;       // from the first hit to the last, across the beam
+  float least_radius; // of its drift circles
+  float score;        // the logarithm of how much likelier its hits are on a track than by chance
 } refined_trail;
 
 typedef struct refined_candidate {
@@ -141,11 +148,13 @@ typedef struct refined_leg {
   refined_pose start, end; // both point the way that it flew
   refined_trail trail;
   int32_t anchor;
-  int32_t first_hit;
-  int32_t parent; // an earlier leg of the same particle, or itself
-  int32_t root;   // the leg whose track gets its hits
-  int32_t filled; // of the track's hits
-  track_found track;
+  int32_t first_hit;  // of its own, at which `leg_at` has it
+  int32_t is_primary; // it leaves the target and reaches the tubes within half a turn
+  float collision_time;
+  int32_t parent;    // an earlier leg of the same particle, or itself
+  int32_t root;      // the leg whose track gets its hits
+  int32_t filled;    // of the track's hits
+  track_found track; // its time is that of this leg alone
 } refined_leg;
 
 // The owner of a hit is a leg, or one of these.

@@ -10,6 +10,27 @@
 
 #define MOST_CROSSINGS 20
 #define STEEPEST_SLOPE 8.0F
+#define STEREO_STRIDE 2.0F    // pitches
+#define MOST_STRIDES 16       // in one direction,
+#define MOST_STEREO_STRIDES 7 // and of those, through stereo rows
+#define MOST_TURN 4           // rad
+#define LEAST_LEAN 0.3F       // the part of a wire's lean that must be across the track
+#define CROSSING_SLACK 3      // pitches beyond the end of a tube
+#define OWN_VARIANCE                                                                               \
+  0.7F // the share of the circle's that a line through the crossings cannot take up
+#define CROSSING_ERROR 0.045F // tube radii, for scattering
+#define CROSSING_GATE 8       // the most chi-square on a line
+#define NEAREST_PAIR 2        // pitches
+#define FARTHEST_PAIR 5       // pitches
+#define MOST_PAIRS 14         // of crossings,
+#define MOST_TARGET_PAIRS 5   // and of one with the target
+#define SURE_SUPPORT 6        // crossings on a line that is not tried again
+#define TARGET_ERROR 2        // pitches in z
+#define TARGET_EVIDENCE 5.0F  // as much as a good hit
+#define LEAST_CLIMB_SCORE 11  // more than any two crossings give
+#define CLIMB_Z_ERROR 0.4F    // pitches
+#define CLIMB_SLOPE_ERROR 0.16F
+#define HITS_PER_CURVATURE 200 // that a walk may find beyond those known
 
 typedef struct crossing {
   float arc, z;     // where the wire cuts the circle
@@ -25,7 +46,7 @@ YOKE_FUNCTION bool cross(const scene *in, const refined_filter *filter, const re
   const straw_tube *tube = &in->tubes[hit->tube];
   const float lean = hit->slope_y * pose->ux - hit->slope_x * pose->uy;
   const drift_circle circle = circle_after(in, hit->time - pose->time);
-  if (yoke_abs(lean) < 0.3F * length_of(hit->slope_x, hit->slope_y) || !tube->is_stereo ||
+  if (yoke_abs(lean) < LEAST_LEAN * length_of(hit->slope_x, hit->slope_y) || !tube->is_stereo ||
       !can_be_drift(setup, circle))
     return false;
   const float inverse_lean = yoke_fast_reciprocal(lean);
@@ -35,12 +56,14 @@ YOKE_FUNCTION bool cross(const scene *in, const refined_filter *filter, const re
   passage by = pass_by(&level, hit, REFINED_HELIX);
   const float z = level.z - by.distance * inverse_lean;
   const float half_split = yoke_abs(circle.radius * inverse_lean);
-  if (yoke_abs(by.arc) > 1.05F * setup->pitch || z + half_split < tube->z_low - 3 * setup->pitch ||
-      z - half_split > tube->z_high + 3 * setup->pitch)
+  if (yoke_abs(by.arc) > 0.55F * STEREO_STRIDE * setup->pitch ||
+      z + half_split < tube->z_low - CROSSING_SLACK * setup->pitch ||
+      z - half_split > tube->z_high + CROSSING_SLACK * setup->pitch)
     return false;
   by.arc += arc;
   const float variance =
-      match_on_side(filter, REFINED_CIRCLE, by, circle, 1).variance * 0.7F + 0.0005F;
+      match_on_side(filter, REFINED_CIRCLE, by, circle, 1).variance * OWN_VARIANCE +
+      square(CROSSING_ERROR * setup->tube_radius);
   const crossing result = {by.arc,
                            z,
                            half_split,
@@ -66,20 +89,23 @@ YOKE_FUNCTION int enter_crossing(crossing *list, int count, crossing found) {
   return count;
 }
 
-// Along the first stretch of stereo rows in one direction from the filter: `sense` is 1 or -1.
+// Adds those along the first stretch of stereo rows in one direction from the filter: `sense` is 1
+// or -1.
 YOKE_FUNCTION int gather_crossings(const scene *in, const refined_filter *filter, float sense,
                                    crossing *list, int count) {
   const refined_setup *setup = in->setup;
-  const float stride = sense * 2 * setup->pitch;
+  const float stride = sense * STEREO_STRIDE * setup->pitch;
   refined_pose pose = filter->pose;
   int stereo_steps = 0;
-  for (int step = 0; step < 16 && stereo_steps < 7; step++, advance(&pose, stride)) {
+  for (int step = 0; step < MOST_STRIDES && stereo_steps < MOST_STEREO_STRIDES;
+       step++, advance(&pose, stride)) {
     const refined_area area = area_at(in, pose.x, pose.y);
-    if (area.ground == REFINED_OUTSIDE || yoke_abs(pose.curvature * stride * step) > 4) break;
+    if (area.ground == REFINED_OUTSIDE || yoke_abs(pose.curvature * stride * step) > MOST_TURN)
+      break;
     stereo_steps += area.ground == REFINED_STEREO;
     search all = search_for(in, area.first_run + area.axial_runs, area.stereo_runs,
-                            pose.time - 0.05F * setup->drift.longest,
-                            pose.time + 1.2F * setup->drift.longest);
+                            pose.time - (REFINED_LATEST - 1) * setup->drift.longest,
+                            pose.time + REFINED_LATEST * setup->drift.longest);
     crossing found;
     for (straw_hit hit; next_hit(in, &all, &hit);)
       if (is_free(in, &hit) && cross(in, filter, &pose, step * stride, &hit, &found))
@@ -98,7 +124,7 @@ YOKE_FUNCTION void score_climb(climb *line, const crossing *list, int count) {
   for (int k = 0; k < count; k++) {
     const float off = line->z + line->slope * (list[k].arc - line->arc) - list[k].z;
     const float chi2 = square(yoke_abs(off) - list[k].half_split) * list[k].weight;
-    if (chi2 > 8) continue;
+    if (chi2 > CROSSING_GATE) continue;
     line->score += list[k].evidence - 0.5F * chi2;
     line->support |= 1 << k;
   }
@@ -124,13 +150,13 @@ YOKE_FUNCTION void try_pair(const crossing *a, const crossing *b, const crossing
 // explain.
 YOKE_FUNCTION bool next_pair(const scene *in, const crossing *list, int count, const climb *best,
                              int *a, int *b) {
-  const int32_t explained = yoke_popcount(best->support) >= 6 ? best->support : 0;
+  const int32_t explained = yoke_popcount(best->support) >= SURE_SUPPORT ? best->support : 0;
   while (*a < count - 1) {
     const float apart =
         ++*b < count ? (list[*b].arc - list[*a].arc) * in->setup->inverse_pitch : INFINITY;
-    if (apart > 5 || explained >> *a & 1)
+    if (apart > FARTHEST_PAIR || explained >> *a & 1)
       *b = ++*a;
-    else if (apart > 2)
+    else if (apart > NEAREST_PAIR)
       return true;
   }
   return false;
@@ -140,12 +166,23 @@ YOKE_FUNCTION climb best_climb(const scene *in, const crossing *list, int count,
                                const crossing *target) {
   climb best = {0, 0, 0, 0, 0};
   if (target->evidence > 0)
-    for (int k = 0; k < yoke_min(count, 5); k++)
+    for (int k = 0; k < yoke_min(count, MOST_TARGET_PAIRS); k++)
       try_pair(target, &list[k], list, count, target, &best);
-  for (int tries = 0, a = 0, b = 0; tries < 20 && next_pair(in, list, count, &best, &a, &b);
+  for (int tries = 0, a = 0, b = 0; tries < MOST_PAIRS && next_pair(in, list, count, &best, &a, &b);
        tries++)
     try_pair(&list[a], &list[b], list, count, target, &best);
   return best;
+}
+
+// The target as a crossing, which is worth nothing unless the circle points at the beam.
+YOKE_FUNCTION crossing target_of(const refined_setup *setup, const refined_filter *filter) {
+  const match beam = match_beam(setup, filter, REFINED_CIRCLE);
+  const float arc = pass_point(&filter->pose, 0, 0).arc;
+  const bool points_at_beam = chi2_of(&beam) < setup->gate && yoke_abs(arc) > setup->pitch;
+  const crossing target = {
+      arc, 0, 0, square(setup->inverse_pitch / TARGET_ERROR), points_at_beam ? TARGET_EVIDENCE : 0,
+      -1};
+  return target;
 }
 
 YOKE_FLAT(refined_climb, REFINED_SCENE_PARAMETERS, (const int32_t *, to_climb),
@@ -155,25 +192,22 @@ YOKE_FLAT(refined_climb, REFINED_SCENE_PARAMETERS, (const int32_t *, to_climb),
   refined_candidate *candidate = &candidates[index];
   const scene in = REFINED_SCENE(candidate->anchor);
   refined_filter filter = candidate->ends[0];
-  const match beam = match_beam(&setup, &filter, REFINED_CIRCLE);
-  const float to_beam = pass_point(&filter.pose, 0, 0).arc;
-  const bool points_at_beam = chi2_of(&beam) < setup.gate && to_beam < -setup.pitch;
-  const crossing target = {
-      to_beam, 0, 0, square(0.5F * setup.inverse_pitch), points_at_beam ? 5 : 0, -1};
+  const crossing target = target_of(&setup, &filter);
   crossing list[MOST_CROSSINGS];
   int count = 0;
-  for (int sense = 1; sense >= -1 && count < 2; sense -= 2)
+  for (int sense = 1; sense >= -1; sense -= 2)
     count = gather_crossings(&in, &filter, sense, list, count);
   const climb best = best_climb(&in, list, count, &target);
-  candidate->has_z = best.score >= 11;
-  const float steps = candidate->trail.hits + yoke_popcount(best.support) +
-                      200 * yoke_abs(filter.pose.curvature) * setup.pitch;
-  enqueue(round, counts->queued[REFINED_TO_FIT], to_fit, candidate->has_z ? steps / 6 : 0, index);
+  candidate->has_z = best.score >= LEAST_CLIMB_SCORE;
+  const float hits = candidate->trail.hits + yoke_popcount(best.support) +
+                     HITS_PER_CURVATURE * yoke_abs(filter.pose.curvature) * setup.pitch;
+  enqueue(round, counts->queued[REFINED_TO_FIT], to_fit, hits * REFINED_CLASSES / REFINED_MOST_HITS,
+          index);
   if (!candidate->has_z) return;
   filter.pose.z = best.z - best.slope * best.arc;
   filter.pose.slope = best.slope;
-  filter.covariance[pair(REFINED_Z, REFINED_Z)] = square(0.4F * setup.pitch);
-  filter.covariance[pair(REFINED_SLOPE, REFINED_SLOPE)] = square(0.16F);
+  filter.covariance[pair(REFINED_Z, REFINED_Z)] = square(CLIMB_Z_ERROR * setup.pitch);
+  filter.covariance[pair(REFINED_SLOPE, REFINED_SLOPE)] = square(CLIMB_SLOPE_ERROR);
   shear(filter.covariance, REFINED_HELIX, REFINED_Z, REFINED_SLOPE, -best.arc);
   candidate->ends[0] = filter;
 }

@@ -6,14 +6,15 @@
 // The kernels that search are long and uneven, so small teams leave fewer lanes idle at their end.
 enum { INDEX_TEAM = 256, SEARCH_TEAM = 64 };
 
-enum { SPARE_CANDIDATES = 64 };
+enum { SPARE_ROOM = 64 };
+_Static_assert(REFINED_GUESSES <= 3, "see make_room");
 
 #define WORDS(type) ((int)(sizeof(type) / sizeof(int32_t)))
 
 typedef struct refined {
   const straw_geometry *geometry;
   refined_plan plan;
-  bool is_cramped; // the usual room for candidates has run out once
+  bool is_cramped; // the usual room has run out once
   yoke_program *program;
   yoke_buffer *areas, *runs;
   yoke_buffer *starts, *entries, *owners, *leg_at, *legs; // these last for a chunk
@@ -78,19 +79,19 @@ static yoke_status create(yoke_stage *stage, const straw_geometry *geometry, voi
 
 static int64_t pages_of(int64_t hits) { return (hits + REFINED_HALF_PAGE - 1) / REFINED_HALF_PAGE; }
 
-// A leg has its hits to itself, and a seed has three for all its candidates.
+// A seed has three hits to itself for at most as many candidates, and a leg has its own too. So
+// room for one of each for each hit cannot run out, but a quarter of that is usually ample.
 static yoke_status make_room(refined *self, int64_t hits) {
   yoke_buffer *for_each_hit[] = {self->owners,    self->leg_at,     self->anchors, self->seeds,
                                  self->seed_bids, self->axial_bids, self->bids};
   for (int k = 0; k < YOKE_COUNT(for_each_hit); k++)
     YOKE_TRY(yoke_buffer_reset(for_each_hit[k], hits));
-  const int64_t candidates =
-      1 + (self->is_cramped ? hits / 3 * REFINED_GUESSES : hits / 4 + SPARE_CANDIDATES);
-  YOKE_TRY(yoke_buffer_reset(self->candidates, candidates));
-  for (int k = 0; k < REFINED_QUEUES; k++) YOKE_TRY(yoke_buffer_reset(self->queues[k], candidates));
+  const int64_t room = self->is_cramped ? hits : hits / 4 + SPARE_ROOM;
+  YOKE_TRY(yoke_buffer_reset(self->candidates, room));
+  YOKE_TRY(yoke_buffer_reset(self->legs, room));
+  for (int k = 0; k < REFINED_QUEUES; k++) YOKE_TRY(yoke_buffer_reset(self->queues[k], room));
   YOKE_TRY(yoke_buffer_reset(self->counts, 1));
   YOKE_TRY(yoke_buffer_reset(self->entries, pages_of(hits) * REFINED_PAGE_HITS));
-  YOKE_TRY(yoke_buffer_reset(self->legs, hits / REFINED_FEWEST_HITS + 1));
   const int64_t starts = pages_of(hits) * (self->plan.setup.bin_count + 1); // of 16 bits each
   return yoke_buffer_reset(self->starts, (starts + 1) / 2);
 }
@@ -140,7 +141,8 @@ static yoke_status find_circles(refined *self, const track_work *work, refined_r
                      YOKE_INOUT(self->counts), YOKE_OUT(self->queues[REFINED_TO_CLIMB]));
 }
 
-static yoke_status find_legs(refined *self, const track_work *work, refined_round round) {
+static yoke_status find_legs(refined *self, const track_work *work, refined_round round,
+                             yoke_access to_legs) {
   const yoke_grid *grid = FOR_EACH(self->candidates);
   YOKE_TRY(YOKE_LAUNCH(self->program, "refined_climb", grid, SCENE,
                        YOKE_IN(self->queues[REFINED_TO_CLIMB]), YOKE_INOUT(self->candidates),
@@ -148,7 +150,6 @@ static yoke_status find_legs(refined *self, const track_work *work, refined_roun
   YOKE_TRY(YOKE_LAUNCH(self->program, "refined_fit", grid, SCENE, YOKE_IN(self->counts),
                        YOKE_IN(self->queues[REFINED_TO_FIT]), YOKE_INOUT(self->candidates),
                        YOKE_INOUT(self->bids)));
-  const yoke_access to_legs = round.number ? YOKE_READ_WRITE : YOKE_WRITE;
   return YOKE_LAUNCH(self->program, "refined_accept", grid, SETUP, ROUND, YOKE_IN(self->counts),
                      YOKE_IN(self->candidates), YOKE_IN(self->bids), YOKE_INOUT(self->owners),
                      YOKE_INOUT(self->leg_at), YOKE_ROWS(self->legs, to_legs, 0, YOKE_ALL_ROWS),
@@ -183,7 +184,7 @@ static yoke_status find(yoke_stage *stage, void *state, const track_work *work) 
     round.room = (int32_t)yoke_buffer_rows(self->candidates);
     YOKE_TRY(find_seeds(self, work, round));
     YOKE_TRY(find_circles(self, work, round));
-    YOKE_TRY(find_legs(self, work, round));
+    YOKE_TRY(find_legs(self, work, round, k ? YOKE_READ_WRITE : YOKE_WRITE));
   }
   YOKE_TRY(merge_legs(self, work));
   return report_tracks(self, work);

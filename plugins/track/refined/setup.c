@@ -14,12 +14,15 @@ static int32_t ticks_of(float ns) { return (int32_t)ceilf(ns * TRACK_TICKS_PER_N
 
 static refined_setup read_setup(yoke_stage *stage, const straw_detector *detector) {
   // A leg's hits lie within a drift time of each other, and the flight for one turn.
-  const float span = 1.2F * detector->drift.longest +
+  const float span = REFINED_LATEST * detector->drift.longest +
                      (float)(2 * M_PI * detector->outer_radius / STRAW_LIGHT_SPEED);
   return (refined_setup){.pitch = detector->pitch,
                          .inverse_pitch = 1 / detector->pitch,
                          .tube_radius = detector->tube_radius,
+                         .z_low = detector->z_low,
                          .z_middle = detector->z_middle,
+                         .z_high = detector->z_high,
+                         .middle_radius = (detector->inner_radius + detector->outer_radius) / 2,
                          .drift = detector->drift,
                          .before = ticks_of(span + real_of(stage, "dead_time")),
                          .after = ticks_of(span + real_of(stage, "looper_time")),
@@ -37,7 +40,8 @@ static refined_setup read_setup(yoke_stage *stage, const straw_detector *detecto
 }
 
 // A hit's owner after a round depends on the candidates that could take it, their rivals for other
-// hits, the seeds that those beat, and the owners of the hits that these saw: three times to an
+// hits, those that sifting preferred to these, the seeds that any of them beat, and the owners of
+// the hits that those saw: four times to an
 // anchor and on to a hit. Merging then follows a chain of legs to its root, and others back from
 // it.
 static track_margin margin_of(const refined_plan *plan) {
@@ -46,24 +50,42 @@ static track_margin margin_of(const refined_plan *plan) {
   return (track_margin){ticks, ticks};
 }
 
-// The first round takes the long, clean tracks from a few seeds, and leaves doubtful ones to
+// An axial row with up to four others on each side, as near to the beam as can be.
+static int first_seed_row(const straw_detector *detector) {
+  int first = 0, count = 0;
+  while (first < detector->row_count - 1 && detector->stereo_rows >> first & 1) first++;
+  while (count < 8 && first + count < detector->row_count &&
+         !(detector->stereo_rows >> (first + count) & 1))
+    count++;
+  return first + count / 2;
+}
+
+static refined_round plain_round(float least_score, const straw_detector *detector) {
+  return (refined_round){.seed_rows = UINT64_MAX,
+                         .most_triples = 3,
+                         .most_guesses = REFINED_GUESSES,
+                         .most_dead_ends = 2,
+                         .least_score = least_score,
+                         .blur = powf(BLUR * detector->tube_radius, 2)};
+}
+
+// The first round takes the long, whole tracks from one seed each, and leaves doubtful ones to
 // compete with better tries in the next.
-static refined_round plan_round(int number, int count, float least_score,
-                                const straw_detector *detector) {
-  const bool is_quick = number == 0 && count > 1, is_loose = number >= 2 && number == count - 1;
-  const float blur = (is_loose ? LAST_BLUR : BLUR) * detector->tube_radius;
-  return (refined_round){.number = number,
-                         .row_step = is_quick ? 4 : 1,
-                         .most_triples = is_quick ? 2 : 3,
-                         .least_score = is_quick ? 2.5F * least_score : least_score,
-                         .blur = blur * blur};
+static void hasten(refined_round *round, const straw_detector *detector) {
+  round->seed_rows = UINT64_C(1) << first_seed_row(detector);
+  round->most_triples = round->most_guesses = 2;
+  round->most_dead_ends = 0;
+  round->least_score *= 2.5F;
 }
 
 refined_plan refined_plan_read(yoke_stage *stage, const straw_detector *detector) {
   refined_plan plan = {.setup = read_setup(stage, detector),
                        .round_count = (int)yoke_value_integer(yoke_stage_option(stage, "rounds"))};
   for (int k = 0; k < plan.round_count; k++)
-    plan.rounds[k] = plan_round(k, plan.round_count, real_of(stage, "least_score"), detector);
+    plan.rounds[k] = plain_round(real_of(stage, "least_score"), detector);
+  if (plan.round_count > 1) hasten(&plan.rounds[0], detector);
+  if (plan.round_count > 2)
+    plan.rounds[plan.round_count - 1].blur = powf(LAST_BLUR * detector->tube_radius, 2);
   plan.margin = margin_of(&plan);
   return plan;
 }
