@@ -222,6 +222,8 @@ class Refusals(ComputeCase):
             "compute a all centro/atom 7": "even",
             "compute a all coord/atom orientorder q 0.5": "orientorder",
             "compute a all stress/atom thermo_pe": "not a temperature",
+            "compute a all stress/atom NULL\nfix w all wall/lj93 zlo 0 1 1 1 pbc yes\n"
+            "fix_modify w virial yes": "virial of fix w",
             "compute a all heat/flux b b b\ncompute b all ke/atom": "pe-ID must name",
         }.items():
             with self.subTest(lines):
