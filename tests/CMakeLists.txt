@@ -68,7 +68,7 @@ foreach(part support fuzz backend comm driver formula jit memory placement store
              md/engine md/ensembles md/manybody md/output md/pair md/script md/system md/values msd
              track/stream
              random track/straws
-             track/triplet
+             track/triplet track/refined
              table histogram fit/batch fit/job fit/minimiser fit/pass
              musr/fitting musr/msr musr/readers musr/runs musr/theory)
   add_subdirectory(${part})

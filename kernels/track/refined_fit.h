@@ -11,8 +11,9 @@
 #include "track/refined_walk.h"
 
 #define DEEPEST_HIT 0.7F // tube radii
-#define LEAST_WON 0.8F   // share of a candidate's hits
-#define BEAM_GATE 20 // the most chi-square at the beam; wide, since the material there is unknown
+#define WEIGHT_OF_Z 0.4F
+#define LEAST_WON 0.8F // share of a candidate's hits
+#define BEAM_GATE 20   // the most chi-square at the beam; wide, since the material there is unknown
 #define PRIMARY_OFFSET 1.5F // pitches from the target across the beam,
 #define PRIMARY_Z 8         // and along it
 
@@ -45,8 +46,9 @@ YOKE_FLAT(refined_fit, REFINED_SCENE_PARAMETERS, (const refined_counts *, counts
   if (passes_cuts(&setup, round, candidate)) bid_for_hits(candidate, bids);
 }
 
-YOKE_FUNCTION float distance_from_target(const refined_pose *pose) {
-  return yoke_sqrt(square(pose->x) + square(pose->y) + square(pose->z));
+// The less, the likelier that a particle starts here. Its z may be wrong, so that counts less.
+YOKE_FUNCTION float remoteness_of(const refined_pose *pose) {
+  return length_of(length_of(pose->x, pose->y), WEIGHT_OF_Z * pose->z);
 }
 
 // The momentum and the time at the beam, from the filter at the leg's start. A track that points
@@ -80,7 +82,7 @@ YOKE_FUNCTION bool leaves_target(const refined_setup *setup, const refined_pose 
 // The particle came in at the end that is nearer to the target.
 YOKE_FUNCTION refined_leg leg_of(const refined_setup *setup, const refined_candidate *candidate) {
   const refined_filter *ends = candidate->ends;
-  const int first = distance_from_target(&ends[1].pose) < distance_from_target(&ends[0].pose);
+  const int first = remoteness_of(&ends[1].pose) < remoteness_of(&ends[0].pose);
   const bool has_z = candidate->trail.stereo_hits > 0;
   refined_leg leg = {ends[first].pose,
                      ends[1 - first].pose,

@@ -4,35 +4,35 @@
 
 #include "track/refined_vertex.h"
 
-#define SURE_STEREO_HITS 6      // for a slope that can be trusted
-#define WEAK_SCORE 50           // of about twelve good hits
-#define SAME_TIME 3             // ns: two errors of a leg's time
-#define PIECE_TIME 20           // ns between the starts of two pieces
-#define SIDE_BY_SIDE 0.7F       // of the legs' mean length, between their middles
-#define FLIGHT_SHARE 0.8F       // of the least flight, which the times must show,
-#define FLIGHT_SLACK 1          // less so many ns
-#define TURN_RATIO 1.5F         // of two turns' radii
-#define TURN_SHIFT 0.25F        // between their centres, in radii
-#define TURN_SLACK 2            // pitches more, for both
-#define TURN_RISE 0.6F          // between their rises, relatively
-#define TIGHT_RADIUS 18         // pitches; on such a circle the stereo hits often mislead
-#define SCRAP_BAND 2            // pitches from the ring,
-#define SCRAP_SPREAD 0.1F       // and so many radii
-#define SCRAP_TIME 0.7F         // longest drifts
-#define REST_SCORE 60           // of about fifteen good hits
-#define REST_HITS 32            // of both halves: one crossing of the rows
-#define REST_TIME 0.3F          // longest drifts
-#define ROAD_LENGTH 16          // pitches beyond a leg
-#define ROAD_WIDTH 1.0F         // pitches on each side,
-#define ROAD_WIDENING 0.12F     // and so much of the way beyond
-#define JOINT_OVERLAP 2         // pitches
-#define JOINT_GAP 14            // pitches
-#define JOINT_KINK 0.3F         // rad
-#define JOINT_OFFSET 0.3F       // pitches,
-#define JOINT_WIDENING 0.08F    // and so much of the gap
-#define MIDDLE_KINK 0.1F        // rad
-#define MIDDLE_SLOPE 0.3F       // between both legs' slopes
-#define MIDDLE_CURVATURE 0.005F // between their curvatures, for each pitch
+#define SURE_STEREO_HITS 6   // for a slope that can be trusted
+#define WEAK_SCORE 50        // of about twelve good hits
+#define SAME_TIME 3          // ns: two errors of a leg's time
+#define PIECE_TIME 20        // ns between the starts of two pieces
+#define SIDE_BY_SIDE 0.7F    // of the legs' mean length, between their middles
+#define FLIGHT_SHARE 0.8F    // of the least flight, which the times must show,
+#define FLIGHT_SLACK 1       // less so many ns
+#define TURN_RATIO 1.5F      // of two turns' radii
+#define TURN_SHIFT 0.25F     // between their centres, in radii
+#define TURN_SLACK 2         // pitches more, for both
+#define TURN_RISE 0.6F       // between their rises, relatively
+#define TIGHT_RADIUS 18      // pitches; on such a circle the stereo hits often mislead
+#define SCRAP_BAND 2         // pitches from the ring,
+#define SCRAP_SPREAD 0.1F    // and so many radii
+#define SCRAP_TIME 0.7F      // longest drifts
+#define REST_SCORE 60        // of about fifteen good hits
+#define REST_HITS 32         // of both halves: one crossing of the rows
+#define REST_TIME 0.3F       // longest drifts
+#define ROAD_LENGTH 16       // pitches beyond a leg
+#define ROAD_WIDTH 1.0F      // pitches on each side,
+#define ROAD_WIDENING 0.12F  // and so much of the way beyond
+#define JOINT_OVERLAP 2      // pitches
+#define JOINT_GAP 14         // pitches
+#define JOINT_KINK 0.3F      // rad
+#define JOINT_OFFSET 0.3F    // pitches,
+#define JOINT_WIDENING 0.08F // and so much of the gap
+#define MIDDLE_KINK 0.1F     // rad
+#define MIDDLE_OFFSET 2      // pitches
+#define MIDDLE_MISS 3 // pitches from the beam, since two particles from there may fly back to back
 
 typedef struct ring {
   float x, y, radius;
@@ -121,12 +121,20 @@ YOKE_FUNCTION joint joint_of(const refined_pose *a, const refined_pose *b) {
   return between;
 }
 
-// Whether `b` sets out where `a` ends, in nearly its direction.
+// Whether one leg sets out where the other ends, in nearly its direction. Which way each was flown
+// is only a guess, so all four pairs of ends are tried.
 YOKE_FUNCTION bool goes_on(const refined_setup *setup, const refined_leg *a, const refined_leg *b) {
-  const joint between = joint_of(&a->end, &b->start);
-  return between.gap > -JOINT_OVERLAP * setup->pitch && between.gap < JOINT_GAP * setup->pitch &&
-         between.kink < JOINT_KINK &&
-         between.offset < JOINT_OFFSET * setup->pitch + JOINT_WIDENING * between.gap;
+  for (int ends = 0; ends < 4; ends++) {
+    refined_pose from = ends & 1 ? a->start : a->end, to = ends & 2 ? b->end : b->start;
+    if (length_of(from.x - to.x, from.y - to.y) > JOINT_GAP * setup->pitch) continue;
+    if (ends & 1) reverse(&from);
+    if (ends & 2) reverse(&to);
+    const joint between = joint_of(&from, &to);
+    if (between.gap > -JOINT_OVERLAP * setup->pitch && between.kink < JOINT_KINK &&
+        between.offset < JOINT_OFFSET * setup->pitch + JOINT_WIDENING * between.gap)
+      return true;
+  }
+  return false;
 }
 
 // Whether two legs are the way into the detector's hollow middle and the way out of it.
@@ -135,9 +143,9 @@ YOKE_FUNCTION bool crosses_middle(const refined_setup *setup, const refined_leg 
   refined_pose inwards = a->start;
   reverse(&inwards);
   const joint between = joint_of(&inwards, &b->start);
-  return knows_z(a) && knows_z(b) && between.gap > 0 && between.kink < MIDDLE_KINK &&
-         between.offset < setup->pitch && yoke_abs(inwards.slope - b->start.slope) < MIDDLE_SLOPE &&
-         yoke_abs(inwards.curvature - b->start.curvature) < MIDDLE_CURVATURE * setup->inverse_pitch;
+  return between.gap > 0 && between.kink < MIDDLE_KINK &&
+         between.offset < MIDDLE_OFFSET * setup->pitch &&
+         yoke_abs(pass_point(&inwards, 0, 0).distance) > MIDDLE_MISS * setup->pitch;
 }
 
 // `delay` is that of b's anchor after a's.
@@ -150,8 +158,7 @@ YOKE_FUNCTION bool are_one_particle(const refined_setup *setup, const refined_le
   // Two from the target may be a pair that flies back to back, or side by side.
   if (apart < SAME_TIME && a->is_primary && b->is_primary) return false;
   return are_turns(setup, a, b, apart) ||
-         (apart < PIECE_TIME &&
-          (goes_on(setup, a, b) || goes_on(setup, b, a) || crosses_middle(setup, a, b)));
+         (apart < PIECE_TIME && (goes_on(setup, a, b) || crosses_middle(setup, a, b)));
 }
 
 #endif

@@ -10,13 +10,11 @@
 
 // Lower for a leg that a particle from the target would fly earlier; weak ones come last.
 YOKE_FUNCTION int64_t rank_of(const refined_leg *leg) {
-  const float distance = yoke_min(distance_from_target(&leg->start), 1e4F);
-  return (int64_t)((leg->trail.score >= WEAK_SCORE && leg->trail.stereo_hits
-                        ? distance
-                        : 2e4F - leg->trail.score) *
-                   64)
-             << 32 |
-         leg->first_hit;
+  const float far = 1e4F;
+  const bool is_strong = leg->trail.score >= WEAK_SCORE && leg->trail.stereo_hits > 0;
+  const float order =
+      is_strong ? yoke_min(remoteness_of(&leg->start), far) : 2 * far - leg->trail.score;
+  return (int64_t)(order * 64) << 32 | leg->first_hit;
 }
 
 // Finds the parent of each leg. The time of its collision is the mean over it and the primaries
