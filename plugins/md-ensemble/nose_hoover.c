@@ -77,8 +77,8 @@ static yoke_status thermostat_atoms(md_instance *self) {
   nose_hoover *fix = self->state;
   if (!fix->thermostat) return YOKE_OK;
   chain_set_masses(&fix->links, fix->kt, fix->degrees);
-  const double factor =
-      chain_half_step(&fix->links, md_state_of(self)->timestep, fix->kt, fix->aimed_degrees, fix->mvv);
+  const double factor = chain_half_step(&fix->links, md_state_of(self)->timestep, fix->kt,
+                                        fix->aimed_degrees, fix->mvv);
   fix->mvv *= factor * factor;
   return scale_thermal_velocities(self, &fix->own.temperature, factor);
 }

@@ -20,9 +20,9 @@ typedef struct nose_hoover {
     double piston_temperature; // without a thermostat; 0 until it is known
   } kept;
 
-  double kt;           // the target
+  double kt;            // the target
   double aimed_degrees; // when it was set; a region or lost atoms can change them since
-  double degrees, mvv; // of the thermal motion, as last measured and since scaled
+  double degrees, mvv;  // of the thermal motion, as last measured and since scaled
   yoke_program *flipper;
   double vector[8 * MAX_LINKS + 4 * COMPONENTS + 1];
 } nose_hoover;
