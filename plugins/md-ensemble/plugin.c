@@ -11,6 +11,7 @@ static const yoke_offer OFFERS[] = {
     MD_OFFER(compute_temp_partial),
     MD_OFFER(compute_temp_profile),
     MD_OFFER(compute_temp_region),
+    MD_OFFER(fix_box_relax),
     MD_OFFER(fix_deform),
     MD_OFFER(fix_langevin),
     MD_OFFER(fix_nph),

@@ -14,6 +14,7 @@ typedef struct md_output {
   // Where the latest run, or reset_timestep, has left the clock.
   int64_t step;
   double time;
+  bool frames_demanded;
   const md_words *run; // the command in hand, for messages
 } md_output;
 
@@ -194,12 +195,21 @@ void md_output_rehearse_run(md_simulation *simulation, int64_t last) {
     if (is_due(dump, step) || step_after(dump, step) <= last) dump->last_step = step;
 }
 
+void md_output_demand_frames(md_simulation *simulation) {
+  simulation->output->frames_demanded = true;
+}
+
 yoke_status md_output_write(md_simulation *simulation, double time) {
   md_output *output = simulation->output;
   const int64_t step = output->step = simulation->model.step;
+  const bool demanded = output->frames_demanded;
+  output->frames_demanded = false;
+  // The clock goes back after a minimisation; the trajectory's must not.
+  if (output->last_frame >= 0 && time < output->time)
+    output->trajectory.time_offset += output->time - time;
   output->time = time;
   for (md_dump *dump = output->dumps; dump; dump = dump->next) {
-    if (!is_due(dump, step)) continue;
+    if (!demanded && !is_due(dump, step)) continue;
     dump->last_step = step;
     if (step >= dump->delay)
       YOKE_TIMED(simulation->stage, "dump",

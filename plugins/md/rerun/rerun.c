@@ -92,13 +92,11 @@ static void open_run(rerun *work, int64_t step) {
   md_simulation *simulation = work->simulation;
   md_run *run = &simulation->script->run;
   const bool backwards = step < simulation->model.step;
-  simulation->model.step = run->first = run->last = step;
+  simulation->model.step = step;
   if (backwards) md_run_set_time(simulation, 0);
-  run->count++;
+  md_run_open(simulation, step, false);
   run->start = work->numbers[START] < 0 ? work->numbers[FIRST] : work->numbers[START];
   run->stop = work->numbers[STOP] < 0 ? work->numbers[LAST] : work->numbers[STOP];
-  run->before = (md_statistics){0};
-  run->active = true;
 }
 
 static yoke_status use_frame(rerun *work) {

@@ -8,6 +8,7 @@
 
 yoke_status md_simulation_begin(md_simulation *simulation) {
   md_settings_reset(&simulation->model);
+  simulation->script->minimiser = md_min_defaults(MD_CG);
   YOKE_TRY(md_system_create(simulation));
   YOKE_TRY(md_instances_create(simulation));
   YOKE_TRY(md_thermo_define_computes(simulation));

@@ -10,11 +10,10 @@
 enum { MAX_DEPTH = 64 };
 
 static const md_command *const TABLES[] = {
-    md_file_commands,    md_instance_commands, md_log_commands,
-    md_output_commands,  md_pair_commands,     md_run_commands,
-    md_setting_commands, md_system_commands,   md_thermo_commands,
-    md_tuning_commands,  md_variable_commands, md_flow_commands,
-    md_restart_commands, md_rerun_commands,    NULL,
+    md_file_commands,    md_instance_commands, md_log_commands,      md_output_commands,
+    md_pair_commands,    md_run_commands,      md_setting_commands,  md_system_commands,
+    md_thermo_commands,  md_tuning_commands,   md_variable_commands, md_flow_commands,
+    md_restart_commands, md_rerun_commands,    md_minimise_commands, NULL,
 };
 
 // Only so that the message can tell them from typing errors. Blanks surround each name.
@@ -22,7 +21,7 @@ static const char OTHER_LAMMPS_COMMANDS[] =
     " angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write create_bonds "
     "delete_bonds dielectric dihedral_coeff dihedral_style dihedral_write dynamical_matrix geturl "
     "group2ndx hyper improper_coeff improper_style kim kspace_modify kspace_style labelmap mdi "
-    "minimize molecule ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "
+    "molecule ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "
     "restart special_bonds tad temper third_order write_coeff ";
 
 static bool is_other_lammps_command(const char *name) {
@@ -58,7 +57,7 @@ static void drop_style_suffix(md_words *words) {
   static const struct {
     const char *command;
     int word;
-  } styles[] = {{"atom_style", 1}, {"pair_style", 1}, {"run_style", 1},
+  } styles[] = {{"atom_style", 1}, {"pair_style", 1}, {"run_style", 1}, {"min_style", 1},
                 {"region", 2},     {"fix", 3},        {"compute", 3}};
   for (int k = 0; k < YOKE_COUNT(styles); k++) {
     if (strcmp(words->words[0], styles[k].command) != 0 || words->count <= styles[k].word) continue;

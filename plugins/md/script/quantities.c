@@ -24,13 +24,19 @@ static yoke_status absent(md_simulation *simulation, const md_words *words, doub
   return YOKE_OK;
 }
 
-enum { STEP, DT, TIME, ELAPSED, ELAPLONG };
+static yoke_status timestep(md_simulation *simulation, const md_words *words, double *values) {
+  (void)words;
+  *values = simulation->model.timestep;
+  return YOKE_OK;
+}
+
+enum { STEP, TIME, ELAPSED, ELAPLONG };
 
 static yoke_status progress(md_simulation *simulation, const md_words *words, double *values) {
   (void)words;
   const md_model *model = &simulation->model;
+  if (simulation->script->run.step_is_unknown) return stand_ins(simulation, values);
   values[STEP] = (double)model->step;
-  values[DT] = model->timestep;
   values[TIME] = md_run_time(simulation);
   values[ELAPSED] = (double)(model->step - simulation->script->run.first);
   values[ELAPLONG] = (double)(model->step - simulation->script->run.start);
@@ -210,7 +216,7 @@ const md_quantity md_quantities[] = {
     {"step", "Step", progress, STEP, MD_COUNT},
     {"elapsed", "Elapsed", progress, ELAPSED, MD_COUNT},
     {"elaplong", "Elaplong", progress, ELAPLONG, MD_COUNT},
-    {"dt", "Dt", progress, DT, MD_TIME},
+    {"dt", "Dt", timestep, 0, MD_TIME},
     {"time", "Time", progress, TIME, MD_TIME},
     {"cpu", "CPU", clocks, CPU, MD_SECONDS},
     {"tpcpu", "T/CPU", clocks, TPCPU, MD_NUMBER},

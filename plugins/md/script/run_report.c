@@ -73,7 +73,7 @@ static yoke_status print_load(md_simulation *simulation, const char *name, int64
   return YOKE_OK;
 }
 
-static yoke_status print_statistics(md_simulation *simulation) {
+yoke_status md_run_report_load(md_simulation *simulation) {
   const md_statistics statistics = md_run_statistics(simulation);
   const int *grid = statistics.rank_grid;
   md_log(simulation, "  %d by %d by %d MPI processor grid\n", grid[0], grid[1], grid[2]);
@@ -84,6 +84,7 @@ static yoke_status print_statistics(md_simulation *simulation) {
     md_log(simulation, "Dangerous builds = %" PRId64 "\n", statistics.dangerous_builds);
   else
     md_log(simulation, "Dangerous builds not checked\n");
+  md_log_flush(simulation);
   return YOKE_OK;
 }
 
@@ -98,7 +99,7 @@ yoke_status md_run_report_end(md_simulation *simulation, bool in_full) {
          "Loop time of %.6g on %d procs for %" PRId64 " steps with %" PRId64 " atoms\n\n",
          loop.most, yoke_comm_size(simulation->comm), steps, simulation->model.atom_count);
   if (in_full && steps > 0) print_performance(simulation, (double)steps / loop.most);
-  if (in_full) YOKE_TRY(print_statistics(simulation));
+  if (in_full) YOKE_TRY(md_run_report_load(simulation));
   md_log_flush(simulation);
   return YOKE_OK;
 }

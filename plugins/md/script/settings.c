@@ -36,6 +36,7 @@ static yoke_status reset_timestep_command(md_simulation *simulation, md_words *w
   YOKE_TRY(md_words_integer(words, "the step", 0, MD_LAST_STEP, &step));
   const bool backwards = step < simulation->model.step;
   simulation->model.step = step;
+  simulation->script->run.step_is_unknown = false;
   double time = backwards ? 0 : md_run_time(simulation);
   if (md_words_accept(words, "time")) YOKE_TRY(md_words_real(words, "the time", &time));
   md_run_set_time(simulation, time);

@@ -3,6 +3,7 @@
 #define MD_SCRIPT_STATE_H
 
 #include "instances/instances.h"
+#include "minimise/minimise.h"
 #include "script/faults.h"
 #include "script/flow.h"
 #include "script/job.h"
@@ -26,6 +27,7 @@ typedef struct md_script {
   md_timer timer;
   md_thermo thermo;
   md_run run;
+  md_min_settings minimiser;
   md_pair_table pair;
   char *restart_fixes; // the MD_FIX_LINES that read_restart found, or NULL
 

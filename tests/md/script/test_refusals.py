@@ -6,7 +6,7 @@ from scripting import MELT, ScriptCase, printed
 # Each follows a run, which must not start.
 LATE_MISTAKES = {
     "thermo_stile one": "unknown command; the nearest supported name is 'thermo_style'",
-    "minimize 0 0 10 10": "does not support this LAMMPS command",
+    "neb 0 0 10 10 1 none": "does not support this LAMMPS command",
     "fix 2 all nvk": "fix style 'nvk'; the nearest supported name is 'nv",
     "fix 2 all nve 0.1": "'0.1' is not supported here",
     "pair_style lj/cutt 2.5": "the nearest supported name is 'lj/cut'",

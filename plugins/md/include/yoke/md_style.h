@@ -17,6 +17,7 @@
 #include <yoke/md/motion.h>
 #include <yoke/md/pair.h>
 #include <yoke/md/potential_file.h>
+#include <yoke/md/relax.h>
 #include <yoke/md/state.h>
 #include <yoke/md/style.h>
 #include <yoke/md/values.h>

@@ -1,0 +1,2 @@
+target_sources(md_parts PRIVATE descent.c fire.c landscape.c line.c line_search.c minimise.c
+                                settings.c)
