@@ -15,11 +15,11 @@ typedef struct box_relax {
   int64_t reset_every;
   bool scales_tilt[COMPONENTS];
 
-  double hydrostatic; // the mean target of the driven axes
-  bool deviates;      // the target is more than that
-  upper_matrix reference;
-  double volume;       // of the reference box; 0 before the first run
-  double stress[3][3]; // the rest of the target, in fractions of that box, by its volume
+  double hydrostatic;            // the mean target of the driven axes
+  bool deviates;                 // the target is more than that
+  upper_matrix first, reference; // the box at the run's start, and at the latest reset
+  double volume;                 // of the reference box; 0 before the first run
+  double stress[3][3];           // the rest of the target, in fractions of that box, by its volume
   md_box line_start;
 } box_relax;
 
@@ -140,14 +140,14 @@ static void spread_out(const upper_matrix *matrix, double full[3][3]) {
 }
 
 // The box as it is becomes the reference.
-static yoke_status take_reference(md_instance *self) {
+static void take_reference(md_instance *self) {
   box_relax *fix = self->state;
   const md_box *box = md_state_of(self)->box;
   fix->reference = shape_of(box);
   fix->volume = md_box_volume(box);
-  if (!fix->deviates) return YOKE_OK;
+  if (!fix->deviates) return;
   const upper_matrix inverse = frame_of(box).inverse;
-  const double *h = fix->reference.at, *g = inverse.at;
+  const double *h = fix->first.at, *g = inverse.at;
   double p[COMPONENTS], target[3][3], to_fractions[3][3] = {{0}};
   for (int k = 0; k < COMPONENTS; k++)
     p[k] = fix->goal.start[k] - (k < XY && fix->goal.driven[k] ? fix->hydrostatic : 0);
@@ -165,6 +165,11 @@ static yoke_status take_reference(md_instance *self) {
         for (int j = 0; j < 3; j++) sum += to_fractions[a][i] * target[i][j] * to_fractions[b][j];
       fix->stress[a][b] = fix->volume * sum;
     }
+}
+
+static yoke_status start(md_instance *self) {
+  ((box_relax *)self->state)->first = shape_of(md_state_of(self)->box);
+  take_reference(self);
   return YOKE_OK;
 }
 
@@ -242,12 +247,12 @@ static double begin_line(md_instance *self, const double *direction) {
 static yoke_status move(md_instance *self, const double *offset) {
   const box_relax *fix = self->state;
   const md_box *from = &fix->line_start;
-  const double *reference = fix->reference.at;
+  const double *first = fix->first.at;
   const bool isotropic = is_isotropic(self);
   md_box box = *md_state_of(self)->box;
   for (int axis = 0; axis < 3; axis++) {
     if (!fix->goal.driven[axis]) continue;
-    const double growth = offset[isotropic ? 0 : axis] * reference[axis];
+    const double growth = offset[isotropic ? 0 : axis] * first[axis];
     const double strain = growth / md_box_length(from, axis), centre = fix->fixed_point[axis];
     box.low[axis] = from->low[axis] + (from->low[axis] - centre) * strain;
     box.high[axis] = from->high[axis] + (from->high[axis] - centre) * strain;
@@ -255,10 +260,9 @@ static yoke_status move(md_instance *self, const double *offset) {
   upper_matrix shape = shape_of(&box);
   for (int tilt = XY; tilt < COMPONENTS; tilt++) {
     const int column = column_of(tilt);
-    if (fix->scales_tilt[tilt])
-      shape.at[tilt] = shape.at[column] * reference[tilt] / reference[column];
+    if (fix->scales_tilt[tilt]) shape.at[tilt] = shape.at[column] * first[tilt] / first[column];
     if (fix->goal.driven[tilt])
-      shape.at[tilt] = shape_of(from).at[tilt] + offset[tilt] * reference[row_of(tilt)];
+      shape.at[tilt] = shape_of(from).at[tilt] + offset[tilt] * fix->reference.at[row_of(tilt)];
   }
   set_tilts(&box, &shape);
   return md_change_box(self, &box, fix->dilated);
@@ -280,7 +284,7 @@ const md_style fix_box_relax = {ENSEMBLE_STYLE(MD_FIX, "box/relax", box_relax),
                                 .create = create,
                                 .modify = modify,
                                 .prepare = prepare,
-                                .start = take_reference,
+                                .start = start,
                                 .scalar = scalar,
                                 .changes_box = true,
                                 .acts_in_minimisation = true,

@@ -74,7 +74,7 @@ static yoke_status seek_zero_force(md_minimiser *m) {
   static const double LEAST_RISE = 1e-12, LEAST_MOVE = 1e-14, MOST_GROWTH = 4;
   const md_line *line = &m->line;
   double stride = 0.1 * fabs(line->start_energy) / line->start_slope;
-  if (stride == 0 || stride >= line->longest) stride = 0.5 * line->longest;
+  if (stride == 0 || stride > 0.5 * line->longest) stride = 0.5 * line->longest;
   sample best = in_hand(m);
   while (best.place + stride <= line->longest) {
     YOKE_TRY(md_line_visit(m, best.place + stride));
