@@ -2,13 +2,19 @@
 
 #include <math.h>
 
+static yoke_status create_pass(md_instance *self, int columns, three_body_pass *pass) {
+  pass->columns = columns;
+  YOKE_TRY(md_make_buffer(self, "sums", YOKE_INT64, columns, &pass->sums[0]));
+  return md_make_buffer(self, "wide sums", YOKE_INT64, 2 * columns, &pass->sums[1]);
+}
+
 yoke_status three_body_create(md_instance *self, const three_body_kind *kind) {
   three_body *potential = self->state;
   potential->kind = kind;
   YOKE_TRY(md_make_buffer(self, "parameters", YOKE_BYTE, 0, &potential->parameters));
   YOKE_TRY(md_make_buffer(self, "partners", YOKE_INT32, 0, &potential->partners));
-  YOKE_TRY(md_make_buffer(self, "force sums", YOKE_INT64, 3, &potential->force_sums));
-  return md_make_buffer(self, "shares", YOKE_INT64, MD_POTENTIAL_COLUMNS, &potential->share_sums);
+  YOKE_TRY(create_pass(self, 3, &potential->forces));
+  return create_pass(self, MD_POTENTIAL_COLUMNS, &potential->shares);
 }
 
 void three_body_destroy(md_instance *self) {
@@ -122,36 +128,36 @@ yoke_status three_body_prepare(md_instance *self) {
     self->reach = fmax(self->reach, numbers_of(potential, k)[TRIPLET_CUTOFF]);
   YOKE_TRY(md_upload_reals(self, potential->parameters, potential->numbers,
                            (int64_t)triplets * potential->kind->numbers));
-  YOKE_TRY(build(self, false, &potential->forces));
-  return build(self, true, &potential->shares);
+  YOKE_TRY(build(self, false, &potential->forces.program));
+  return build(self, true, &potential->shares.program);
 }
 
-static yoke_status add(md_instance *self, const md_list_arguments *lists, yoke_program *program,
-                       yoke_buffer *sums, yoke_buffer *results) {
+static yoke_status add(md_instance *self, const md_list_arguments *lists,
+                       const three_body_pass *pass, yoke_buffer *results) {
   const three_body *potential = self->state;
+  yoke_buffer *sums = pass->sums[md_state_of(self)->double_precision];
   YOKE_TRY(yoke_buffer_reset(sums, lists->atoms));
   YOKE_TRY(yoke_buffer_resize_halo(sums, lists->ghosts));
   YOKE_TRY(yoke_buffer_zero(sums));
-  YOKE_TRY(YOKE_LAUNCH(program, "scatter", YOKE_GRID(lists->atoms), lists->frame, lists->sites,
-                       lists->neighbours, lists->counts, YOKE_VALUE(double, self->reach),
-                       YOKE_IN(potential->partners), YOKE_IN(potential->parameters),
-                       YOKE_INOUT(sums), YOKE_INOUT(results)));
+  YOKE_TRY(YOKE_LAUNCH(pass->program, "scatter", YOKE_GRID(lists->atoms), lists->frame,
+                       lists->sites, lists->neighbours, lists->counts,
+                       YOKE_VALUE(double, self->reach), YOKE_IN(potential->partners),
+                       YOKE_IN(potential->parameters), YOKE_INOUT(sums), YOKE_INOUT(results)));
   YOKE_TRY(md_fold_ghosts(self, sums));
-  return YOKE_LAUNCH(program, "collect",
-                     YOKE_GRID(lists->atoms * yoke_buffer_describe(sums)->row_shape[0]),
+  return YOKE_LAUNCH(pass->program, "collect", YOKE_GRID(lists->atoms * pass->columns),
                      YOKE_IN(sums), YOKE_INOUT(results));
 }
 
 static yoke_status add_forces(md_instance *self, const md_list_arguments *lists,
                               yoke_buffer *forces) {
   const three_body *potential = self->state;
-  return add(self, lists, potential->forces, potential->force_sums, forces);
+  return add(self, lists, &potential->forces, forces);
 }
 
 static yoke_status add_shares(md_instance *self, const md_list_arguments *lists,
                               yoke_buffer *shares) {
   const three_body *potential = self->state;
-  return add(self, lists, potential->shares, potential->share_sums, shares);
+  return add(self, lists, &potential->shares, shares);
 }
 
 const md_force_form three_body_form = {

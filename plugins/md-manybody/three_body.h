@@ -21,13 +21,19 @@ typedef struct three_body_kind {
                         double *numbers);
 } three_body_kind;
 
+typedef struct three_body_pass {
+  int columns;
+  yoke_buffer *sums[2]; // in fixed point, for mixed and for double precision
+  yoke_program *program;
+} three_body_pass;
+
 typedef struct three_body {
   const three_body_kind *kind;
   element_map elements;
   double *numbers; // [element][element][element][kind->numbers]
   bool uniform;
-  yoke_buffer *parameters, *partners, *force_sums, *share_sums;
-  yoke_program *forces, *shares;
+  yoke_buffer *parameters, *partners;
+  three_body_pass forces, shares;
 } three_body;
 
 yoke_status three_body_create(md_instance *self, const three_body_kind *kind);

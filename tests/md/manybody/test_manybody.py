@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from derivatives import assert_derivatives, data_file
 from harness import Case, main, thermo_tables
-from potentials import FILES, STYLES
+from potentials import FILES, STYLES, stillinger_weber
 
 ANSWERS = Path(__file__).with_name("lammps_answers.json")
 SAMPLED_ATOMS = slice(0, 36, 12)
@@ -72,6 +72,18 @@ class ManyBody(Case):
     def test_forces_and_virial_are_derivatives(self):
         prepare(self.folder, [])
         assert_derivatives(self, STYLES)
+
+    def test_overlapping_atoms_in_double_precision(self):
+        prepare(self.folder, [])
+        place = "".join(f"create_atoms 1 single {x} 5 5\n" for x in (5, 5.01))
+        box = f"units metal\nregion box block 0 9 0 9 0 9\ncreate_box 3 box\n{place}mass * 1\n"
+        self.write("in.close", f"{box}{STYLES['sw']}\nthermo_style custom step fmax\nrun 0")
+        ((row,),) = thermo_tables(self.run_input("in.close", "--precision", "double").stdout)
+        epsilon, sigma, a, _, _, _, big_a, big_b, p, q, _ = stillinger_weber(1, 1, 1)
+        r = 0.01 + 1e-30j
+        energy = big_a * epsilon * (big_b * (sigma / r) ** p - (sigma / r) ** q)
+        slope = (energy * np.exp(sigma / (r - a * sigma))).imag / r.imag
+        self.assertAlmostEqual(row["Fmax"] / -slope, 1, places=6)
 
     def refuse(self, style, file, text, message):
         prepare(self.folder, [style])
