@@ -63,6 +63,8 @@ static void release(md_record *record) {
     yoke_buffer_destroy(record->buffers[k]);
   }
   free(record->buffers);
+  if (record->output) fclose(record->output);
+  free(record->output_path);
   while (record->totals) {
     md_total *total = record->totals;
     record->totals = total->next;

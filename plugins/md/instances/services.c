@@ -24,6 +24,7 @@ const md_state *md_state_of(md_instance *self) {
                                 .timestep = model->timestep,
                                 .time = md_run_time(simulation),
                                 .first = run->first,
+                                .last = run->last,
                                 .start = run->start,
                                 .stop = run->stop,
                                 .running = run->active,

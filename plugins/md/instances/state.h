@@ -16,6 +16,8 @@ typedef struct md_record {
   yoke_buffer **buffers;
   int buffer_count;
   md_total *totals;
+  FILE *output;
+  char *output_path;
 
   int64_t prepared_after; // commands
   unsigned busy;          // a bit for each kind of result that is being worked out

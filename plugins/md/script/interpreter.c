@@ -183,6 +183,7 @@ static yoke_status interpret(md_job *job, bool rehearsal) {
   md_simulation_end(&simulation);
   md_variables_free(&script.variables);
   md_flow_free(&script.flow);
+  free(script.store_paths);
   return status;
 }
 

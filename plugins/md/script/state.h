@@ -30,6 +30,11 @@ typedef struct md_script {
   md_min_settings minimiser;
   md_pair_table pair;
   char *restart_fixes; // the MD_FIX_LINES that read_restart found, or NULL
+  struct md_store_path {
+    char name[MD_STORE_PATH_BYTES];
+    int uses;
+  } * store_paths; // that instances have claimed; they outlast `clear`
+  int store_path_count;
 
   // A rehearsal has no atoms, so it puts stand-ins in place of what depends on them. Once one has
   // shaped the state, a refusal may be the stand-in's fault, and only unknown names still count.

@@ -149,8 +149,12 @@ yoke_status md_reference_describe(md_simulation *simulation, const md_words *wor
                        .every = results->every,
                        .rows = form == MD_VECTOR ? results->rows : 0,
                        .unit = results->unit ? results->unit : "1"};
-  if (form == MD_SCALAR && reference->count && results->rows > 0)
-    return check_index(words, reference, 0, results->rows, results->columns ? "row" : "element");
+  if (form == MD_SCALAR && reference->count && results->rows > 0) {
+    YOKE_TRY(check_index(words, reference, 0, results->rows, results->columns ? "row" : "element"));
+    const bool *extensive = found.instance ? found.instance->extensive_elements : NULL;
+    if (extensive) facts->extensive = extensive[reference->index[0] - 1];
+    return YOKE_OK;
+  }
   const bool has_formula = found.variable && found.variable->style >= MD_VARIABLE_EQUAL;
   if (!has_formula || !simulation->rehearsal || !simulation->script->run.active) return YOKE_OK;
   return rehearse_variable(simulation, words, reference->id, results);

@@ -35,6 +35,7 @@ typedef struct md_state {
   bool starting;         // the forces in hand are a run's first, and no step has led to them
   bool double_precision; // of md_real in this run's kernels
   double cutoff;         // the pair style's largest, as of the latest run
+  int64_t last;          // the step at which the latest run is to end
 } md_state;
 
 // Holds until the callback that asked for it returns.

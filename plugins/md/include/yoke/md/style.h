@@ -51,6 +51,8 @@ typedef struct md_instance {
   double *kept;
   int kept_count;
   yoke_buffer *kept_rows; // the same for one YOKE_DOUBLE array of md_make_atom_array; computes too
+  // For a vector whose elements differ in being extensive: a flag for each, in the style's memory.
+  const bool *extensive_elements;
 } md_instance;
 
 // What makes a compute a temperature. Its scalar is the temperature, and its vector the six
