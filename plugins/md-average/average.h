@@ -1,0 +1,33 @@
+// What all styles of this plugin share.
+#ifndef MD_AVERAGE_H
+#define MD_AVERAGE_H
+
+#include <yoke/md_style.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+extern const yoke_source md_average_kernels[];
+
+extern const md_style compute_chunk_atom, fix_ave_atom, fix_ave_chunk, fix_ave_correlate,
+    fix_ave_histo, fix_ave_time, fix_print, fix_vector;
+
+#define STYLE(style_kind, style_name, state)                                                       \
+  MD_STYLE_HEAD, .kind = (style_kind), .name = (style_name), .sources = md_average_kernels,        \
+                 .state_size = sizeof(state)
+
+// A fix that looks at the end of each step, and at the state from which a run starts.
+#define WATCHES_WITH(hook) .start = (hook), .at = {[MD_END_STEP] = (hook)}
+
+#define LAST_STEP (INT64_C(1) << 53)
+// Of the numbers in a table that every rank holds.
+#define MOST_ENTRIES (INT64_C(1) << 27)
+
+// Replaces `*numbers` by `count` zeros.
+static inline yoke_status renew_numbers(md_instance *self, double **numbers, int64_t count) {
+  free(*numbers);
+  *numbers = yoke_stage_allocate(self->stage, count, sizeof **numbers);
+  return *numbers ? YOKE_OK : YOKE_FAILED;
+}
+
+#endif
