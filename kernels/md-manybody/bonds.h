@@ -8,6 +8,8 @@
 #ifndef MD_MANYBODY_BONDS_H
 #define MD_MANYBODY_BONDS_H
 
+#include <yoke/kernel.h>
+
 #include "md-manybody/shared.h"
 #include "md/neighbours.h"
 

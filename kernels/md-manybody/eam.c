@@ -1,5 +1,7 @@
 // The embedded-atom method. One pass sums each atom's density; a second, which knows the slopes of
 // its neighbours' embedding energies, sums its force.
+#include <yoke/kernel.h>
+
 #include "md-manybody/shared.h"
 #include "md/neighbours.h"
 
@@ -56,7 +58,7 @@ YOKE_FUNCTION pair pair_of(const md_site_frame *frame, const eam_grids *grids,
                       place_on_grid(steps, grids->last_distance),
                       own->received,
                       TYPES ? own->given : own->received,
-                      TYPES ? yoke_max(own->pair, 0) : own->pair,
+                      acts || !TYPES ? own->pair : 0,
                       acts};
   return found;
 }

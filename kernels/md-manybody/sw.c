@@ -1,5 +1,7 @@
 // F. H. Stillinger and T. A. Weber, Phys. Rev. B 31, 5262 (1985).
-#include "md-manybody/bonds.h"
+#include <yoke/kernel.h>
+
+#include "md-manybody/three_body.h"
 
 typedef struct decay {
   md_real value, rate; // the slope is their product
@@ -44,5 +46,3 @@ YOKE_FUNCTION void add_terms(cluster *atom, const md_real *parameters) {
     }
   }
 }
-
-#include "md-manybody/three_body.h"

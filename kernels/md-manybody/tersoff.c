@@ -1,5 +1,7 @@
 // J. Tersoff, Phys. Rev. B 37, 6991 (1988) and 39, 5566 (1989).
-#include "md-manybody/bonds.h"
+#include <yoke/kernel.h>
+
+#include "md-manybody/three_body.h"
 
 typedef struct curve {
   md_real value, slope;
@@ -98,5 +100,3 @@ YOKE_FUNCTION void add_bond(cluster *atom, const md_real *parameters, int j) {
 YOKE_FUNCTION void add_terms(cluster *atom, const md_real *parameters) {
   for (int j = 0; j < atom->count; j++) add_bond(atom, parameters, j);
 }
-
-#include "md-manybody/three_body.h"

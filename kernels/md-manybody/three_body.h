@@ -1,5 +1,8 @@
-// The kernels of a three-body potential, whose own file defines add_terms and then includes this.
+// The kernels of a three-body potential.
 #include "md-manybody/bonds.h"
+
+// The potential's own file defines this, with add_pair and add_angle.
+YOKE_FUNCTION void add_terms(cluster *atom, const md_real *parameters);
 
 #ifndef TYPES
 #define TYPES 0 // all types are one element, and all pairs of them act

@@ -27,8 +27,9 @@ yoke_status elements_take(md_instance *self, md_words *words, element_map *map, 
                      "atom types, not by %d words",
                      types, given);
   free(map->of_type);
-  *map = (element_map){.types = types,
-                       .of_type = yoke_stage_allocate(self->stage, types, sizeof(int32_t))};
+  map->of_type = yoke_stage_allocate(self->stage, types, sizeof *map->of_type);
+  map->types = types;
+  map->count = 0;
   if (!map->of_type) return YOKE_FAILED;
   for (int type = 0; type < types; type++) YOKE_TRY(take_element(words, map, &map->of_type[type]));
   if (map->count == 0) return md_refuse(words, "at least one type needs an element");
