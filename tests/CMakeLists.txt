@@ -65,7 +65,8 @@ endfunction()
 
 foreach(part support fuzz backend comm driver formula jit memory placement store timing
              md/compute
-             md/engine md/ensembles md/manybody md/output md/pair md/script md/system md/values msd
+             md/engine md/ensembles md/manybody md/minimise
+             md/output md/pair md/script md/system md/values msd
              track/stream
              random track/straws
              track/triplet track/refined
