@@ -42,6 +42,12 @@ create_box 2 box
 create_atoms 1 box
 """ + FORCES.format(depth=0)
 
+WALL = """\
+change_box all xz final 0 yz final 0 z final -1 6 boundary p p f units box
+fix w all wall/harmonic zlo -0.5 20 1 1.5 units box
+fix_modify w energy yes
+"""
+
 WITH_SCALAR = """\
 thermo_style custom step pe f_r press pxx pyy pxy xlo ylo lx ly lz xy xz yz
 thermo_modify format float %.15g
@@ -65,7 +71,7 @@ SCENARIOS = {
     "backtrack": TILTED + "min_modify line backtrack norm max\nminimize 0 0.05 999 999\n",
     "forcezero": TILTED + "min_modify line forcezero norm inf dmax 0.05\nminimize 0 0.01 99 999\n",
     "frozen": TILTED + "fix f heavy setforce 0 NULL 0\nminimize 0 0 15 999\n",
-    "pulled": TILTED + "fix f heavy addforce 0.3 0 0\nfix_modify f energy yes\nminimize 0 0 9 99\n",
+    "wall": TILTED + WALL + "minimize 0 0 15 99\n",
     "time": TILTED + "fix n all nve\nrun 3\nminimize 0 0 4 99\nrun 2\nminimize 0 0 3 99\n",
     "fire": fire("dmax 0.1", "0 0.01 999 10"),
     "fire to an energy": fire("delaystep 5 initialdelay no", "1e-6 0 999 999"),

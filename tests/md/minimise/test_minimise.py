@@ -91,7 +91,9 @@ class Minimise(Case):
     def test_output_leaves_the_path_alone_and_ends_with_the_minimum(self):
         work = 'minimize 0 1e-3 999 999\nprint "=> $(step) $(pe) $(fnorm)"\n'
         watched = "thermo 1\ndump d all custom 10 d.dump id x\n"
-        quiet, loud = self.printed(f"{VACANCY}{SHAKEN}{work}clear\n{VACANCY}{SHAKEN}{watched}{work}")
+        quiet, loud = self.printed(
+            f"{VACANCY}{SHAKEN}{work}clear\n{VACANCY}{SHAKEN}{watched}{work}"
+        )
         np.testing.assert_array_equal(quiet, loud)
         last = int(loud[0])
         frames = re.findall(r"TIMESTEP\n(\d+)", (self.folder / "d.dump").read_text())
@@ -100,10 +102,9 @@ class Minimise(Case):
     def test_the_trajectory_keeps_its_time_in_order(self):
         text = f"{VACANCY}{SHAKEN}minimize 0 0 4 99\nminimize 0 0 2 99\nrun 4\n"
         self.script(text, "--precision", "double", "--set", "trajectory=2", "-o", "out.h5")
-        times = []
         with h5py.File(self.folder / "out.h5") as file:
-            file.visititems(lambda k, v: times.extend(v) if k.endswith("position/time") else None)
-        np.testing.assert_allclose(times, 0.01 * np.arange(6))
+            times = file["particles/trajectory/position/time"]
+            np.testing.assert_allclose(times, 0.01 * np.arange(6))
 
     def test_a_rehearsal_does_not_take_the_last_step_for_known(self):
         text = VACANCY + "minimize 0 1e-3 999 999\nminimize 0 0 $(step-1) 0\n"
