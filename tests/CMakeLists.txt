@@ -56,11 +56,12 @@ function(yoke_add_c_test name)
   yoke_register_test(${name} "${test_DEVICES}" ${launcher} $<TARGET_FILE:test_${name}>)
 endfunction()
 
-# yoke_add_python_test(NAME FILE [DEVICES ...]): a unittest file that drives the program.
+# yoke_add_python_test(NAME FILE [DEVICES ...] [CLASSES ...]): a unittest file that drives the
+# program, or some of its classes.
 function(yoke_add_python_test name file)
-  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "DEVICES")
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "DEVICES;CLASSES")
   yoke_register_test(${name} "${test_DEVICES}" "${Python3_EXECUTABLE}"
-                     "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+                     "${CMAKE_CURRENT_SOURCE_DIR}/${file}" ${test_CLASSES})
 endfunction()
 
 foreach(part support fuzz backend comm driver formula jit memory placement store timing

@@ -32,7 +32,7 @@ static yoke_status derive(const md_words *entry, const double *v, double energy_
 
 static yoke_status create(md_instance *self, md_words *words) {
   (void)words;
-  static const three_body_kind kind = {"md-manybody/sw.c", VALUES, SW_NUMBERS, derive};
+  static const three_body_kind kind = {"STILLINGER_WEBER", VALUES, SW_NUMBERS, derive};
   return three_body_create(self, &kind);
 }
 

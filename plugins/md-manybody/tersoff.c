@@ -35,7 +35,7 @@ static yoke_status derive(const md_words *entry, const double *v, double energy_
 
 static yoke_status create(md_instance *self, md_words *words) {
   (void)words;
-  static const three_body_kind kind = {"md-manybody/tersoff.c", VALUES, TERSOFF_NUMBERS, derive};
+  static const three_body_kind kind = {"TERSOFF", VALUES, TERSOFF_NUMBERS, derive};
   return three_body_create(self, &kind);
 }
 

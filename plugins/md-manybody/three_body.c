@@ -112,12 +112,13 @@ static yoke_status assign(md_instance *self, const bool *acts) {
 static yoke_status build(md_instance *self, bool shares, yoke_program **program) {
   const three_body *potential = self->state;
   const yoke_constant constants[] = {
+      YOKE_INT_CONSTANT(potential->kind->macro, 1),
       YOKE_INT_CONSTANT("SHARES", shares),
       YOKE_INT_CONSTANT("ELEMENTS", potential->elements.count),
       YOKE_INT_CONSTANT("TYPES", potential->uniform ? 0 : potential->elements.types),
       {0},
   };
-  return md_build(self, potential->kind->kernel, constants, program);
+  return md_build(self, "md-manybody/three_body.c", constants, program);
 }
 
 yoke_status three_body_prepare(md_instance *self) {

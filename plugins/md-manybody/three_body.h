@@ -13,7 +13,7 @@ typedef struct entry_value {
 } entry_value;
 
 typedef struct three_body_kind {
-  const char *kernel;
+  const char *macro;         // that picks it in the kernels' file
   const entry_value *values; // those after an entry's three elements; ends with a NULL name
   int numbers;               // that the kernel has for a triplet
   // `energy_factor` converts the file's energies. It may refuse through `entry`.

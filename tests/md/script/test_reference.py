@@ -1,32 +1,55 @@
 """The reference cases of the shared folder."""
 
+import itertools
 import os
 import shlex
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import DEVICE, YOKE, Case, find_shared, main, thermo_tables
 
 
-class Reference(Case):
-    def test_forces_and_thermo_rows(self):
-        cases = [SHARED / "md/lj_nve", SHARED / "md/lj_triclinic"]
-        for precision in ("double", "mixed"):
-            for ranks in (1, 2, 4):
-                command = [os.environ["YOKE_MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []
-                command += [YOKE, "run", "--device", DEVICE, "--precision", precision]
-                options = ["--run", shlex.join(command), "--limits", precision]
-                done = subprocess.run(
-                    [sys.executable, SHARED / "checks/md-cases", *options, *cases],
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    text=True,
-                    check=False,
-                )
-                with self.subTest(precision=precision, ranks=ranks):
-                    self.assertIn("2 passed, 0 failed", done.stdout, done.stderr)
+def judge(case, precision, ranks):
+    command = [os.environ["YOKE_MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []
+    command += [YOKE, "run", "--device", DEVICE, "--precision", precision]
+    options = ["--run", shlex.join(command), "--limits", precision]
+    return subprocess.run(
+        [sys.executable, SHARED / "checks/md-cases", *options, case],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
 
+
+def atomic_cases():
+    cases = (answer.parent for answer in sorted(SHARED.glob("md/*/expected.thermo")))
+    return [case for case in cases if "atomic" in (case / "in.lmp").read_text().split()]
+
+
+class Cases(Case):
+    def assert_pass(self, trials):
+        self.assertTrue(trials)
+        with ThreadPoolExecutor(max(1, os.cpu_count() // 4)) as pool:
+            for trial, done in zip(trials, pool.map(judge, *zip(*trials))):
+                with self.subTest(trial):
+                    self.assertIn("1 passed, 0 failed", done.stdout, done.stderr)
+
+
+class Quick(Cases):
+    def test_each_case_in_one_way(self):
+        ways = itertools.cycle([("double", 1), ("mixed", 2), ("double", 4), ("mixed", 1)])
+        self.assert_pass([(case, *way) for case, way in zip(atomic_cases(), ways)])
+
+
+class Whole(Cases):
+    def test_each_case_in_every_way(self):
+        self.assert_pass(list(itertools.product(atomic_cases(), ("double", "mixed"), (1, 4))))
+
+
+class Nist(Case):
     def test_nist_digits(self):
         shutil.copytree(SHARED / "md/nist_lj", self.folder / "nist", copy_function=shutil.copyfile)
         lines = (self.folder / "nist/expected.txt").read_text().splitlines()[1:]

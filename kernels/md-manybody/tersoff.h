@@ -1,7 +1,7 @@
 // J. Tersoff, Phys. Rev. B 37, 6991 (1988) and 39, 5566 (1989).
 #include <yoke/kernel.h>
 
-#include "md-manybody/three_body.h"
+#include "md-manybody/bonds.h"
 
 typedef struct curve {
   md_real value, slope;

@@ -1,8 +1,12 @@
 // The kernels of a three-body potential.
-#include "md-manybody/bonds.h"
+#include <yoke/kernel.h>
 
-// The potential's own file defines this, with add_pair and add_angle.
-YOKE_FUNCTION void add_terms(cluster *atom, const md_real *parameters);
+// Each defines add_terms.
+#ifdef STILLINGER_WEBER
+#include "md-manybody/sw.h"
+#else
+#include "md-manybody/tersoff.h"
+#endif
 
 #ifndef TYPES
 #define TYPES 0 // all types are one element, and all pairs of them act

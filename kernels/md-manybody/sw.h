@@ -1,7 +1,7 @@
 // F. H. Stillinger and T. A. Weber, Phys. Rev. B 31, 5262 (1985).
 #include <yoke/kernel.h>
 
-#include "md-manybody/three_body.h"
+#include "md-manybody/bonds.h"
 
 typedef struct decay {
   md_real value, rate; // the slope is their product
