@@ -52,6 +52,7 @@ static yoke_status report_loss(md_engine *engine, const md_alarms *own, int64_t 
 yoke_status md_heed_alarms(md_engine *engine, int64_t *lost_here, int64_t *lost_anywhere) {
   md_alarms own;
   YOKE_TRY(md_read_alarms(engine, &own));
+  if (engine->model->heed) YOKE_TRY(engine->model->heed(engine->model->heed_context));
   int64_t counts[2] = {own.bad_force_step != MD_NONE, own.lost_count};
   YOKE_TRY(reduce(engine, YOKE_SUM, counts, 2));
   if (counts[0]) return report_bad_force(engine, &own);

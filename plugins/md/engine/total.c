@@ -46,3 +46,11 @@ yoke_status md_total_read(md_total *total, double *values) {
   return yoke_comm_reduce(yoke_stage_comm(total->atoms->stage), total->operation, YOKE_DOUBLE,
                           values, (int64_t)(bytes / sizeof *values));
 }
+
+yoke_status md_total_to_buffer(md_total *total, yoke_buffer *values) {
+  YOKE_TRY(yoke_buffer_reset(values, 1));
+  if (yoke_comm_size(yoke_stage_comm(total->atoms->stage)) == 1)
+    return yoke_buffer_reduce(total->partials, total->operation, values);
+  double *row = yoke_buffer_host(values, YOKE_WRITE);
+  return row ? md_total_read(total, row) : YOKE_FAILED;
+}

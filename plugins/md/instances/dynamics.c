@@ -100,8 +100,17 @@ static yoke_status start(md_simulation *simulation) {
   return YOKE_OK;
 }
 
+static yoke_status heed_fixes(void *simulation) {
+  const md_roster *fixes = md_roster_of(simulation, MD_FIX);
+  for (int k = 0; k < fixes->count; k++)
+    if (fixes->items[k]->style->heed) YOKE_TRY(fixes->items[k]->style->heed(fixes->items[k]));
+  return YOKE_OK;
+}
+
 yoke_status md_dynamics_start(md_simulation *simulation) {
   md_instances *instances = simulation->instances;
+  simulation->model.heed = heed_fixes;
+  simulation->model.heed_context = simulation;
   md_restart_drop_rows(simulation);
   YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));
   instances->attended_after = instances->commands;

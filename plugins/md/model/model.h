@@ -44,6 +44,9 @@ typedef struct md_model {
   bool may_lose_atoms;   // atoms that leave through a fixed face are dropped, not an error
   int rank_grid[3];      // 0 leaves an axis to the engine
   double timestep;
+  // Collective, or NULL. Looks for the cause of trouble before the engine reports its effects.
+  yoke_status (*heed)(void *context);
+  void *heed_context;
 
   // The engine changes these as it runs.
   md_box box;

@@ -65,6 +65,8 @@ MD_API yoke_status md_total_launch(md_total *total, yoke_program *program, const
                   (int)(sizeof((const yoke_argument[]){__VA_ARGS__}) / sizeof(yoke_argument)))
 // Of the latest launch; before the first, as of no atoms.
 MD_API yoke_status md_total_read(md_total *total, double *values);
+// The same as the one row of a YOKE_DOUBLE buffer, for kernels. A single rank does not wait.
+MD_API yoke_status md_total_to_buffer(md_total *total, yoke_buffer *values);
 
 // Where energy and virial come from; join them with |.
 enum { MD_FROM_PAIRS = 1, MD_FROM_FIXES = 2, MD_FROM_ALL = ~0 };

@@ -121,6 +121,9 @@ struct md_style {
   const struct md_pair_form *pair;   // of MD_PAIR: a function of distance, in md's own kernel...
   const struct md_force_form *force; // ...or a many-body force with kernels of its own
   const struct md_relaxation *relaxation; // coordinates that a fix adds to a minimisation
+  // Of a fix: reports trouble that its kernels have noted. It comes when md waits for the device
+  // anyway, at rebuilds and before output, and must not ask for the atoms.
+  md_hook *heed;
 };
 
 #define MD_STYLE_HEAD .struct_size = sizeof(md_style), .services_size = sizeof(md_services)
