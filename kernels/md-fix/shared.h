@@ -2,8 +2,9 @@
 #ifndef MD_FIX_SHARED_H
 #define MD_FIX_SHARED_H
 
-// A force on the group, then these. A fix that needs fewer has a total with fewer columns.
-enum { SUM_ENERGY = 3, FORCE_SUMS, SUM_VIRIAL = FORCE_SUMS, VIRIAL_SUMS = SUM_VIRIAL + 6 };
+// A total starts with a force, then has the energy or the number of atoms, and perhaps the virial.
+enum { SUM_ENERGY = 3, SUM_ATOMS = 3, FORCE_SUMS };
+enum { SUM_VIRIAL = FORCE_SUMS, VIRIAL_SUMS = SUM_VIRIAL + 6 };
 
 enum { NOT_GIVEN, UNIFORM, FOR_EACH_ATOM };
 
@@ -31,5 +32,36 @@ enum { WALL_ENERGY = FACES, WALL_VIRIAL, WALL_SUMS = WALL_VIRIAL + 3 };
 
 // The first step with an atom on or behind a wall, and the least of FACES * id + face at that step.
 enum { BREACH_STEP, BREACH_CULPRIT, BREACH_COLUMNS };
+
+typedef struct indenter {
+  double centre[3], radius, stiffness;
+  double outward;      // 1 where the atoms belong outside, or above a plane; else -1
+  int32_t across[3];   // the axes along which distances count
+  int32_t periodic[3]; // none for a plane
+  int32_t is_plane;
+} indenter;
+
+// A group's sums of m, m x with unwrapped positions, m v, and m v . v.
+enum {
+  BULK_MASS,
+  BULK_MOMENT,
+  BULK_MOMENTUM = BULK_MOMENT + 3,
+  BULK_MVV = BULK_MOMENTUM + 3,
+  BULK_SUMS
+};
+
+typedef struct spring_law {
+  vector_field anchor; // for a couple, the second centre's offset from the first at rest
+  double stiffness, length;
+  int32_t couples;
+} spring_law;
+
+// The force on a spring's first group, then these.
+enum { PULL_TENSION = 3, PULL_ENERGY, PULL_COLUMNS };
+
+typedef struct drift {
+  double spin[3];    // the angular velocity about the centre of mass
+  int32_t linear[3]; // the axes along which the centre of mass is to rest
+} drift;
 
 #endif

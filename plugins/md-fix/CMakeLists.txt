@@ -1,1 +1,5 @@
-yoke_add_md_styles(md-fix enforce2d.c faces.c parameters.c plugin.c setforce.c wall.c wall_reflect.c)
+yoke_add_md_styles(
+  md-fix
+  addforce.c aveforce.c bulk.c enforce2d.c faces.c gravity.c indent.c momentum.c nve_noforce.c
+  parameters.c plugin.c recenter.c setforce.c spring.c spring_self.c sums.c viscous.c wall.c
+  wall_reflect.c)

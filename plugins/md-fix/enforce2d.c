@@ -14,8 +14,8 @@ static yoke_status flatten(md_instance *self) {
   const md_atom_buffers *atoms = NULL;
   YOKE_TRY(md_change_atoms(self, &atoms));
   return YOKE_LAUNCH(*program, "flatten", YOKE_GRID(atoms->count),
-                     YOKE_VALUE(uint32_t, self->group), YOKE_IN(atoms->groups),
-                     YOKE_INOUT(atoms->velocity), YOKE_INOUT(atoms->force));
+                     MEMBERS(self->group, atoms->groups), YOKE_INOUT(atoms->velocity),
+                     YOKE_INOUT(atoms->force));
 }
 
 const md_style fix_enforce2d = {FIX_STYLE("enforce2d", yoke_program *), .create = create,

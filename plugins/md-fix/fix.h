@@ -8,12 +8,18 @@
 
 extern const yoke_source md_fix_kernels[];
 
-extern const md_style fix_enforce2d, fix_setforce, fix_wall_harmonic, fix_wall_lj126, fix_wall_lj93,
-    fix_wall_reflect;
+extern const md_style fix_addforce, fix_aveforce, fix_enforce2d, fix_gravity, fix_indent,
+    fix_momentum, fix_nve_noforce, fix_recenter, fix_setforce, fix_spring, fix_spring_self,
+    fix_viscous, fix_wall_harmonic, fix_wall_lj126, fix_wall_lj93, fix_wall_reflect;
 
 #define FIX_STYLE(style_name, state)                                                               \
   MD_STYLE_HEAD, .kind = MD_FIX, .name = (style_name), .sources = md_fix_kernels,                  \
                  .state_size = sizeof(state)
+
+// Kernels' arguments for a group, for masses, and for unwrapped positions.
+#define MEMBERS(group, groups) YOKE_VALUE(uint32_t, group), YOKE_IN(groups)
+#define MASSES(atoms) YOKE_IN((atoms)->type), YOKE_IN((atoms)->mass)
+#define PLACES(atoms) YOKE_IN((atoms)->box), YOKE_IN((atoms)->position), YOKE_IN((atoms)->image)
 
 // For what goes wrong in the course of a run.
 #define give_up(self, ...) (md_words_set_error((self)->origin, __VA_ARGS__), YOKE_FAILED)

@@ -43,6 +43,15 @@ yoke_status parameter_for_atoms(md_instance *self, const parameter *given, doubl
   return parameter_now(given, uniform);
 }
 
+yoke_status vector_now(const parameter components[3], vector_field *vector) {
+  *vector = (vector_field){0};
+  for (int axis = 0; axis < 3; axis++) {
+    vector->forms[axis] = components[axis].form;
+    YOKE_TRY(parameter_now(&components[axis], &vector->uniform[axis]));
+  }
+  return YOKE_OK;
+}
+
 yoke_status field_now(md_instance *self, const parameter components[3], vector_field *field,
                       yoke_buffer *each[3]) {
   *field = (vector_field){0};

@@ -23,6 +23,8 @@ yoke_status parameter_now(const parameter *given, double *number);
 // Of any parameter, for a kernel that reads `*each` only if it is FOR_EACH_ATOM.
 yoke_status parameter_for_atoms(md_instance *self, const parameter *given, double *uniform,
                                 yoke_buffer **each);
+// Of components that are not FOR_EACH_ATOM.
+yoke_status vector_now(const parameter components[3], vector_field *vector);
 yoke_status field_now(md_instance *self, const parameter components[3], vector_field *field,
                       yoke_buffer *each[3]);
 

@@ -91,12 +91,11 @@ static yoke_status add_forces(md_instance *self) {
   }
   const md_atom_buffers *atoms = NULL;
   YOKE_TRY(md_change_atoms(self, &atoms));
-  return MD_LAUNCH_TOTAL(fix->total, fix->program, "add_wall_forces",
-                         YOKE_VALUE(uint32_t, self->group), YOKE_IN(atoms->groups),
-                         YOKE_VALUE(wall_places, places), YOKE_VALUE(wall_potentials, potentials),
-                         YOKE_VALUE(int64_t, md_state_of(self)->step), YOKE_IN(atoms->id),
-                         YOKE_IN(atoms->position), YOKE_INOUT(atoms->force),
-                         YOKE_INOUT(fix->breach));
+  return MD_LAUNCH_TOTAL(
+      fix->total, fix->program, "add_wall_forces", MEMBERS(self->group, atoms->groups),
+      YOKE_VALUE(wall_places, places), YOKE_VALUE(wall_potentials, potentials),
+      YOKE_VALUE(int64_t, md_state_of(self)->step), YOKE_IN(atoms->id), YOKE_IN(atoms->position),
+      YOKE_INOUT(atoms->force), YOKE_INOUT(fix->breach));
 }
 
 static yoke_status report_breach(md_instance *self) {
@@ -138,7 +137,7 @@ static yoke_status virial(md_instance *self, double components[6]) {
 }
 
 #define WALL_STYLE(name)                                                                           \
-  FIX_STYLE(name, wall), .prepare = prepare, .start = report_breach,                               \
+  FIX_STYLE(name, wall), .prepare = prepare, .heed = report_breach,                                \
                          .at = {[MD_AFTER_FORCES] = add_forces}, .acts_in_minimisation = true,     \
                          .scalar = energy, .table = forces_on_walls, .share = MD_POTENTIAL_SHARE,  \
                          .virial = virial

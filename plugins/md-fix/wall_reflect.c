@@ -31,9 +31,8 @@ static yoke_status reflect(md_instance *self) {
   YOKE_TRY(places_now(&fix->walls, &places));
   YOKE_TRY(md_change_atoms(self, &atoms));
   return YOKE_LAUNCH(fix->program, "reflect", YOKE_GRID(atoms->count),
-                     YOKE_VALUE(uint32_t, self->group), YOKE_IN(atoms->groups),
-                     YOKE_VALUE(wall_places, places), YOKE_INOUT(atoms->position),
-                     YOKE_INOUT(atoms->velocity));
+                     MEMBERS(self->group, atoms->groups), YOKE_VALUE(wall_places, places),
+                     YOKE_INOUT(atoms->position), YOKE_INOUT(atoms->velocity));
 }
 
 const md_style fix_wall_reflect = {FIX_STYLE("wall/reflect", mirrors), .create = create,
