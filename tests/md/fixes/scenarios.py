@@ -138,4 +138,26 @@ SCENARIOS = {
     ),
     "recenter lattice": scenario(STRIP, "fix f all recenter 6 2.3 NULL", BOTH),
     "recenter fraction": scenario(TILTED, "fix f all recenter 0.4 0.6 INIT units fraction", BOTH),
+    "minimisation": scenario(
+        STRIP,
+        """displace_atoms all move v_wave 0 0 units box
+        fix a all enforce2d
+        fix b heavy setforce NULL 0 0
+        fix c light addforce 0.1 0.2 0
+        fix d all wall/lj93 yhi EDGE 1 1 2.5
+        fix e all indent 2 sphere 4 2.1 0 1
+        fix f heavy spring tether 5 1 NULL NULL 0
+        fix g light spring/self 0.5
+        fix idle all gravity 9 chute 0
+        """
+        + "".join(f"fix_modify {fix} energy yes\n" for fix in "cdefg"),
+        "f_b[2] f_c f_d f_e f_f f_g",
+        "minimize 0 0 6 100",
+    ),
+    "damped minimisation": scenario(
+        TILTED,
+        "fix f heavy aveforce 1 NULL 0\nfix g all viscous 2\nfix h light addforce v_wave 0 0 energy v_wave",
+        FORCE,
+        "min_style fire\nminimize 0 0 20 100",
+    ),
 }

@@ -12,10 +12,8 @@ variable fz atom sin(z)
 
 
 def terms(fixes, keywords, before=""):
-    return {
-        fix: f"{before}\ngroup one type 1\ngroup two type 2\nfix f one {fix}\nfix_modify f {keywords}"
-        for fix in fixes
-    }
+    before += "group one type 1\ngroup two type 2\n"
+    return {fix: f"{before}fix f one {fix}\nfix_modify f {keywords}" for fix in fixes}
 
 
 class Derivatives(Case):
