@@ -40,6 +40,7 @@ typedef struct track_finder {
   yoke_status (*review)(yoke_stage *stage, void *state, const int32_t *tallies, bool *again);
   // Called whenever `create` left a state.
   void (*destroy)(void *state);
+  int64_t chunk_hits; // where the user does not set that option
 } track_finder;
 
 // The folder of a method defines its table, adds its sources to the target track_parts, and lists

@@ -83,9 +83,8 @@ static int64_t pages_of(int64_t hits) { return (hits + REFINED_HALF_PAGE - 1) / 
 // room for one of each for each hit cannot run out, but a quarter of that is usually ample.
 static yoke_status make_room(refined *self, int64_t hits) {
   yoke_buffer *for_each_hit[] = {self->owners,    self->leg_at,     self->anchors, self->seeds,
-                                 self->seed_bids, self->axial_bids, self->bids};
-  for (int k = 0; k < YOKE_COUNT(for_each_hit); k++)
-    YOKE_TRY(yoke_buffer_reset(for_each_hit[k], hits));
+                                 self->seed_bids, self->axial_bids, self->bids,    NULL};
+  for (int k = 0; for_each_hit[k]; k++) YOKE_TRY(yoke_buffer_reset(for_each_hit[k], hits));
   const int64_t room = self->is_cramped ? hits : hits / 4 + SPARE_ROOM;
   YOKE_TRY(yoke_buffer_reset(self->candidates, room));
   YOKE_TRY(yoke_buffer_reset(self->legs, room));
@@ -203,4 +202,5 @@ static yoke_status review(yoke_stage *stage, void *state, const int32_t *tallies
                          (int)track_greatest(setup->before, setup->after) / TRACK_TICKS_PER_NS);
 }
 
-const track_finder track_refined_finder = {create, find, review, free};
+// Each kernel that searches lasts as long as its longest walk, which a large chunk makes up for.
+const track_finder track_refined_finder = {create, find, review, free, .chunk_hits = 4000000};

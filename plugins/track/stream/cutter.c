@@ -8,13 +8,15 @@ enum { SAMPLE_ROWS = 4096, FEWEST_SHARED_HITS = 1 << 15, MOST_CHUNK_HITS = 1 << 
 // Beyond any hit's tick, and safe in sums.
 static const int64_t FAR_TICK = INT64_C(1) << 61;
 
-yoke_status track_cutter_create(track_source *source, track_margin margin, track_cutter *cutter) {
+yoke_status track_cutter_create(track_source *source, track_margin margin, int64_t usual_hits,
+                                track_cutter *cutter) {
   yoke_stage *stage = source->stage;
   const double disorder = yoke_value_real(yoke_stage_option(stage, "disorder"));
+  const yoke_value *hits = yoke_stage_option(stage, "chunk_hits");
   *cutter = (track_cutter){.source = source,
                            .margin = margin,
                            .disorder = (int64_t)ceil(disorder * TRACK_TICKS_PER_NS),
-                           .chunk_hits = yoke_value_integer(yoke_stage_option(stage, "chunk_hits")),
+                           .chunk_hits = hits ? yoke_value_integer(hits) : usual_hits,
                            .left_at = {0, -FAR_TICK}};
   if (4 * cutter->disorder + margin.before + margin.after > TRACK_MOST_TICKS / 2)
     return yoke_stage_fail(stage, YOKE_BAD_INPUT,

@@ -40,7 +40,8 @@ typedef struct track_cutter {
   yoke_stream *sample_stream;
 } track_cutter;
 
-yoke_status track_cutter_create(track_source *source, track_margin margin, track_cutter *cutter);
+yoke_status track_cutter_create(track_source *source, track_margin margin, int64_t usual_hits,
+                                track_cutter *cutter);
 
 // Collective. Takes on the source's rows, after those that earlier batches and ranks have left.
 yoke_status track_cutter_begin_batch(track_cutter *cutter);

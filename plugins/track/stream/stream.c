@@ -40,7 +40,7 @@ yoke_status track_stream_create(yoke_stage *stage, const track_finder *finder, v
                                         .sources = track_kernels, .collective = true),
                               &search->program));
   YOKE_TRY(track_search_create(search));
-  YOKE_TRY(track_cutter_create(&pipeline->source, margin, &pipeline->cutter));
+  YOKE_TRY(track_cutter_create(&pipeline->source, margin, finder->chunk_hits, &pipeline->cutter));
   YOKE_TRY(track_sorter_create(search->program, &pipeline->cutter, &pipeline->sorter));
   YOKE_TRY(track_output_create(stage, &pipeline->output));
   return create_slots(stage, pipeline);

@@ -21,9 +21,9 @@ void track_stream_destroy(void *state);
    .help = "other names for them, as in {time: stamp}"},                                           \
   {.name = "disorder", .type = YOKE_OPTION_REAL, .fallback = "1000", .unit = "ns", .maximum = 1e6, \
    .help = "how much earlier a hit may be than one in a row before it"},                           \
-  {.name = "chunk_hits", .type = YOKE_OPTION_INTEGER, .fallback = "2000000",                       \
+  {.name = "chunk_hits", .type = YOKE_OPTION_INTEGER,                                              \
    .minimum = 2, .maximum = 1 << 25,                                                               \
-   .help = "that are worked on at once; it sets the memory, and does not change the tracks"},      \
+   .help = "that are worked on at once; it sets the memory, not the tracks; 2 to 4 million"},      \
   {.name = "hit_lists", .type = YOKE_OPTION_FLAG, .fallback = "true",                              \
    .help = "whether each track's hits are downloaded and stored, or only its parameters"},         \
   {.name = "store", .type = YOKE_OPTION_FLAG, .fallback = "true",                                  \

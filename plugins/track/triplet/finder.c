@@ -177,4 +177,4 @@ static yoke_status review(yoke_stage *stage, void *state, const int32_t *tallies
   return triplet_workspace_review(stage, &self->workspace, tallies, again);
 }
 
-const track_finder track_triplet_finder = {create, find, review, free};
+const track_finder track_triplet_finder = {create, find, review, free, .chunk_hits = 2000000};

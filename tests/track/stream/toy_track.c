@@ -46,7 +46,7 @@ static yoke_status review(yoke_stage *stage, void *state, const int32_t *tallies
   return YOKE_OK;
 }
 
-static const track_finder finder = {create_toy, find, review, free};
+static const track_finder finder = {create_toy, find, review, free, .chunk_hits = 2000000};
 
 static yoke_status create(yoke_stage *stage, void **state) {
   return track_stream_create(stage, &finder, state);
