@@ -10,7 +10,7 @@
 #include "track/refined_vertex.h"
 #include "track/refined_walk.h"
 
-#define DEEPEST_HIT 0.7F // tube radii
+#define DEEPEST_HIT 0.7F // tube radii from its wire, at most
 #define WEIGHT_OF_Z 0.4F
 #define LEAST_WON 0.8F // share of a candidate's hits
 #define BEAM_GATE 20   // the most chi-square at the beam; wide, since the material there is unknown
@@ -29,7 +29,7 @@ YOKE_FUNCTION bool passes_cuts(const refined_setup *setup, refined_round round,
                                const refined_candidate *candidate) {
   const refined_trail *trail = &candidate->trail;
   return trail->hits >= REFINED_FEWEST_HITS && freedom_of(candidate) > 0 &&
-         trail->dead_ends <= round.most_dead_ends && trail->score >= round.least_score &&
+         trail->score >= round.least_score &&
          trail->least_radius < DEEPEST_HIT * setup->tube_radius &&
          trail->chi2 <= setup->most_chi2 * freedom_of(candidate);
 }

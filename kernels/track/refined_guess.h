@@ -8,6 +8,7 @@
 #include "track/refined_filter.h"
 
 #define MOST_NEIGHBOURS 10
+#define MOST_TRIPLES 2
 #define LONGEST_FLANK 2.1F          // pitches from the middle hit of three
 #define LEAST_STRAIGHTNESS 0.4F     // minus the cosine of the angle at that hit
 #define FIRST_DRIFT 0.08F           // of the earliest of three hits, in longest drifts: at first,
@@ -170,10 +171,10 @@ YOKE_FUNCTION void rank_guess(const refined_setup *setup, guess *best, guess tri
 }
 
 // `flanks` gets the outer hits of the best guess's three.
-YOKE_FUNCTION void make_guesses(const scene *in, const neighbour *nearest, int count,
-                                int most_triples, guess *best, int16_t *flanks) {
+YOKE_FUNCTION void make_guesses(const scene *in, const neighbour *nearest, int count, guess *best,
+                                int16_t *flanks) {
   int a = 0, b = 2;
-  for (int triple = 0; triple < most_triples; triple++) {
+  for (int triple = 0; triple < MOST_TRIPLES; triple++) {
     // The next pair, nearest first, that the best guess does not explain.
     int32_t support = 0;
     while (!support) {

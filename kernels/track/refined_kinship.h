@@ -140,12 +140,12 @@ YOKE_FUNCTION bool goes_on(const refined_setup *setup, const refined_leg *a, con
 // Whether two legs are the way into the detector's hollow middle and the way out of it.
 YOKE_FUNCTION bool crosses_middle(const refined_setup *setup, const refined_leg *a,
                                   const refined_leg *b) {
+  if (yoke_abs(pass_point(&a->start, 0, 0).distance) < MIDDLE_MISS * setup->pitch) return false;
   refined_pose inwards = a->start;
   reverse(&inwards);
   const joint between = joint_of(&inwards, &b->start);
   return between.gap > 0 && between.kink < MIDDLE_KINK &&
-         between.offset < MIDDLE_OFFSET * setup->pitch &&
-         yoke_abs(pass_point(&inwards, 0, 0).distance) > MIDDLE_MISS * setup->pitch;
+         between.offset < MIDDLE_OFFSET * setup->pitch;
 }
 
 // `delay` is that of b's anchor after a's.

@@ -11,7 +11,7 @@
 
 #define FEWEST_SEED_HITS 4 // three fit any line
 #define NEAREST_BIDS 5     // a seed bids among so many neighbours
-#define GUESS_MARGIN 5     // of score, within which a guess may be the right one
+#define GUESS_MARGIN 4     // of score, within which a guess may be the right one
 
 // Lists the hits that may seed, so that the next kernel's lanes all have work.
 YOKE_FLAT(refined_list, (refined_round, round), (const straw_tube *, tubes),
@@ -36,7 +36,7 @@ YOKE_FLAT(refined_sow, REFINED_SCENE_PARAMETERS, (const int32_t *, hit_tubes),
   const int count = gather_neighbours(&in, &own, nearest);
   refined_seed *seed = &seeds[yoke_item(0)];
   guess best[REFINED_GUESSES] = {{{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
-  make_guesses(&in, nearest, count, round.most_triples, best, seed->flanks);
+  make_guesses(&in, nearest, count, best, seed->flanks);
   seed->guess_count = 0;
   if (yoke_popcount(best[0].support) < FEWEST_SEED_HITS) return;
   seed->anchor = anchor;

@@ -5,8 +5,7 @@
 #include "straws/layout.h"
 #include "track/stream_shared.h"
 
-// The index sorts pages of hits by tube. A page starts every half page, so that one is mostly
-// enough.
+// The index sorts pages of hits by tube. They overlap by half, so a search mostly reads just one.
 #define REFINED_PAGE_HITS 1024
 #define REFINED_HALF_PAGE (REFINED_PAGE_HITS / 2)
 #define REFINED_MOST_BINS 8192 // of tubes in a page; in a larger detector tubes share them
@@ -84,10 +83,9 @@ typedef struct refined_setup {
 
 // What differs from round to round.
 typedef struct refined_round {
-  int32_t room;                       // for candidates, for legs, and in each class of a queue
-  uint64_t seed_rows;                 // a bit for each row whose hits may seed
-  int32_t most_triples, most_guesses; // that a seed tries, and hands on
-  int32_t most_dead_ends;
+  uint64_t seed_rows;   // a bit for each row whose hits may seed
+  int32_t room;         // for candidates, for legs, and in each class of a queue
+  int32_t most_guesses; // that a seed hands on
   float least_score;
   float blur; // a variance that is added to that of each drift radius
 } refined_round;
@@ -128,7 +126,6 @@ typedef struct refined_seed {
 // What a walk found.
 typedef struct refined_trail {
   int32_t hits, stereo_hits;
-  int32_t dead_ends; // amid tubes that should have fired
   float chi2;
   float length;       // from the first hit to the last, across the beam
   float least_radius; // of its drift circles
@@ -136,7 +133,7 @@ typedef struct refined_trail {
 } refined_trail;
 
 typedef struct refined_candidate {
-  refined_filter ends[2]; // each fitted to all hits, and pointing along them
+  refined_filter ends[2]; // pointing along the hits; the last walk ended at the first
   refined_trail trail;
   int32_t anchor, guess; // which of its seed's
   int32_t has_z;

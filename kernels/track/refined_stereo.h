@@ -16,8 +16,7 @@
 #define MOST_TURN 4           // rad
 #define LEAST_LEAN 0.3F       // the part of a wire's lean that must be across the track
 #define CROSSING_SLACK 3      // pitches beyond the end of a tube
-#define OWN_VARIANCE                                                                               \
-  0.7F // the share of the circle's that a line through the crossings cannot take up
+#define OWN_VARIANCE 0.7F     // of the circle's; a line takes up the rest
 #define CROSSING_ERROR 0.045F // tube radii, for scattering
 #define CROSSING_GATE 8       // the most chi-square on a line
 #define NEAREST_PAIR 2        // pitches
@@ -56,7 +55,7 @@ YOKE_FUNCTION bool cross(const scene *in, const refined_filter *filter, const re
   passage by = pass_by(&level, hit, REFINED_HELIX);
   const float z = level.z - by.distance * inverse_lean;
   const float half_split = yoke_abs(circle.radius * inverse_lean);
-  if (yoke_abs(by.arc) > 0.55F * STEREO_STRIDE * setup->pitch ||
+  if (yoke_abs(by.arc) > 0.5F * STEREO_STRIDE * setup->pitch ||
       z + half_split < tube->z_low - CROSSING_SLACK * setup->pitch ||
       z - half_split > tube->z_high + CROSSING_SLACK * setup->pitch)
     return false;
@@ -74,19 +73,17 @@ YOKE_FUNCTION bool cross(const scene *in, const refined_filter *filter, const re
   return true;
 }
 
-// Keeps the list in order of arc, without repeats, and drops what is farthest when it is full.
+YOKE_FUNCTION bool comes_after(const crossing *a, const crossing *b) {
+  return a->arc > b->arc || (a->arc == b->arc && a->position > b->position);
+}
+
+// Keeps the list in order of arc, and drops the last when it is full.
 YOKE_FUNCTION int enter_crossing(crossing *list, int count, crossing found) {
   int place = count;
-  for (int k = count - 1; k >= 0; k--) {
-    if (list[k].position == found.position) return count;
-    if (list[k].arc > found.arc || (list[k].arc == found.arc && list[k].position > found.position))
-      place = k;
-  }
-  if (place == MOST_CROSSINGS) return count;
-  count = yoke_min(count + 1, MOST_CROSSINGS);
-  for (int k = count - 1; k > place; k--) list[k] = list[k - 1];
-  list[place] = found;
-  return count;
+  for (; place > 0 && comes_after(&list[place - 1], &found); place--)
+    if (place < MOST_CROSSINGS) list[place] = list[place - 1];
+  if (place < MOST_CROSSINGS) list[place] = found;
+  return yoke_min(count + 1, MOST_CROSSINGS);
 }
 
 // Adds those along the first stretch of stereo rows in one direction from the filter: `sense` is 1
@@ -103,6 +100,7 @@ YOKE_FUNCTION int gather_crossings(const scene *in, const refined_filter *filter
     if (area.ground == REFINED_OUTSIDE || yoke_abs(pose.curvature * stride * step) > MOST_TURN)
       break;
     stereo_steps += area.ground == REFINED_STEREO;
+    if (step == 0 && sense < 0) continue; // the other sense has it
     search all = search_for(in, area.first_run + area.axial_runs, area.stereo_runs,
                             pose.time - (REFINED_LATEST - 1) * setup->drift.longest,
                             pose.time + REFINED_LATEST * setup->drift.longest);

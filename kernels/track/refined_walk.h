@@ -61,8 +61,8 @@ YOKE_FUNCTION sighting look_ahead(const scene *in, const refined_filter *filter,
     by.arc += ahead->arc;
     circle.variance += ahead->scattering * by.arc * by.arc * by.arc * (1.0F / 3);
     const match fit = match_on_side(filter, size, by, circle, side_of(by));
-    const float chi2 = chi2_of(&fit),
-                cost = chi2 + COST_OF_DISTANCE * by.arc * setup->inverse_pitch;
+    const float chi2 = chi2_of(&fit);
+    const float cost = chi2 + COST_OF_DISTANCE * by.arc * setup->inverse_pitch;
     if (chi2 > setup->gate || fit.variance > square(setup->pitch)) continue;
     if (cost < best.cost || (cost == best.cost && hit.position < best.hit.position)) {
       best.hit = hit;
@@ -131,7 +131,7 @@ YOKE_FUNCTION refined_trail walk(const scene *in, refined_filter *filter, int si
                                  int16_t *hits) {
   const refined_setup *setup = in->setup;
   const float stride = REFINED_STEP * setup->pitch;
-  refined_trail trail = {0, 0, 0, 0, 0, INFINITY, 0};
+  refined_trail trail = {0, 0, 0, 0, INFINITY, 0};
   // Half a stride back, to see a hit at the very start.
   scout ahead = {filter->pose, -stride / 2, 0, scattering_of(setup, &filter->pose), {-1, -1, -1}};
   advance(&ahead.pose, ahead.arc);
@@ -160,7 +160,6 @@ YOKE_FUNCTION refined_trail walk(const scene *in, refined_filter *filter, int si
                             {next.hit.position, ahead.recent[0], ahead.recent[1]}};
     ahead = from_hit;
   }
-  trail.dead_ends = ahead.gap > setup->longest_gap;
   return trail;
 }
 
@@ -169,9 +168,7 @@ YOKE_FUNCTION refined_trail walk(const scene *in, refined_filter *filter, int si
 YOKE_FUNCTION void walk_on_and_back(const scene *in, refined_filter filter, int size, bool has_z,
                                     refined_candidate *candidate) {
   for (int end = 1; end >= 0; end--) {
-    refined_trail trail = walk(in, &filter, size, has_z, candidate->hits);
-    trail.dead_ends += end ? 0 : candidate->trail.dead_ends;
-    candidate->trail = trail;
+    candidate->trail = walk(in, &filter, size, has_z, candidate->hits);
     turn_round(&filter, size);
     candidate->ends[end] = filter;
     loosen(&filter, size);

@@ -62,19 +62,16 @@ static int first_seed_row(const straw_detector *detector) {
 
 static refined_round plain_round(float least_score, const straw_detector *detector) {
   return (refined_round){.seed_rows = UINT64_MAX,
-                         .most_triples = 3,
                          .most_guesses = REFINED_GUESSES,
-                         .most_dead_ends = 2,
                          .least_score = least_score,
                          .blur = powf(BLUR * detector->tube_radius, 2)};
 }
 
-// The first round takes the long, whole tracks from one seed each, and leaves doubtful ones to
+// The first round takes the long tracks from one seed each, and leaves doubtful ones to
 // compete with better tries in the next.
 static void hasten(refined_round *round, const straw_detector *detector) {
   round->seed_rows = UINT64_C(1) << first_seed_row(detector);
-  round->most_triples = round->most_guesses = 2;
-  round->most_dead_ends = 0;
+  round->most_guesses = 2;
   round->least_score *= 2.5F;
 }
 
