@@ -13,8 +13,13 @@ static yoke_status prepare(md_minimiser *m) {
   if (settings->tmax < settings->tmin) return md_refuse(m->words, "tmax must not be below tmin");
   if (settings->dtgrow < 1) return md_refuse(m->words, "dtgrow must be at least 1");
   m->fire = (md_fire){.first_timestep = m->simulation->model.timestep, .mixing = settings->alpha0};
-  if (m->fire.first_timestep > 0) return YOKE_OK;
-  return md_refuse(m->words, "min_style fire needs a positive timestep");
+  if (!(m->fire.first_timestep > 0))
+    return md_refuse(m->words, "min_style fire needs a positive timestep");
+  if (m->simulation->rehearsal) return YOKE_OK;
+  // Ahead of the first forces, which may depend on the velocities.
+  const md_atom_buffers *atoms = NULL;
+  YOKE_TRY(md_change_atoms(m->self, &atoms));
+  return yoke_buffer_zero(atoms->velocity);
 }
 
 // Its kicks are given as times.
@@ -34,13 +39,6 @@ static yoke_status measure(md_minimiser *m) {
   YOKE_TRY(MD_LAUNCH_TOTAL(m->products, m->program, "sum_fire", YOKE_IN(atoms->force),
                            YOKE_IN(atoms->velocity)));
   return md_min_measure(m);
-}
-
-static yoke_status start(md_minimiser *m) {
-  const md_atom_buffers *atoms = NULL;
-  YOKE_TRY(md_change_atoms(m->self, &atoms));
-  YOKE_TRY(yoke_buffer_zero(atoms->velocity));
-  return measure(m);
 }
 
 static bool has_run_downhill(const md_minimiser *m) {
@@ -132,4 +130,4 @@ static yoke_status iterate(md_minimiser *m) {
   return m->stop ? YOKE_OK : md_min_test_forces(m);
 }
 
-const md_method md_fire_method = {prepare, start, iterate};
+const md_method md_fire_method = {prepare, measure, iterate};
