@@ -20,6 +20,7 @@ static yoke_status note_origins(md_instance *self) {
   tethers *fix = self->state;
   const md_atom_buffers *atoms = NULL;
   YOKE_TRY(md_make_atom_array(self, "origins", YOKE_DOUBLE, 3, &fix->origins));
+  self->kept_rows = fix->origins;
   if (self->rehearsal) return YOKE_OK;
   YOKE_TRY(md_build(self, "md-fix/origins.c", NULL, &fix->program));
   YOKE_TRY(md_read_atoms(self, &atoms));

@@ -156,7 +156,8 @@ SCENARIOS = {
     ),
     "damped minimisation": scenario(
         TILTED,
-        "fix f heavy aveforce 1 NULL 0\nfix g all viscous 2\nfix h light addforce v_wave 0 0 energy v_wave",
+        "fix f heavy aveforce 1 NULL 0\nfix g all viscous 2\n"
+        "fix h light addforce v_wave 0 0 energy v_wave",
         FORCE,
         "min_style fire\nminimize 0 0 20 100",
     ),

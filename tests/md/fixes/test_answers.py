@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from harness import Case, main, thermo_tables
-from scenarios import SCENARIOS
+from scenarios import SCENARIOS, TILTED
 
 ANSWERS = Path(__file__).with_name("answers.json")
 END = "the scenario ends"
@@ -52,6 +52,18 @@ class Answers(Case):
     def test_three_ranks(self):
         names = ["aveforce region", "momentum rescale", "reflect", "lj93", "couple", "spring/self"]
         self.compare([*names, "recenter lattice"], 3)
+
+    def test_a_restart_keeps_the_origins_of_springs(self):
+        springs = """
+            fix f heavy spring/self 8
+            thermo_style custom step f_f
+            thermo_modify format float %.15g
+        """
+        commands = f"{TILTED}{springs}run 20\nwrite_restart state\nclear\nread_restart state"
+        self.write("in.test", f"{commands}{springs}run 0\n")
+        before, after = thermo_tables(self.run_input("--precision", "double", "in.test").stdout)
+        self.assertGreater(before[-1]["f_f"], 0.01)
+        self.assertAlmostEqual(after[0]["f_f"], before[-1]["f_f"], places=12)
 
 
 if __name__ == "__main__":
