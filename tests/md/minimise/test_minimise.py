@@ -66,10 +66,8 @@ class Minimise(Case):
 
     def test_all_styles_relax_a_vacancy_to_the_same_energy(self):
         styles = "cg", "sd", "fire", "cg\nmin_modify line forcezero"
-        text = "".join(
-            f'{VACANCY}{SHAKEN}min_style {style}\nminimize 0 1e-5 999 9999\nprint "=> $(pe)"\nclear\n'
-            for style in styles
-        )
+        work = 'minimize 0 1e-5 999 9999\nprint "=> $(pe)"\nclear\n'
+        text = "".join(f"{VACANCY}{SHAKEN}min_style {style}\n{work}" for style in styles)
         energies = self.printed(text, ranks=2)
         self.assertEqual(self.criteria, {"force tolerance"})
         np.testing.assert_allclose(energies, [[relaxed_vacancy_energy()]] * 4, rtol=1e-11)
@@ -105,6 +103,13 @@ class Minimise(Case):
         with h5py.File(self.folder / "out.h5") as file:
             times = file["particles/trajectory/position/time"]
             np.testing.assert_allclose(times, 0.01 * np.arange(6))
+
+    def test_stages_under_each_wait_for_the_next_run(self):
+        self.write("in.test", f"{VACANCY}{SHAKEN}minimize 0 0 4 99\nfix n all nve\nrun 4\n")
+        self.write("job.yaml", "stages: [{use: md, script: in.test, each: [{use: msd, every: 2}]}]")
+        self.run_input("job.yaml", "-o", "out.h5")
+        with h5py.File(self.folder / "out.h5") as file:
+            np.testing.assert_allclose(file["msd/time"], [0, 0.01, 0.02])
 
     def test_a_rehearsal_does_not_take_the_last_step_for_known(self):
         text = VACANCY + "minimize 0 1e-3 999 999\nminimize 0 0 $(step-1) 0\n"
