@@ -32,10 +32,11 @@ YOKE_FUNCTION wall_term wall_at(const wall_potentials *walls, int face, double r
   const double epsilon = walls->epsilon[face], inverse = 1 / r, s = walls->sigma[face] * inverse;
   const double s3 = s * s * s, s6 = s3 * s3, depth = walls->cutoff[face] - r;
   wall_term term = {epsilon * depth * depth, 2 * epsilon * depth};
-  if (WALL_KIND == WALL_LJ93) {
+  const int kind = WALL_KIND;
+  if (kind == WALL_LJ93) {
     term.energy = epsilon * s3 * (2.0 / 15 * s6 - 1);
     term.repulsion = epsilon * s3 * (6.0 / 5 * s6 - 3) * inverse;
-  } else if (WALL_KIND == WALL_LJ126) {
+  } else if (kind == WALL_LJ126) {
     term.energy = 4 * epsilon * s6 * (s6 - 1);
     term.repulsion = 24 * epsilon * s6 * (2 * s6 - 1) * inverse;
   }
