@@ -1,6 +1,7 @@
 #include "engine/atoms.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 // Neighbour lists hold 32-bit indices of a rank's atoms and ghosts.
 static const int64_t MAX_ATOMS_PER_RANK = 1000000000;
@@ -25,6 +26,8 @@ yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *
   YOKE_TRY(create_column(atoms, "type", YOKE_INT32, 0, NULL, &atoms->type));
   YOKE_TRY(create_column(atoms, "image", YOKE_INT32, 3, NULL, &atoms->image));
   YOKE_TRY(create_column(atoms, "groups", YOKE_UINT32, 0, NULL, &atoms->groups));
+  YOKE_TRY(create_column(atoms, "charge", YOKE_DOUBLE, 0, NULL, &atoms->public_charge));
+  YOKE_TRY(create_column(atoms, "molecule", YOKE_INT64, 0, NULL, &atoms->public_molecule));
   yoke_buffer *const carried[OWN_ARRAYS + 1] = {
       atoms->position, atoms->velocity, atoms->id, atoms->type, atoms->image, atoms->groups, NULL};
   for (yoke_buffer *const *array = carried; *array; array++)
@@ -72,6 +75,50 @@ yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer) {
 void md_atoms_remove_array(md_atoms *atoms, const yoke_buffer *buffer) {
   for (int k = OWN_ARRAYS; k < atoms->array_count; k++)
     if (atoms->arrays[k] == buffer) atoms->arrays[k] = atoms->arrays[--atoms->array_count];
+}
+
+static yoke_status carry(md_atoms *atoms, bool wanted, yoke_buffer *column, yoke_buffer **array) {
+  if (wanted == (*array != NULL)) return YOKE_OK;
+  *array = wanted ? column : NULL;
+  if (wanted) return md_atoms_add_array(atoms, column);
+  md_atoms_remove_array(atoms, column);
+  return yoke_buffer_reset(column, 0);
+}
+
+static yoke_status copy_row_starts(int64_t count, yoke_buffer *from, yoke_buffer *to) {
+  const size_t had = yoke_buffer_row_bytes(from), has = yoke_buffer_row_bytes(to);
+  const char *source = yoke_buffer_host_rows(from, YOKE_READ, 0, count);
+  char *target = yoke_buffer_host_rows(to, YOKE_READ_WRITE, 0, count);
+  if (!source || !target) return YOKE_FAILED;
+  for (int64_t row = 0; row < count; row++)
+    memcpy(target + row * has, source + row * had, had < has ? had : has);
+  return YOKE_OK;
+}
+
+static yoke_status set_width(md_atoms *atoms, const char *kind, int width, yoke_buffer **array) {
+  yoke_buffer *old = *array;
+  if ((old ? yoke_buffer_row_bytes(old) : 0) == width * sizeof(int64_t)) return YOKE_OK;
+  *array = NULL;
+  atoms->listed = false;
+  md_atoms_remove_array(atoms, old);
+  if (width) {
+    char name[64];
+    snprintf(name, sizeof name, "%s rows of %d", kind, width);
+    YOKE_TRY(create_column(atoms, name, YOKE_INT64, width, NULL, array));
+    YOKE_TRY(md_atoms_add_array(atoms, *array));
+    if (old) YOKE_TRY(copy_row_starts(atoms->count, old, *array));
+  }
+  if (old) yoke_buffer_destroy(old);
+  return YOKE_OK;
+}
+
+yoke_status md_atoms_equip(md_atoms *atoms, const md_topology *topology) {
+  YOKE_TRY(carry(atoms, topology->has_charges, atoms->public_charge, &atoms->charge));
+  YOKE_TRY(carry(atoms, topology->has_molecules, atoms->public_molecule, &atoms->molecule));
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+    YOKE_TRY(set_width(atoms, md_term_name(kind),
+                       topology->terms[kind].per_atom * md_term_words(kind), &atoms->terms[kind]));
+  return set_width(atoms, "partner", topology->partners_per_atom, &atoms->partners);
 }
 
 yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count) {

@@ -7,6 +7,7 @@
 
 #include "engine/scratch.h"
 #include "model/units.h"
+#include <yoke/md/topology.h>
 #include <yoke/yoke.h>
 
 enum { MD_MAX_ARRAYS = 256 };
@@ -20,6 +21,10 @@ typedef struct md_atoms {
   yoke_buffer *type;                        // int32, from 1
   yoke_buffer *image;                       // int32[3]
   yoke_buffer *groups;                      // uint32, a bit for each group
+  // Each is NULL if the system lacks it. <yoke/md/topology.h> describes the last two.
+  yoke_buffer *charge, *molecule; // double, int64
+  yoke_buffer *terms[MD_TERM_KINDS], *partners;
+  yoke_buffer *public_charge, *public_molecule; // the first two, whether atoms have them or not
   yoke_buffer *arrays[MD_MAX_ARRAYS];       // those above but `force`, then other plugins'
   int array_count;
   bool listed; // the neighbour lists are of these atoms, in this order
@@ -39,6 +44,9 @@ yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *
 yoke_status md_atoms_add_array(md_atoms *atoms, yoke_buffer *buffer);
 // Does nothing for a buffer that was not added.
 void md_atoms_remove_array(md_atoms *atoms, const yoke_buffer *buffer);
+// Gives the atoms the arrays that `topology` calls for, and no others of its kind. Rows keep what
+// fits into their new width.
+yoke_status md_atoms_equip(md_atoms *atoms, const md_topology *topology);
 
 // Fails if one rank cannot hold that many atoms and ghosts.
 yoke_status md_atoms_check_count(const md_atoms *atoms, int64_t count);

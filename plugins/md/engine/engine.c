@@ -80,9 +80,20 @@ yoke_status md_engine_attend(md_engine *engine, md_model *model) {
 
 const md_atom_buffers *md_engine_show_atoms(md_engine *engine) {
   const md_atoms *a = engine->atoms;
-  engine->shown_atoms =
-      (md_atom_buffers){a->count, a->position, a->velocity, a->force,       a->id,
-                        a->type,  a->image,    a->groups,   engine->masses, engine->box};
+  engine->shown_atoms = (md_atom_buffers){.count = a->count,
+                                          .position = a->position,
+                                          .velocity = a->velocity,
+                                          .force = a->force,
+                                          .id = a->id,
+                                          .type = a->type,
+                                          .image = a->image,
+                                          .groups = a->groups,
+                                          .mass = engine->masses,
+                                          .box = engine->box,
+                                          .charge = a->charge,
+                                          .molecule = a->molecule,
+                                          .partners = a->partners};
+  memcpy(engine->shown_atoms.terms, a->terms, sizeof a->terms);
   return &engine->shown_atoms;
 }
 

@@ -18,6 +18,7 @@ const md_state *md_state_of(md_instance *self) {
                                 .box = &model->box,
                                 .types = model->types,
                                 .masses = model->masses,
+                                .topology = &model->topology,
                                 .lattice = md_system_lattice_spacings(simulation->system),
                                 .atom_count = model->atom_count,
                                 .step = model->step,

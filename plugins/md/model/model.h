@@ -6,6 +6,8 @@
 #include "model/box.h"
 #include "model/units.h"
 
+#include <yoke/md/topology.h>
+
 enum { MD_MAX_TYPES = 1024, MD_MAX_GROUPS = 32 };
 enum { MD_GROUP_ALL = 1 }; // every atom has this bit in `groups`
 
@@ -36,6 +38,7 @@ typedef struct md_model {
   const md_units *units;
   int types;                   // 0 until there is a box
   double masses[MD_MAX_TYPES]; // 0 while unset
+  md_topology topology;
   md_pair pair;
   md_list_rule lists;
   md_exclusions exclusions;

@@ -11,6 +11,8 @@ static void set_units(md_model *model, const md_units *units) {
 
 void md_settings_reset(md_model *model) {
   *model = (md_model){.lists = {.every = 1, .check = true}};
+  model->topology = (md_topology){
+      .atom_style = "atomic", .lj_factors = {1}, .coulomb_factors = {1}, .dielectric = 1};
   set_units(model, md_unit_systems);
 }
 

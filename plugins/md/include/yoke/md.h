@@ -7,6 +7,8 @@
 //   type                        int32       From 1.
 //   image                       int32[3]    position + image . edges is the unwrapped position.
 //   groups                      uint32      A bit for each group, in the order of their definition.
+//   charge                      double      Has no rows unless the atom style has charges.
+//   molecule                    int64       Likewise, for molecule ids.
 //   box                         double[3]   Replicated: the low corner, then the three edges.
 //   mass                        double      Replicated, a row for each type.
 //   time                        double      Replicated, one row: the simulated time.

@@ -4,6 +4,7 @@
 #define YOKE_MD_ATOMS_H
 
 #include <yoke/md/style.h>
+#include <yoke/md/topology.h>
 
 // A row for each of the rank's atoms, as <yoke/md.h> describes them. md's own; it may grow.
 typedef struct md_atom_buffers {
@@ -11,6 +12,9 @@ typedef struct md_atom_buffers {
   yoke_buffer *position, *velocity, *force, *id, *type, *image, *groups;
   yoke_buffer *mass; // a row for each type
   yoke_buffer *box;  // the low corner, then the three edges
+  // Each is NULL if the system lacks it. <yoke/md/topology.h> describes the last two.
+  yoke_buffer *charge, *molecule;
+  yoke_buffer *terms[MD_TERM_KINDS], *partners;
 } md_atom_buffers;
 
 // Both first carry out the motion that md has put off, so call them only at steps that launch

@@ -4,6 +4,7 @@
 
 #include <yoke/md/box.h>
 #include <yoke/md/style.h>
+#include <yoke/md/topology.h>
 
 // With LAMMPS' values of the constants, on which matching its digits depends.
 typedef struct md_units {
@@ -36,6 +37,7 @@ typedef struct md_state {
   bool double_precision; // of md_real in this run's kernels
   double cutoff;         // the pair style's largest, as of the latest run
   int64_t last;          // the step at which the latest run is to end
+  const md_topology *topology;
 } md_state;
 
 // Holds until the callback that asked for it returns.
