@@ -68,6 +68,8 @@ static const yoke_port WRITES[] = {
     {"type", "Of each atom, from 1."},
     {"image", "How often each atom has crossed the box along each edge."},
     {"groups", "A bit for each group that an atom is in."},
+    {"charge", "Of each atom; without rows unless the atom style has charges."},
+    {"molecule", "The id of each atom's molecule; without rows unless the atom style has one."},
     {"box", "The low corner, then the three edges."},
     {"mass", "Of each type."},
     {"time", "The simulated time."},

@@ -10,7 +10,7 @@ typedef enum md_dimension {
   MD_COUNT, // printed as an integer
   MD_NUMBER,
   MD_SECONDS,
-  MD_ANGLE,
+  MD_CELL_ANGLE,
   MD_TIME,
   MD_LENGTH,
   MD_VOLUME,
