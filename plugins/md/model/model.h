@@ -40,6 +40,7 @@ typedef struct md_model {
   double masses[MD_MAX_TYPES]; // 0 while unset
   md_topology topology;
   md_pair pair;
+  double g_ewald; // where a long-range solver takes over from the pairs; 0 without one
   md_list_rule lists;
   md_exclusions exclusions;
   double reach;          // lists hold all pairs within this distance, or the largest cutoff

@@ -28,7 +28,8 @@ typedef struct md_term {
   md_pair_form pair; // these two are whole copies, and one is all zero
   md_force_form force;
   int parameter_count, coefficient_count;
-  double cutoff; // of pair_style
+  md_coulomb_form coulomb;       // all zero where the style has none
+  double cutoff, coulomb_cutoff; // of pair_style
   md_modifiers modifiers;
   md_term_entry *entries; // by md_pair_index
   bool *acts;             // what `assign` got

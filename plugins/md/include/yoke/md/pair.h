@@ -27,6 +27,7 @@ typedef struct md_pair_parameter {
 typedef struct md_pair_values {
   double cutoff;
   double parameters[MD_MAX_PAIR_PARAMETERS];
+  double coulomb_cutoff;
 } md_pair_values;
 
 // Corrections for the pairs beyond the cutoff. Divided by the volume, they add to the energy and to
@@ -34,6 +35,19 @@ typedef struct md_pair_values {
 typedef struct md_tail {
   double energy, virial;
 } md_tail;
+
+// The part of a pair style that acts between charges. Its two functions are for unit charges and a
+// Coulomb constant of 1. Styles share these parts, so one takes nothing from pair_coeff.
+typedef struct md_coulomb_form {
+  size_t struct_size;
+  const char *name, *source, *file; // as those of md_pair_form
+  // A kspace_style supplies the rest. The functions then apply the special factor themselves.
+  bool is_long_range;
+  // Otherwise pair_style's Coulomb cutoff holds for all pairs, and pair_coeff takes none.
+  bool has_pair_cutoffs;
+  // Numbers that all pairs share, as md_pair_form's `table`.
+  const double *(*table)(const md_instance *self, int64_t *count);
+} md_coulomb_form;
 
 // A simple style needs only `name`, its source and `parameters`. All callbacks may be NULL.
 typedef struct md_pair_form {
@@ -64,7 +78,23 @@ typedef struct md_pair_form {
   const double *(*table)(const md_instance *self, int64_t *count);
   // For a style whose words decide its form: the one to use after `create`, for as long as `self`.
   const struct md_pair_form *(*specialise)(const md_instance *self);
+
+  // With this, pair_style takes a Coulomb cutoff after the other, which is its default. A style that
+  // is nothing but this part has no `name` and one cutoff.
+  const md_coulomb_form *coulomb;
+  // For a style with `has_own_cutoffs` and a Coulomb part: the two, once `create` has taken them.
+  void (*cutoffs)(const md_instance *self, double *cutoff, double *coulomb_cutoff);
 } md_pair_form;
+
+// For a long-range solver's `prepare`. The first refuses unless the pair style has a long-range
+// part. The second takes effect with the next forces, and must come before each run.
+MD_API yoke_status md_long_range_cutoff(md_instance *self, double *cutoff);
+MD_API void md_set_g_ewald(md_instance *self, double g_ewald);
+
+// For `prepare`. A parameter of pair_coeff, given or mixed, of types i and j at
+// (i - 1) * types + j - 1, and 0 where they have none. It refuses if no sub-style has that name.
+// The CHARMM styles have "epsilon14" and "sigma14".
+MD_API yoke_status md_read_pair_parameter(md_instance *self, const char *name, double *values);
 
 // For computes. A bit for the sub-style of a hybrid with this name and number, which may be 0 where
 // it has no namesake; all bits for the name of the pair style itself. Look it up in `prepare`.
