@@ -152,6 +152,11 @@ yoke_status md_atoms_on_host(md_atoms *atoms, yoke_access access, md_host_atoms 
       .image = yoke_buffer_host_rows(atoms->image, access, 0, count),
       .groups = yoke_buffer_host_rows(atoms->groups, access, 0, count),
   };
+  if (atoms->charge && !(host->charge = yoke_buffer_host_rows(atoms->charge, access, 0, count)))
+    return YOKE_FAILED;
+  if (atoms->molecule &&
+      !(host->molecule = yoke_buffer_host_rows(atoms->molecule, access, 0, count)))
+    return YOKE_FAILED;
   const bool whole =
       host->position && host->velocity && host->id && host->type && host->image && host->groups;
   return whole ? YOKE_OK : YOKE_FAILED;

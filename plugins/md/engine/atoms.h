@@ -25,7 +25,7 @@ typedef struct md_atoms {
   yoke_buffer *charge, *molecule; // double, int64
   yoke_buffer *terms[MD_TERM_KINDS], *partners;
   yoke_buffer *public_charge, *public_molecule; // the first two, whether atoms have them or not
-  yoke_buffer *arrays[MD_MAX_ARRAYS];       // those above but `force`, then other plugins'
+  yoke_buffer *arrays[MD_MAX_ARRAYS];           // those above but `force`, then other plugins'
   int array_count;
   bool listed; // the neighbour lists are of these atoms, in this order
   md_scratch reordered;
@@ -38,6 +38,8 @@ typedef struct md_host_atoms {
   int64_t *id;
   int32_t *type, (*image)[3];
   uint32_t *groups;
+  double *charge; // these two may be NULL
+  int64_t *molecule;
 } md_host_atoms;
 
 yoke_status md_atoms_create(md_atoms *atoms, yoke_stage *stage, const md_units *units);

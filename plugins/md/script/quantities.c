@@ -67,13 +67,15 @@ static yoke_status time_left(md_simulation *simulation, const md_words *words, d
   return md_timer_remaining(simulation, values);
 }
 
-enum { ATOMS, NBUILD, NDANGER };
+enum { ATOMS, NBUILD, NDANGER, TERMS };
 
 static yoke_status counts(md_simulation *simulation, const md_words *words, double *values) {
   (void)words;
   if (simulation->rehearsal) return stand_ins(simulation, values);
   const md_statistics statistics = md_run_statistics(simulation);
   values[ATOMS] = (double)simulation->model.atom_count;
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+    values[TERMS + kind] = (double)simulation->model.topology.terms[kind].count;
   values[NBUILD] = (double)statistics.builds;
   values[NDANGER] = (double)statistics.dangerous_builds;
   return YOKE_OK;
@@ -286,10 +288,10 @@ const md_quantity md_quantities[] = {
     {"edihed", "E_dihed", absent, 0, MD_ENERGY},
     {"eimp", "E_impro", absent, 0, MD_ENERGY},
     {"ecouple", "Ecouple", reservoirs, 0, MD_ENERGY},
-    {"bonds", "Bonds", absent, 0, MD_COUNT},
-    {"angles", "Angles", absent, 0, MD_COUNT},
-    {"dihedrals", "Diheds", absent, 0, MD_COUNT},
-    {"impropers", "Impros", absent, 0, MD_COUNT},
+    {"bonds", "Bonds", counts, TERMS + MD_BOND, MD_COUNT},
+    {"angles", "Angles", counts, TERMS + MD_ANGLE, MD_COUNT},
+    {"dihedrals", "Diheds", counts, TERMS + MD_DIHEDRAL, MD_COUNT},
+    {"impropers", "Impros", counts, TERMS + MD_IMPROPER, MD_COUNT},
     {0},
 };
 _Static_assert(YOKE_COUNT(md_quantities) <= MD_MAX_QUANTITIES, "formulas need room for all");

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PLAIN_COLUMNS = 5, COLUMNS_WITH_IMAGES = 8, VELOCITY_COLUMNS = 4 };
+enum { PLAIN_COLUMNS = 5, IMAGE_COLUMNS = 3, VELOCITY_COLUMNS = 4 };
 enum { FIRST_SLOT_BITS = 10, FIRST_CAPACITY = 1024 };
 
 // In place of a row: the atom was there before this file, or has been given its velocity.
@@ -28,10 +28,14 @@ static md_id_slot *find_slot(const md_arrivals *arrivals, int64_t id) {
   return &arrivals->slots[index];
 }
 
-static bool is_own(const md_data_file *file, int64_t id) {
+bool md_data_is_own(const md_data_file *file, int64_t id) {
   const yoke_comm *comm = file->simulation->comm;
-  const uint64_t hash = (uint64_t)id * UINT64_C(0xbf58476d1ce4e5b9) >> 32;
-  return (int)(hash * yoke_comm_size(comm) >> 32) == yoke_comm_rank(comm);
+  return md_home_rank(comm, id) == yoke_comm_rank(comm);
+}
+
+bool md_data_has_atom(const md_data_file *file, int64_t id) {
+  // A rehearsal does not know the atoms that were there before.
+  return (file->adds && file->simulation->rehearsal) || find_slot(&file->arrivals, id)->id;
 }
 
 // Keeps the table at most half full.
@@ -74,23 +78,24 @@ static yoke_status note_present_ids(md_data_file *file) {
   if (simulation->rehearsal || simulation->model.atom_count == 0) return YOKE_OK;
   md_host_atoms atoms;
   YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ, &atoms));
-  for (int64_t row = 0; row < atoms.count; row++)
-    YOKE_TRY(note_id(&file->arrivals, simulation->stage, atoms.id[row], NO_ROW));
-  return YOKE_OK;
+  md_pile ids = md_pile_of(simulation, 1);
+  yoke_status status = YOKE_OK;
+  for (int64_t row = 0; row < atoms.count && status == YOKE_OK; row++)
+    status = md_pile_add(&ids, &atoms.id[row]);
+  if (status == YOKE_OK) status = md_pile_send(&ids, md_home_rank);
+  for (int64_t k = 0; k < ids.count && status == YOKE_OK; k++)
+    status = note_id(&file->arrivals, simulation->stage, ids.words[k], NO_ROW);
+  md_pile_free(&ids);
+  return status;
 }
 
-// The first line with an id that only this rank can see to be wrong.
-typedef struct wrong_id {
-  int64_t line, id;
-} wrong_id;
-
-static void note_wrong_id(const md_data_file *file, int64_t id, wrong_id *wrong) {
-  if (wrong->line == INT64_MAX) *wrong = (wrong_id){file->words.line, id};
+void md_data_note_wrong_id(const md_data_file *file, int64_t id, md_wrong_id *wrong) {
+  if (wrong->line == INT64_MAX) *wrong = (md_wrong_id){file->words.line, id};
 }
 
-static yoke_status agree_on_ids(md_data_file *file, wrong_id own, const char *problem) {
+yoke_status md_data_agree_on_ids(md_data_file *file, md_wrong_id own, const char *problem) {
   yoke_comm *comm = file->simulation->comm;
-  wrong_id first = own;
+  md_wrong_id first = own;
   YOKE_TRY(yoke_comm_reduce(comm, YOKE_MINIMUM, YOKE_INT64, &first.line, 1));
   if (first.line == INT64_MAX) return YOKE_OK;
   if (own.line != first.line) first.id = 0;
@@ -113,11 +118,14 @@ typedef struct atoms_section {
 
 static yoke_status check_columns(md_data_file *file, atoms_section *section) {
   const int columns = md_data_split(file);
-  if (columns != PLAIN_COLUMNS && columns != COLUMNS_WITH_IMAGES)
+  const md_topology *topology = &file->simulation->model.topology;
+  const int needed = PLAIN_COLUMNS + topology->has_molecules + topology->has_charges;
+  if (columns != needed && columns != needed + IMAGE_COLUMNS)
     return md_refuse(&file->words,
-                     "found %d values, but atom_style atomic has 'id type x y z' and perhaps "
+                     "found %d values, but atom_style %s has 'id %stype %sx y z' and perhaps "
                      "three image flags",
-                     columns);
+                     columns, topology->atom_style, topology->has_molecules ? "molecule " : "",
+                     topology->has_charges ? "charge " : "");
   if (section->columns && columns != section->columns)
     return md_refuse(&file->words, "found %d values, but the first atom has %d", columns,
                      section->columns);
@@ -134,14 +142,26 @@ static yoke_status flatten(const md_words *words, md_atom *atom) {
   return YOKE_OK;
 }
 
+// The columns before the position.
+static yoke_status take_identity(md_data_file *file, md_atom *atom) {
+  const md_model *model = &file->simulation->model;
+  md_words *words = &file->words;
+  int64_t type;
+  YOKE_TRY(take_id(file, &atom->id));
+  if (model->topology.has_molecules)
+    YOKE_TRY(md_words_integer(words, "the molecule id", -MD_MAX_ID,
+                              MD_MAX_ID - file->molecule_offset, &atom->molecule));
+  atom->molecule += file->molecule_offset;
+  YOKE_TRY(md_words_integer(words, "the atom type", 1, model->types - file->type_offset, &type));
+  atom->type = (int32_t)(type + file->type_offset);
+  return model->topology.has_charges ? md_words_real(words, "the charge", &atom->charge) : YOKE_OK;
+}
+
 static yoke_status parse_atom(md_data_file *file, atoms_section *section, md_atom *atom) {
   md_words *words = &file->words;
   int64_t number;
   YOKE_TRY(check_columns(file, section));
-  YOKE_TRY(take_id(file, &atom->id));
-  YOKE_TRY(md_words_integer(words, "the atom type", 1,
-                            file->simulation->model.types - file->type_offset, &number));
-  atom->type = (int32_t)(number + file->type_offset);
+  YOKE_TRY(take_identity(file, atom));
   YOKE_TRY(md_take_vector(words, "a coordinate", atom->position));
   for (int axis = 0; axis < 3 && md_words_left(words); axis++) {
     YOKE_TRY(md_words_integer(words, "an image flag", -INT32_MAX / 2, INT32_MAX / 2, &number));
@@ -165,20 +185,20 @@ static yoke_status parse_atom(md_data_file *file, atoms_section *section, md_ato
 yoke_status md_data_read_atoms(md_data_file *file) {
   md_simulation *simulation = file->simulation;
   atoms_section section = {.frame = md_frame_of(&simulation->model.box)};
-  wrong_id repeated = {.line = INT64_MAX};
+  md_wrong_id repeated = {.line = INT64_MAX};
   md_log(simulation, "  reading atoms ...\n");
   YOKE_TRY(note_present_ids(file));
   for (int64_t k = 0; k < file->atom_count; k++) {
     md_atom atom = {.groups = file->groups};
     YOKE_TRY(md_data_next_entry(file, k, file->atom_count));
     YOKE_TRY(parse_atom(file, &section, &atom));
-    const bool own = is_own(file, atom.id);
-    if ((own || file->adds) && find_slot(&file->arrivals, atom.id)->id)
-      note_wrong_id(file, atom.id, &repeated);
-    else if (own)
+    if (!md_data_is_own(file, atom.id)) continue;
+    if (find_slot(&file->arrivals, atom.id)->id)
+      md_data_note_wrong_id(file, atom.id, &repeated);
+    else
       YOKE_TRY(keep(&file->arrivals, simulation->stage, &atom));
   }
-  YOKE_TRY(agree_on_ids(file, repeated, "is in use already"));
+  YOKE_TRY(md_data_agree_on_ids(file, repeated, "is in use already"));
   md_log(simulation, "  %" PRId64 " atoms\n", file->atom_count);
   if (section.images_erased)
     md_warn(simulation, "Image flags along axes that are not periodic were set to zero");
@@ -186,7 +206,7 @@ yoke_status md_data_read_atoms(md_data_file *file) {
 }
 
 yoke_status md_data_read_velocities(md_data_file *file) {
-  wrong_id unknown = {.line = INT64_MAX};
+  md_wrong_id unknown = {.line = INT64_MAX};
   md_log(file->simulation, "  reading velocities ...\n");
   for (int64_t k = 0; k < file->atom_count; k++) {
     int64_t id;
@@ -197,16 +217,16 @@ yoke_status md_data_read_velocities(md_data_file *file) {
       return md_refuse(&file->words, "found %d values instead of 'id vx vy vz'", columns);
     YOKE_TRY(take_id(file, &id));
     YOKE_TRY(md_take_vector(&file->words, "the velocity", velocity));
-    if (!is_own(file, id)) continue;
+    if (!md_data_is_own(file, id)) continue;
     md_id_slot *slot = find_slot(&file->arrivals, id);
     if (!slot->id || slot->row == NO_ROW) {
-      note_wrong_id(file, id, &unknown);
+      md_data_note_wrong_id(file, id, &unknown);
       continue;
     }
     memcpy(file->arrivals.atoms[slot->row].velocity, velocity, sizeof velocity);
     slot->row = NO_ROW;
   }
-  YOKE_TRY(agree_on_ids(file, unknown, "comes twice, or is not in the Atoms section"));
+  YOKE_TRY(md_data_agree_on_ids(file, unknown, "comes twice, or is not in the Atoms section"));
   md_log(file->simulation, "  %" PRId64 " velocities\n", file->atom_count);
   return YOKE_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef MD_SYSTEM_DATA_FILE_H
 #define MD_SYSTEM_DATA_FILE_H
 
+#include "molecules/pile.h"
 #include "script/lines.h"
 #include "system/population.h"
 
@@ -16,6 +17,12 @@ typedef struct md_arrivals {
   int slot_bits;
 } md_arrivals;
 
+typedef struct md_data_terms {
+  int64_t count, types; // from the header
+  int64_t type_offset;
+  md_pile waiting; // for the atoms to arrive
+} md_data_terms;
+
 typedef struct md_data_file {
   md_simulation *simulation;
   md_lines lines;
@@ -29,7 +36,7 @@ typedef struct md_data_file {
 
   // From the keywords of read_data.
   bool adds, skips_coefficients;
-  int64_t id_offset, type_offset, extra_types;
+  int64_t id_offset, molecule_offset, type_offset, extra_types, extra_term_types[MD_TERM_KINDS];
   double shift[3];
   uint32_t groups;
 
@@ -38,6 +45,7 @@ typedef struct md_data_file {
   md_box box;
 
   md_arrivals arrivals;
+  md_data_terms terms[MD_TERM_KINDS];
 } md_data_file;
 
 yoke_status md_data_next(md_data_file *file);
@@ -55,5 +63,22 @@ yoke_status md_data_read_header(md_data_file *file);
 
 yoke_status md_data_read_atoms(md_data_file *file);
 yoke_status md_data_read_velocities(md_data_file *file);
+yoke_status md_data_read_terms(md_data_file *file, int kind);
+// Splits the line in hand, "NUMBER TYPE ID...", into the type and the ids.
+yoke_status md_data_take_term(md_data_file *file, int kind, int64_t types, int64_t last_id,
+                              int64_t *term);
+
+// Local. Whether this is the id's home rank, and there whether such an atom has been seen.
+bool md_data_is_own(const md_data_file *file, int64_t id);
+bool md_data_has_atom(const md_data_file *file, int64_t id);
+
+// The first line with an id that only this rank can see to be wrong.
+typedef struct md_wrong_id {
+  int64_t line, id; // INT64_MAX while there is no such line
+} md_wrong_id;
+
+void md_data_note_wrong_id(const md_data_file *file, int64_t id, md_wrong_id *wrong);
+// Refuses the earliest of all ranks'.
+yoke_status md_data_agree_on_ids(md_data_file *file, md_wrong_id own, const char *problem);
 
 #endif

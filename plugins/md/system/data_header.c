@@ -1,4 +1,6 @@
 // The lines of a data file before its first section: some numbers, then the words that name them.
+#include "molecules/molecules.h"
+#include "molecules/terms.h"
 #include "script/script.h"
 #include "system/data_file.h"
 
@@ -33,13 +35,24 @@ static yoke_status take_tilts(md_data_file *file, int unused) {
   return md_words_real(&file->words, "the tilt yz", &file->box.yz);
 }
 
-// A count of what atom_style atomic lacks. Those that only reserve memory may have any value.
+static yoke_status take_term_count(md_data_file *file, int kind) {
+  int64_t *count = &file->terms[kind].count;
+  YOKE_TRY(md_words_integer(&file->words, "the count", 0, MD_MAX_ID, count));
+  return *count ? md_require_terms(file->simulation, &file->words, kind) : YOKE_OK;
+}
+
+static yoke_status take_term_types(md_data_file *file, int kind) {
+  int64_t *types = &file->terms[kind].types;
+  YOKE_TRY(md_words_integer(&file->words, "the number of types", 0, MD_MAX_TERM_TYPES, types));
+  return *types ? md_require_terms(file->simulation, &file->words, kind) : YOKE_OK;
+}
+
+// A count of what no atom style has. Those that only reserve memory may have any value.
 static yoke_status take_other_count(md_data_file *file, int only_reserves) {
   int64_t count;
   YOKE_TRY(md_words_integer(&file->words, "the count", 0, INT64_MAX, &count));
   if (count == 0 || only_reserves) return YOKE_OK;
-  return md_refuse(&file->words, "the file has molecules or particles with a shape, and only "
-                                 "atom_style atomic is supported");
+  return md_refuse(&file->words, "particles with a shape are not supported");
 }
 
 static yoke_status refuse_general_box(md_data_file *file, int unused) {
@@ -61,14 +74,14 @@ static const header_line header_lines[] = {
     {"ylo yhi", take_bounds, 2, 1},
     {"zlo zhi", take_bounds, 2, 2},
     {"xy xz yz", take_tilts, 3, 0},
-    {"bonds", take_other_count, 1, false},
-    {"angles", take_other_count, 1, false},
-    {"dihedrals", take_other_count, 1, false},
-    {"impropers", take_other_count, 1, false},
-    {"bond types", take_other_count, 1, false},
-    {"angle types", take_other_count, 1, false},
-    {"dihedral types", take_other_count, 1, false},
-    {"improper types", take_other_count, 1, false},
+    {"bonds", take_term_count, 1, MD_BOND},
+    {"angles", take_term_count, 1, MD_ANGLE},
+    {"dihedrals", take_term_count, 1, MD_DIHEDRAL},
+    {"impropers", take_term_count, 1, MD_IMPROPER},
+    {"bond types", take_term_types, 1, MD_BOND},
+    {"angle types", take_term_types, 1, MD_ANGLE},
+    {"dihedral types", take_term_types, 1, MD_DIHEDRAL},
+    {"improper types", take_term_types, 1, MD_IMPROPER},
     {"ellipsoids", take_other_count, 1, false},
     {"lines", take_other_count, 1, false},
     {"triangles", take_other_count, 1, false},

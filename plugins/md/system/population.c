@@ -13,6 +13,8 @@ md_atom md_atom_get(const md_host_atoms *atoms, int64_t row) {
   memcpy(atom.position, atoms->position[row], sizeof atom.position);
   memcpy(atom.velocity, atoms->velocity[row], sizeof atom.velocity);
   memcpy(atom.image, atoms->image[row], sizeof atom.image);
+  if (atoms->charge) atom.charge = atoms->charge[row];
+  if (atoms->molecule) atom.molecule = atoms->molecule[row];
   return atom;
 }
 
@@ -23,6 +25,8 @@ void md_atom_put(const md_host_atoms *atoms, int64_t row, const md_atom *atom) {
   atoms->id[row] = atom->id;
   atoms->type[row] = atom->type;
   atoms->groups[row] = atom->groups;
+  if (atoms->charge) atoms->charge[row] = atom->charge;
+  if (atoms->molecule) atoms->molecule[row] = atom->molecule;
 }
 
 md_span md_share_of(const yoke_comm *comm, int64_t count) {
@@ -66,15 +70,25 @@ yoke_status md_population_admit(md_simulation *simulation, const md_words *words
   return YOKE_OK;
 }
 
-yoke_status md_population_largest_id(md_simulation *simulation, int64_t *largest) {
+static yoke_status find_largest(md_simulation *simulation, bool molecules, int64_t *largest) {
   *largest = 0;
   if (simulation->rehearsal || simulation->model.atom_count == 0) return YOKE_OK;
   const md_atoms *atoms = simulation->atoms;
-  const int64_t *ids = yoke_buffer_host_rows(atoms->id, YOKE_READ, 0, atoms->count);
+  yoke_buffer *column = molecules ? atoms->molecule : atoms->id;
+  if (!column) return YOKE_OK;
+  const int64_t *ids = yoke_buffer_host_rows(column, YOKE_READ, 0, atoms->count);
   if (!ids) return YOKE_FAILED;
   for (int64_t row = 0; row < atoms->count; row++)
     if (ids[row] > *largest) *largest = ids[row];
   return yoke_comm_reduce(simulation->comm, YOKE_MAXIMUM, YOKE_INT64, largest, 1);
+}
+
+yoke_status md_population_largest_id(md_simulation *simulation, int64_t *largest) {
+  return find_largest(simulation, false, largest);
+}
+
+yoke_status md_population_largest_molecule(md_simulation *simulation, int64_t *largest) {
+  return find_largest(simulation, true, largest);
 }
 
 yoke_status md_population_grow(md_simulation *simulation, int64_t own, md_host_atoms *atoms) {

@@ -9,8 +9,8 @@
 
 // One atom on its way into the system.
 typedef struct md_atom {
-  double position[3], velocity[3];
-  int64_t id;
+  double position[3], velocity[3], charge;
+  int64_t id, molecule;
   int32_t type, image[3];
   uint32_t groups;
 } md_atom;
@@ -36,6 +36,7 @@ yoke_status md_count_across(md_simulation *simulation, int64_t own, int64_t *bef
 yoke_status md_population_admit(md_simulation *simulation, const md_words *words, double added);
 // 0 if there are no atoms.
 yoke_status md_population_largest_id(md_simulation *simulation, int64_t *largest);
+yoke_status md_population_largest_molecule(md_simulation *simulation, int64_t *largest);
 // Adds `own` atoms on this rank, for the caller to fill in. They are the last rows of `atoms`.
 yoke_status md_population_grow(md_simulation *simulation, int64_t own, md_host_atoms *atoms);
 // The same, but the atoms are at rest in the group `all`, with new ids in the order of the ranks.

@@ -1,3 +1,5 @@
+#include "molecules/molecules.h"
+#include "molecules/terms.h"
 #include "system/arguments.h"
 #include "system/data_file.h"
 #include "system/state.h"
@@ -10,17 +12,22 @@
 static yoke_status take_id_offset(md_words *words, md_data_file *file) {
   file->adds = true;
   if (md_words_accept(words, "merge")) return YOKE_OK;
-  if (md_words_accept(words, "append"))
+  if (md_words_accept(words, "append")) {
+    YOKE_TRY(md_population_largest_molecule(file->simulation, &file->molecule_offset));
     return md_population_largest_id(file->simulation, &file->id_offset);
-  return md_words_integer(words, "the id offset (or 'append' or 'merge')", 0, MD_MAX_ID - 1,
-                          &file->id_offset);
+  }
+  YOKE_TRY(md_words_integer(words, "the id offset (or 'append' or 'merge')", 0, MD_MAX_ID - 1,
+                            &file->id_offset));
+  if (!file->simulation->model.topology.has_molecules) return YOKE_OK;
+  return md_words_integer(words, "the molecule id offset", 0, MD_MAX_ID - 1,
+                          &file->molecule_offset);
 }
 
 static yoke_status take_type_offsets(md_words *words, md_data_file *file) {
   YOKE_TRY(md_words_integer(words, "the atom type offset", 0, MD_MAX_TYPES, &file->type_offset));
-  // Those of bonds, angles, dihedrals and impropers.
-  for (int64_t k = 0, unused; k < 4; k++)
-    YOKE_TRY(md_words_integer(words, "the type offset", 0, INT32_MAX, &unused));
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+    YOKE_TRY(
+        md_words_integer(words, "the type offset", 0, INT32_MAX, &file->terms[kind].type_offset));
   return YOKE_OK;
 }
 
@@ -30,6 +37,9 @@ static yoke_status take_keyword(md_words *words, md_data_file *file) {
                                          "group", "nocoeff", NULL};
   int keyword;
   const char *name;
+  bool taken;
+  YOKE_TRY(md_accept_room(file->simulation, words, "extra/", file->extra_term_types, &taken));
+  if (taken) return YOKE_OK;
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
   case ADD: return take_id_offset(words, file);
@@ -53,7 +63,9 @@ static yoke_status take_keywords(md_words *words, md_data_file *file) {
   }
   if (file->simulation->model.types)
     return md_refuse(words, "the box exists already; use 'add append' to add atoms to it");
-  if (file->type_offset || md_dot(file->shift, file->shift) > 0)
+  bool has_offset = file->type_offset;
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) has_offset |= file->terms[kind].type_offset > 0;
+  if (has_offset || md_dot(file->shift, file->shift) > 0)
     return md_refuse(words, "'offset' and 'shift' need the keyword 'add'");
   return YOKE_OK;
 }
@@ -85,6 +97,22 @@ static yoke_status widen_box(md_data_file *file, const md_words *words) {
     box->low[axis] = fmin(box->low[axis], added->low[axis] + file->shift[axis]);
     box->high[axis] = fmax(box->high[axis], added->high[axis] + file->shift[axis]);
   }
+  return YOKE_OK;
+}
+
+static yoke_status adopt_term_types(md_data_file *file, const md_words *words, int kind) {
+  md_terms *present = &file->simulation->model.topology.terms[kind];
+  const md_data_terms *terms = &file->terms[kind];
+  const char *name = md_term_name(kind);
+  if (!file->adds) present->types = (int)(terms->types + file->extra_term_types[kind]);
+  if (terms->types && terms->types + terms->type_offset > present->types)
+    return md_refuse(words,
+                     "the file needs %" PRId64 " %s types and the box has %d; make room with "
+                     "'extra/%s/types' in the first read_data, or in create_box",
+                     terms->types + terms->type_offset, name, present->types, name);
+  if (terms->count && present->types <= terms->type_offset)
+    return md_refuse(words, "%s has %ss, but no line 'N %s types'", file->lines.path, name, name);
+  present->count += terms->count;
   return YOKE_OK;
 }
 
@@ -151,11 +179,22 @@ static yoke_status read_coefficients(md_data_file *file, bool ij) {
   return YOKE_OK;
 }
 
-enum { MASSES, PAIR, PAIR_IJ, ATOMS, VELOCITIES, SECTION_COUNT };
+static yoke_status read_term_coefficients(md_data_file *file, int kind) {
+  YOKE_TRY(md_require_terms(file->simulation, &file->words, kind));
+  if (file->skips_coefficients) return skip_entries(file, file->terms[kind].types);
+  return md_refuse(&file->words, "put %s_style before read_data, or add 'nocoeff'",
+                   md_term_name(kind));
+}
+
+enum { MASSES, PAIR, PAIR_IJ, TERM_COEFFICIENTS, ATOMS = TERM_COEFFICIENTS + MD_TERM_KINDS };
+enum { VELOCITIES = ATOMS + 1, TERMS, SECTION_COUNT = TERMS + MD_TERM_KINDS };
+
+static const char *const sections[SECTION_COUNT + 1] = {
+    "Masses",          "Pair Coeffs",     "PairIJ Coeffs", "Bond Coeffs", "Angle Coeffs",
+    "Dihedral Coeffs", "Improper Coeffs", "Atoms",         "Velocities",  "Bonds",
+    "Angles",          "Dihedrals",       "Impropers"};
 
 static yoke_status take_section_name(md_data_file *file, const bool seen[], int *section) {
-  static const char *const sections[] = {"Masses", "Pair Coeffs", "PairIJ Coeffs",
-                                         "Atoms",  "Velocities",  NULL};
   if (md_data_is_entry(file))
     return md_refuse(&file->words, "there are more lines than the header calls for");
   md_data_tidy(file->text);
@@ -165,7 +204,7 @@ static yoke_status take_section_name(md_data_file *file, const bool seen[], int 
   file->section = sections[*section];
   file->split[0] = (char *)file->section;
   if (seen[*section]) return md_refuse(&file->words, "the section comes twice");
-  if (*section == VELOCITIES && !seen[ATOMS])
+  if (*section > ATOMS && !seen[ATOMS])
     return md_refuse(&file->words, "the Atoms section must come first");
   return YOKE_OK;
 }
@@ -175,39 +214,54 @@ static bool skims(const md_data_file *file) {
   return file->simulation->rehearsal && !yoke_stage_only_checks(file->simulation->stage);
 }
 
+// Of the Atoms section or one that follows it.
+static int64_t lines_of(const md_data_file *file, int section) {
+  return section < TERMS ? file->atom_count : file->terms[section - TERMS].count;
+}
+
 static yoke_status read_section(md_data_file *file, int section) {
   if (section == MASSES) return read_masses(file);
-  if (section < ATOMS) return read_coefficients(file, section == PAIR_IJ);
-  if (skims(file)) return skip_entries(file, file->atom_count);
+  if (section < TERM_COEFFICIENTS) return read_coefficients(file, section == PAIR_IJ);
+  if (section < ATOMS) return read_term_coefficients(file, section - TERM_COEFFICIENTS);
+  if (skims(file)) return skip_entries(file, lines_of(file, section));
+  if (section >= TERMS) return md_data_read_terms(file, section - TERMS);
   if (section == VELOCITIES) return md_data_read_velocities(file);
-  compare_styles(file, "atomic");
+  compare_styles(file, file->simulation->model.topology.atom_style);
   return md_data_read_atoms(file);
 }
 
+static bool only_atoms_are_left(const md_data_file *file, const bool seen[]) {
+  if (!seen[MASSES] || file->skips_coefficients) return seen[MASSES];
+  return !md_pair_style_name(file->simulation) || seen[PAIR] || seen[PAIR_IJ];
+}
+
 static yoke_status read_sections(md_data_file *file) {
-  const bool takes_coefficients = !file->skips_coefficients && md_pair_style_name(file->simulation);
   bool seen[SECTION_COUNT] = {false};
   while (file->text) {
     int section;
     YOKE_TRY(take_section_name(file, seen, &section));
-    const bool only_atoms_left =
-        seen[MASSES] && (!takes_coefficients || seen[PAIR] || seen[PAIR_IJ]);
-    if (section == ATOMS && only_atoms_left && skims(file)) return YOKE_OK;
+    if (section == ATOMS && skims(file) && only_atoms_are_left(file, seen)) return YOKE_OK;
     seen[section] = true;
     YOKE_TRY(read_section(file, section));
     YOKE_TRY(md_data_next(file));
   }
-  if (file->atom_count == 0 || seen[ATOMS]) return YOKE_OK;
-  return md_refuse(&file->words, "the file ends without an Atoms section; is it cut short?");
+  for (int section = ATOMS; section < SECTION_COUNT; section++)
+    if (section != VELOCITIES && lines_of(file, section) && !seen[section])
+      return md_refuse(&file->words, "the file ends without %s %s section; is it cut short?",
+                       strchr("AI", *sections[section]) ? "an" : "a", sections[section]);
+  return YOKE_OK;
 }
 
-static yoke_status admit_arrivals(md_data_file *file) {
+static yoke_status admit_arrivals(md_data_file *file, const md_words *words) {
   md_simulation *simulation = file->simulation;
   const md_arrivals *arrivals = &file->arrivals;
   md_host_atoms atoms;
   YOKE_TRY(md_population_grow(simulation, arrivals->count, &atoms));
   for (int64_t k = 0; k < arrivals->count; k++)
     md_atom_put(&atoms, atoms.count - arrivals->count + k, &arrivals->atoms[k]);
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+    if (file->terms[kind].count) YOKE_TRY(md_terms_attach(&file->terms[kind].waiting, kind, words));
+  YOKE_TRY(md_topology_renew(simulation, words));
   if (!md_box_shrinks(&simulation->model.box)) return YOKE_OK;
   return md_engine_wrap(simulation->engine, &simulation->model);
 }
@@ -222,10 +276,11 @@ static yoke_status read_file(md_data_file *file, const md_words *words, const ch
   }
   YOKE_TRY(md_data_read_header(file));
   YOKE_TRY(file->adds ? widen_box(file, words) : adopt_box(file, words));
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) YOKE_TRY(adopt_term_types(file, words, kind));
   md_log_box(simulation, "  ");
   md_box_establish(&simulation->model.box);
   YOKE_TRY(read_sections(file));
-  return simulation->rehearsal ? YOKE_OK : admit_arrivals(file);
+  return simulation->rehearsal ? YOKE_OK : admit_arrivals(file, words);
 }
 
 yoke_status md_command_read_data(md_simulation *simulation, md_words *words) {
@@ -241,6 +296,7 @@ yoke_status md_command_read_data(md_simulation *simulation, md_words *words) {
   md_lines_close(&file.lines);
   free(file.arrivals.atoms);
   free(file.arrivals.slots);
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) md_pile_free(&file.terms[kind].waiting);
   if (status == YOKE_OK) md_log_duration(simulation, words, start);
   return status;
 }

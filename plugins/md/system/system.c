@@ -1,4 +1,5 @@
 // The table of commands, and the small ones: those that set up the box and the types.
+#include "molecules/molecules.h"
 #include "system/arguments.h"
 #include "system/region.h"
 #include "system/state.h"
@@ -33,6 +34,9 @@ void md_system_improvise(md_simulation *simulation, bool box) {
     model->box.low[axis] = -LENGTH;
     model->box.high[axis] = LENGTH;
   }
+  for (md_terms *terms = model->topology.terms; terms < model->topology.terms + MD_TERM_KINDS;
+       terms++)
+    terms->types = terms->allowed ? TYPES : 0;
   for (int type = 0; type < TYPES; type++) model->masses[type] = 1;
 }
 
@@ -110,10 +114,8 @@ static yoke_status boundary(md_simulation *simulation, md_words *words) {
 }
 
 static yoke_status atom_style(md_simulation *simulation, md_words *words) {
-  static const char *const styles[] = {"atomic", "atomic/kk", NULL};
-  int style;
-  YOKE_TRY(md_words_choice(words, "style", styles, &style));
-  return require_no_box(simulation, words);
+  YOKE_TRY(require_no_box(simulation, words));
+  return md_take_atom_style(simulation, words);
 }
 
 // Apart from `id`, these tune how LAMMPS stores atoms.
@@ -156,6 +158,14 @@ static yoke_status mass(md_simulation *simulation, md_words *words) {
   return YOKE_OK;
 }
 
+static yoke_status take_term_types(md_simulation *simulation, md_words *words) {
+  int64_t types[MD_TERM_KINDS] = {0};
+  for (bool taken = true; taken;) YOKE_TRY(md_accept_room(simulation, words, "", types, &taken));
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+    simulation->model.topology.terms[kind].types = (int)types[kind];
+  return YOKE_OK;
+}
+
 yoke_status md_command_create_box(md_simulation *simulation, md_words *words) {
   if (simulation->model.types) return md_refuse(words, "the box exists already");
   int64_t types;
@@ -164,6 +174,7 @@ yoke_status md_command_create_box(md_simulation *simulation, md_words *words) {
   if (md_words_accept(words, "NULL"))
     return md_refuse(words, "general triclinic boxes (NULL) are not supported; use a prism region");
   YOKE_TRY(md_system_take_region(simulation->system, words, &region));
+  YOKE_TRY(take_term_types(simulation, words));
 
   md_box *box = &simulation->model.box;
   const md_box *prism = &region->prism.box;
