@@ -101,7 +101,7 @@ static yoke_status widen_box(md_data_file *file, const md_words *words) {
 }
 
 static yoke_status adopt_term_types(md_data_file *file, const md_words *words, int kind) {
-  md_terms *present = &file->simulation->model.topology.terms[kind];
+  md_term_set *present = &file->simulation->model.topology.terms[kind];
   const md_data_terms *terms = &file->terms[kind];
   const char *name = md_term_name(kind);
   if (!file->adds) present->types = (int)(terms->types + file->extra_term_types[kind]);

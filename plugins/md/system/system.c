@@ -34,7 +34,7 @@ void md_system_improvise(md_simulation *simulation, bool box) {
     model->box.low[axis] = -LENGTH;
     model->box.high[axis] = LENGTH;
   }
-  for (md_terms *terms = model->topology.terms; terms < model->topology.terms + MD_TERM_KINDS;
+  for (md_term_set *terms = model->topology.terms; terms < model->topology.terms + MD_TERM_KINDS;
        terms++)
     terms->types = terms->allowed ? TYPES : 0;
   for (int type = 0; type < TYPES; type++) model->masses[type] = 1;

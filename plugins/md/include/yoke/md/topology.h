@@ -34,18 +34,18 @@ static inline int md_term_words(int kind) { return 1 + md_term_atoms(kind); }
 // or a still deeper one differs from 1.
 enum { MD_LEVELS = 3, MD_LEVEL_BITS = 2, MD_LEVEL_MASK = 3 };
 
-typedef struct md_terms {
+typedef struct md_term_set {
   bool allowed; // by the atom style
   int types;
   int per_atom;  // 0 while no atom has such a term, and so in a rehearsal
   int64_t count; // on all ranks
-} md_terms;
+} md_term_set;
 
 // md's own; it may grow at its end. Commands between runs change it, and replace the buffers.
 typedef struct md_topology {
   const char *atom_style;
   bool has_charges, has_molecules;
-  md_terms terms[MD_TERM_KINDS];
+  md_term_set terms[MD_TERM_KINDS];
   int partners_per_atom; // 0 while there are no bonds, and so in a rehearsal
   // From special_bonds, by level. Those of level 0, any other pair, are 1.
   double lj_factors[1 + MD_LEVELS], coulomb_factors[1 + MD_LEVELS];
