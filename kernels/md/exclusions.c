@@ -1,9 +1,15 @@
 #include "md/neighbours.h"
+#include "md/specials.h"
+
+YOKE_FUNCTION bool is_excluded(const md_exclusion_rules *rules, const uint8_t *row,
+                               uint32_t shunned, uint32_t groups, const md_site *site) {
+  return groups & shunned || (rules->types && row[site->tag]);
+}
 
 // In place: the writer never gets ahead of the reader.
 YOKE_FLAT(exclude, (md_site_frame, frame), (md_exclusion_rules, rules),
           (const uint8_t *, excluded_types), (const uint32_t *, groups), (const md_site *, sites),
-          (int32_t *, neighbours), (int32_t *, neighbour_count)) {
+          (int32_t *, neighbours), (int32_t *, neighbour_count), (int32_t *, specials)) {
   const int32_t i = (int32_t)yoke_item(0);
   const uint8_t *row = excluded_types + (int)sites[i].tag * rules.types;
   uint32_t shunned = 0;
@@ -14,8 +20,16 @@ YOKE_FLAT(exclude, (md_site_frame, frame), (md_exclusion_rules, rules),
   while (yoke_list_next(&old))
     for (int k = 0; k < yoke_list_size(&old); k++) {
       const int32_t j = old.entries[k];
-      const bool excluded = groups[j] & shunned || (rules.types && row[sites[j].tag]);
+      const bool excluded = is_excluded(&rules, row, shunned, groups[j], &sites[j]);
       if (j != i && !excluded) yoke_list_add_if(&kept, true, j);
     }
   neighbour_count[i] = yoke_list_end(&kept, i);
+  if (!frame.special_stride) return;
+  int32_t *partners = specials + (int64_t)i * frame.special_stride, count = 0;
+  for (int k = 0; k < md_special_count(partners); k++) {
+    const int32_t j = md_special_atom(partners, k);
+    if (!is_excluded(&rules, row, shunned, groups[j], &sites[j]))
+      partners[++count] = partners[1 + k];
+  }
+  partners[0] = count;
 }

@@ -1,6 +1,11 @@
 // Builds neighbour lists. Each row of cells along x is searched only where the sphere cuts it.
 #include "md/cells.h"
 #include "md/neighbours.h"
+#include "md/specials.h"
+
+#ifndef MD_LEAVES_SPECIALS
+#define MD_LEAVES_SPECIALS 0
+#endif
 
 // The anchors stay as they are until the next build, to tell how far atoms have moved.
 YOKE_FLAT(make_sites, (md_site_frame, frame), (const double *, positions), (const int32_t *, types),
@@ -77,7 +82,24 @@ typedef struct search {
   int32_t atom;
   md_real radius2;
   yoke_list_writer list;
+  const int32_t *specials;
+  md_real special_radius2; // only the few candidates in here can be special partners
 } search;
+
+YOKE_FUNCTION void note_specials(const md_site_frame *frame, const md_site *sites,
+                                 const int32_t *specials, search *s) {
+  s->specials = md_specials_of(frame, specials, s->atom);
+  for (int k = 0; k < md_special_count(s->specials); k++) {
+    const md_vector d = md_separation(frame, &s->site, &sites[md_special_atom(s->specials, k)]);
+    s->special_radius2 = yoke_max(s->special_radius2, (md_real)1.001 * md_length2(d));
+  }
+}
+
+YOKE_FUNCTION bool is_special(const search *s, int32_t other) {
+  for (int k = 0; k < md_special_count(s->specials); k++)
+    if (md_special_atom(s->specials, k) == other) return true;
+  return false;
+}
 
 YOKE_FUNCTION void search_row(const md_site_frame *frame, const md_grid *grid,
                               const int32_t *starts, const md_site *candidates, cell_range range,
@@ -93,7 +115,10 @@ YOKE_FUNCTION void search_row(const md_site_frame *frame, const md_grid *grid,
     const int32_t end_cell = yoke_min(range.last + shift + 1, count), end = starts[end_cell];
     for (int32_t k = starts[range.first + shift]; k < end; k++) {
       const md_site other = candidates[k];
-      const bool near = md_length2(md_separation(frame, &s->site, &other)) <= s->radius2;
+      const md_real r2 = md_length2(md_separation(frame, &s->site, &other));
+      if (MD_LEAVES_SPECIALS && r2 <= s->special_radius2 && is_special(s, (int32_t)other.tag))
+        continue;
+      const bool near = r2 <= s->radius2;
       yoke_list_add_if(&s->list, near & ((int32_t)other.tag != s->atom), (int32_t)other.tag);
     }
     range.first = end_cell - shift;
@@ -102,15 +127,20 @@ YOKE_FUNCTION void search_row(const md_site_frame *frame, const md_grid *grid,
 
 YOKE_FLAT(build_lists, (md_site_frame, frame), (md_grid, grid), (double, radius),
           (const double *, positions), (const md_site *, sites), (const int32_t *, cell_starts),
-          (const md_site *, candidates), (int32_t *, neighbours), (int32_t *, neighbour_count),
-          (md_alarms *, alarms)) {
+          (const md_site *, candidates), (const int32_t *, specials), (int32_t *, neighbours),
+          (int32_t *, neighbour_count), (md_alarms *, alarms)) {
   const int64_t i = yoke_item(0);
   const md_place place = md_place_of(&grid, positions + 3 * i);
   // The margin covers the rounding of the floats that choose the cells.
   const float loose_radius2 = (float)(1.001 * radius * radius);
   const float cells_per_length = 1 / grid.cell[MD_XX];
-  search s = {sites[i], (int32_t)i, (md_real)(radius * radius),
-              yoke_list_begin(neighbours, frame.list_depth, i)};
+  search s = {sites[i],
+              (int32_t)i,
+              (md_real)(radius * radius),
+              yoke_list_begin(neighbours, frame.list_depth, i),
+              NULL,
+              0};
+  if (MD_LEAVES_SPECIALS) note_specials(&frame, sites, specials, &s);
   for (int dz = -grid.reach[2]; dz <= grid.reach[2]; dz++) {
     const int32_t z = step_aside(&grid, &place, 2, dz);
     if (z == MD_NOWHERE) continue;

@@ -16,7 +16,7 @@ typedef struct md_site_frame {
   double turns_per_edge[3];
   double tick[6];
   float float_tick[6];
-  int32_t list_depth, unused;
+  int32_t list_depth, special_stride;
 } md_site_frame;
 
 // A part of the box, in fractions of its edges.

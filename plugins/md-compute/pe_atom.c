@@ -26,8 +26,8 @@ static yoke_status energies(md_instance *self, yoke_buffer **rows) {
   const md_atom_buffers *atoms = NULL;
   yoke_buffer *potentials = NULL;
   YOKE_TRY(per_atom_begin(self, &atoms, rows));
-  if (!(compute->terms & MD_FROM_PAIRS)) return yoke_buffer_zero(*rows);
-  YOKE_TRY(md_atom_potentials(self, &potentials));
+  if (!(compute->terms & FROM_FORCE_FIELD)) return yoke_buffer_zero(*rows);
+  YOKE_TRY(md_atom_potentials_of(self, compute->terms & FROM_FORCE_FIELD, &potentials));
   return YOKE_LAUNCH(compute->base.program, "potential_energies", YOKE_GRID(atoms->count),
                      GROUP_OF(self, atoms), YOKE_IN(potentials), YOKE_OUT(*rows));
 }

@@ -24,17 +24,16 @@ typedef struct keyword {
   int terms;
 } keyword;
 
-// Bare atoms have no bonded or long-range terms.
 enum { ONLY_OF_STRESS = 2 };
 static const keyword KEYWORDS[] = {{"ke", FROM_MOTION},
                                    {"virial", MD_FROM_ALL & ~FROM_MOTION},
                                    {"pair", MD_FROM_PAIRS},
                                    {"fix", MD_FROM_FIXES},
-                                   {"bond", 0},
-                                   {"angle", 0},
-                                   {"dihedral", 0},
-                                   {"improper", 0},
-                                   {"kspace", 0},
+                                   {"bond", MD_FROM_BONDS},
+                                   {"angle", MD_FROM_ANGLES},
+                                   {"dihedral", MD_FROM_DIHEDRALS},
+                                   {"improper", MD_FROM_IMPROPERS},
+                                   {"kspace", MD_FROM_KSPACE},
                                    {0}};
 
 yoke_status take_terms(md_words *words, bool of_stress, int *terms) {

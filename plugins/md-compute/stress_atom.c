@@ -70,8 +70,8 @@ static yoke_status stresses(md_instance *self, yoke_buffer **rows) {
   yoke_buffer *potentials = NULL;
   YOKE_TRY(per_atom_begin(self, &atoms, rows));
   YOKE_TRY(compute->terms & FROM_MOTION ? set_thermal_part(self, atoms) : yoke_buffer_zero(*rows));
-  if (!(compute->terms & MD_FROM_PAIRS)) return YOKE_OK;
-  YOKE_TRY(md_atom_potentials(self, &potentials));
+  if (!(compute->terms & FROM_FORCE_FIELD)) return YOKE_OK;
+  YOKE_TRY(md_atom_potentials_of(self, compute->terms & FROM_FORCE_FIELD, &potentials));
   return YOKE_LAUNCH(compute->base.program, "add_virials", YOKE_GRID(COMPONENTS * atoms->count),
                      GROUP_OF(self, atoms),
                      YOKE_VALUE(double, -md_state_of(self)->units->pressure_per_density),

@@ -6,17 +6,17 @@ typedef struct term {
   bool kinetic;
 } term;
 
-// An energy has those from "pair" on. Bare atoms have no bonded or long-range terms.
+// An energy has those from "pair" on.
 enum { FIRST_OF_ENERGY = 2 };
 static const term TERMS[] = {{"ke", 0, true},
                              {"virial", MD_FROM_ALL, false},
                              {"pair", MD_FROM_PAIRS, false},
                              {"fix", MD_FROM_FIXES, false},
-                             {"bond", 0, false},
-                             {"angle", 0, false},
-                             {"dihedral", 0, false},
-                             {"improper", 0, false},
-                             {"kspace", 0, false},
+                             {"bond", MD_FROM_BONDS, false},
+                             {"angle", MD_FROM_ANGLES, false},
+                             {"dihedral", MD_FROM_DIHEDRALS, false},
+                             {"improper", MD_FROM_IMPROPERS, false},
+                             {"kspace", MD_FROM_KSPACE, false},
                              {0}};
 
 yoke_status take_sources(const md_instance *self, md_words *words, int *sources, bool *kinetic) {

@@ -16,6 +16,7 @@ typedef struct md_simulation {
   md_engine *engine; // NULL in a rehearsal
 
   // Each belongs to the folder of its name, and is opaque to the others.
+  struct md_bonded *bonded;
   struct md_instances *instances;
   struct md_script *script;
   struct md_system *system;

@@ -70,7 +70,7 @@ yoke_status md_fit_domain(md_engine *engine) {
       rule->once || rule->every > STEPS_OF_BRIEF_LISTS || rule->delay > STEPS_OF_BRIEF_LISTS;
   const md_layout_request request = {.box = &model->box,
                                      .lasting_lists = lasting,
-                                     .radius = engine->radius,
+                                     .radius = md_halo_reach(engine),
                                      .atom_count = model->atom_count,
                                      .double_precision = model->double_precision,
                                      .ghost_images = engine->options.ghost_images,

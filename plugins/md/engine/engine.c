@@ -38,6 +38,7 @@ yoke_status md_engine_create(md_atoms *atoms, md_engine_options options, md_engi
       !allocate_traffic(engine, &engine->halo.traffic))
     return YOKE_FAILED;
   YOKE_TRY(md_create_buffers(engine));
+  YOKE_TRY(md_create_resolution(engine));
   return yoke_stage_offer(stage, YOKE_MD_INTERFACE, YOKE_MD_VERSION, &engine->interface);
 }
 
@@ -55,6 +56,7 @@ static yoke_status build_programs(md_engine *engine, const md_model *model) {
   YOKE_TRY(md_build_common_programs(engine, model));
   YOKE_TRY(md_build_pair_programs(engine, model));
   YOKE_TRY(md_build_exclusion_program(engine, model));
+  YOKE_TRY(md_build_topology_program(engine, model));
   // A run builds this one when a thermostat first asks for it.
   return yoke_stage_only_checks(engine->stage) ? md_build_thermostat_program(engine, model)
                                                : YOKE_OK;

@@ -28,5 +28,5 @@ yoke_status md_apply_exclusions(md_engine *engine) {
                      YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_exclusion_rules, rules),
                      YOKE_IN(engine->excluded_types), YOKE_IN(engine->atoms->groups),
                      YOKE_IN(lists->sites), YOKE_INOUT(lists->neighbours),
-                     YOKE_INOUT(lists->counts));
+                     YOKE_INOUT(lists->counts), YOKE_INOUT(engine->resolution.specials));
 }

@@ -29,8 +29,8 @@ static yoke_status search(md_engine *engine, yoke_buffer *candidates, int64_t *l
       engine->programs.lists, "build_lists", YOKE_GRID(count),
       YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_grid, engine->layout.grid),
       YOKE_VALUE(double, engine->radius), YOKE_IN(engine->atoms->position), YOKE_IN(lists->sites),
-      YOKE_IN(engine->cells.starts), YOKE_IN(candidates), YOKE_OUT(lists->neighbours),
-      YOKE_OUT(lists->counts), YOKE_INOUT(engine->alarms)));
+      YOKE_IN(engine->cells.starts), YOKE_IN(candidates), YOKE_IN(engine->resolution.specials),
+      YOKE_OUT(lists->neighbours), YOKE_OUT(lists->counts), YOKE_INOUT(engine->alarms)));
   md_alarms alarms;
   YOKE_TRY(md_read_alarms(engine, &alarms));
   *longest = alarms.longest_list;

@@ -76,7 +76,8 @@ yoke_status md_build_common_programs(md_engine *engine, const md_model *model) {
       {"md/sort.c", ON_BOX, &programs->sort},
       {"md/atom_totals.c", ON_BOX, &programs->atom_totals},
       {"md/halo.c", ON_PRECISION_TOO, &programs->halo},
-      {"md/lists.c", ON_PRECISION_TOO, &programs->lists},
+      {md_has_specials(&model->topology) ? "md/topology_lists.c" : "md/lists.c", ON_PRECISION_TOO,
+       &programs->lists},
       {"md/move.c", ON_PRECISION_TOO, &programs->move},
   };
   for (int k = 0; k < YOKE_COUNT(plans); k++)

@@ -26,7 +26,13 @@ static yoke_status sort(md_engine *engine) {
 static yoke_status find_ghosts(md_engine *engine) {
   YOKE_TRY(md_choose_ghosts(engine));
   YOKE_TRY(md_send_sites(engine));
+  YOKE_TRY(md_enter_atoms(engine));
   return md_sort_with_ghosts(engine);
+}
+
+static yoke_status resolve(md_engine *engine) {
+  if (!engine->layout.has_halo) YOKE_TRY(md_enter_atoms(engine));
+  return md_resolve_topology(engine);
 }
 
 static yoke_status rebuild(md_engine *engine, md_occasion occasion) {
@@ -34,6 +40,9 @@ static yoke_status rebuild(md_engine *engine, md_occasion occasion) {
   YOKE_TIMED(engine->stage, "sort", sort(engine));
   engine->statistics.ghosts = 0;
   if (engine->layout.has_halo) YOKE_TIMED(engine->stage, "ghosts", find_ghosts(engine));
+  if (engine->model->topology.has_molecules) YOKE_TIMED(engine->stage, "topology", resolve(engine));
+  if (md_widen_halo(engine)) return rebuild(engine, MD_AFTER_JUMP);
+  YOKE_TRY(md_report_incomplete_terms(engine));
   YOKE_TIMED(engine->stage, "lists", md_build_lists(engine));
   YOKE_TRY(md_apply_exclusions(engine));
   engine->atoms->listed = true;
@@ -91,6 +100,7 @@ yoke_status md_engine_start(md_engine *engine, md_model *model) {
   engine->pending = (md_pending){.forces = MD_FORCES_ABSENT};
   engine->evaluations++;
   md_choose_site_buffers(engine);
+  md_begin_resolution(engine);
   YOKE_TRY(md_engine_compile(engine, model));
   YOKE_TRY(rebuild(engine, MD_AT_START));
   YOKE_TIMED(engine->stage, "steps", md_load_run_tables(engine));

@@ -4,6 +4,7 @@
 
 #include "engine/engine.h"
 #include "engine/layout.h"
+#include "engine/topology.h"
 #include "engine/total.h"
 #include <yoke/md.h>
 
@@ -84,6 +85,7 @@ struct md_engine {
   md_cells cells;
   md_halo halo;
   md_lists lists;
+  md_resolution resolution;
   md_total pair_sums, atom_sums, group_sums, mvv_sum, largest_force, extent;
   md_atom_buffers shown_atoms;
   md_list_arguments shown_lists;
@@ -160,6 +162,20 @@ yoke_status md_send_sites(md_engine *engine);
 // lists.c
 yoke_status md_make_sites(md_engine *engine);
 yoke_status md_build_lists(md_engine *engine);
+
+// topology.c
+yoke_status md_create_resolution(md_engine *engine);
+yoke_status md_build_topology_program(md_engine *engine, const md_model *model);
+void md_begin_resolution(md_engine *engine);
+// Fills the directory, while `position` and `id` have their halos.
+yoke_status md_enter_atoms(md_engine *engine);
+yoke_status md_resolve_topology(md_engine *engine);
+
+// topology_faults.c
+double md_halo_reach(const md_engine *engine);
+// True if terms lack atoms that another rebuild, with the wider halo, may find.
+bool md_widen_halo(md_engine *engine);
+yoke_status md_report_incomplete_terms(md_engine *engine);
 
 // measures.c
 // In fractions of the box edges; low exceeds high where there are no atoms.

@@ -3,8 +3,13 @@
 
 #include <string.h>
 
-static const char *const WHAT[] = {
-    [MD_FIX] = "fix style", [MD_COMPUTE] = "compute style", [MD_PAIR] = "pair style"};
+static const char *const WHAT[] = {[MD_FIX] = "fix style",
+                                   [MD_COMPUTE] = "compute style",
+                                   [MD_PAIR] = "pair style",
+                                   [MD_BOND_STYLE] = "bond style",
+                                   [MD_ANGLE_STYLE] = "angle style",
+                                   [MD_DIHEDRAL_STYLE] = "dihedral style",
+                                   [MD_IMPROPER_STYLE] = "improper style"};
 
 static md_catalogue_entry *entry_named(md_catalogue_entry *entry, const char *name) {
   while (entry->name && strcmp(entry->name, name) != 0) entry++;
@@ -17,7 +22,7 @@ static yoke_status enter(md_simulation *simulation, const md_style *offered) {
                            "the style '%s' was built for a newer yoke; rebuild its plugin, or take "
                            "it off the plugin path",
                            offered->name);
-  if (!offered->name || offered->kind < MD_FIX || offered->kind > MD_PAIR)
+  if (!offered->name || offered->kind < MD_FIX || offered->kind >= MD_KINDS_END)
     return yoke_stage_fail(simulation->stage, YOKE_BAD_INPUT,
                            "a plugin on the path offers an md style without a name or a kind");
   md_catalogue_entry *entry =
@@ -33,7 +38,7 @@ yoke_status md_catalogue_collect(md_simulation *simulation) {
   YOKE_TRY(yoke_stage_collect_offers(simulation->stage, MD_STYLE_OFFER, 1, &offers));
   size_t count = 0;
   while (offers[count]) count++;
-  for (md_kind kind = MD_FIX; kind <= MD_PAIR; kind++) {
+  for (md_kind kind = MD_FIX; kind < MD_KINDS_END; kind++) {
     md_catalogue_entry **entries = &simulation->instances->catalogue[kind];
     *entries = yoke_stage_allocate(simulation->stage, count + 1, sizeof **entries);
     if (!*entries) return YOKE_FAILED;
@@ -43,7 +48,7 @@ yoke_status md_catalogue_collect(md_simulation *simulation) {
 }
 
 void md_catalogue_free(md_instances *instances) {
-  for (md_kind kind = MD_FIX; kind <= MD_PAIR; kind++) free(instances->catalogue[kind]);
+  for (md_kind kind = MD_FIX; kind < MD_KINDS_END; kind++) free(instances->catalogue[kind]);
 }
 
 const md_style *md_style_named(const md_simulation *simulation, md_kind kind, const char *name) {

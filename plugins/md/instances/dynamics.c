@@ -1,4 +1,5 @@
 // The time step: velocity Verlet is only the order in which it calls the fixes.
+#include "bonded/bonded.h"
 #include "instances/state.h"
 #include "restart/rows.h"
 #include "script/state.h"
@@ -79,6 +80,8 @@ static yoke_status call_fixes(md_simulation *simulation, md_moment moment) {
 static yoke_status find_forces(md_simulation *simulation, bool rebuilt) {
   simulation->instances->epoch++;
   if (rebuilt) YOKE_TRY(call_fixes(simulation, MD_AFTER_REBUILD));
+  // Each term adds to the stored forces. The pairs come last, since the engine puts them off.
+  YOKE_TRY(md_bonded_add_forces(simulation, rebuilt));
   YOKE_TRY(md_pair_add_forces(simulation));
   simulation->instances->epoch++;
   return call_fixes(simulation, MD_AFTER_FORCES);
@@ -100,7 +103,8 @@ static yoke_status start(md_simulation *simulation) {
   return YOKE_OK;
 }
 
-static yoke_status heed_fixes(void *simulation) {
+static yoke_status heed(void *simulation) {
+  YOKE_TRY(md_bonded_heed(simulation));
   const md_roster *fixes = md_roster_of(simulation, MD_FIX);
   for (int k = 0; k < fixes->count; k++)
     if (fixes->items[k]->style->heed) YOKE_TRY(fixes->items[k]->style->heed(fixes->items[k]));
@@ -109,7 +113,7 @@ static yoke_status heed_fixes(void *simulation) {
 
 yoke_status md_dynamics_start(md_simulation *simulation) {
   md_instances *instances = simulation->instances;
-  simulation->model.heed = heed_fixes;
+  simulation->model.heed = heed;
   simulation->model.heed_context = simulation;
   md_restart_drop_rows(simulation);
   YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));

@@ -19,7 +19,7 @@ static yoke_status keep_texts(md_record *record, const char *id, const char *gro
   char label[256];
   if (style)
     snprintf(label, sizeof label, "%s %s", md_kind_name(style->kind),
-             style->kind == MD_PAIR ? style->name : id);
+             style->kind >= MD_PAIR ? style->name : id);
   else
     snprintf(label, sizeof label, "%s", words->count ? words->words[0] : id);
   record->instance.id = record->id = md_text_copy(stage, id);

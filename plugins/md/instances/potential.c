@@ -1,4 +1,5 @@
 // Energy and virial of the latest forces. Each is a pass of its own, made only when asked for.
+#include "bonded/bonded.h"
 #include "instances/state.h"
 #include "styles/pair.h"
 
@@ -11,7 +12,10 @@ static yoke_status sum_pairs(md_simulation *simulation) {
   return YOKE_OK;
 }
 
-yoke_status md_dynamics_finish(md_simulation *simulation) { return sum_pairs(simulation); }
+yoke_status md_dynamics_finish(md_simulation *simulation) {
+  YOKE_TRY(md_bonded_add_totals(simulation, 0, (double[MD_POTENTIAL_COLUMNS]){0}));
+  return sum_pairs(simulation);
+}
 
 static yoke_status add_fixes(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
   const md_roster *fixes = md_roster_of(simulation, MD_FIX);
@@ -41,10 +45,22 @@ yoke_status md_potential(md_instance *self, int sources, double totals[MD_POTENT
     for (int c = 0; c < MD_POTENTIAL_COLUMNS; c++) totals[c] = instances->pair_totals[c];
     md_pair_add_tail(simulation, totals);
   }
+  YOKE_TRY(md_bonded_add_totals(simulation, sources, totals));
   return sources & MD_FROM_FIXES ? add_fixes(simulation, totals) : YOKE_OK;
 }
 
+static yoke_status share(md_simulation *simulation, const md_words *asker, int sources,
+                         yoke_buffer *shares) {
+  YOKE_TRY(sources & MD_FROM_PAIRS ? md_pair_share_potential(simulation, asker, shares)
+                                   : md_engine_pair_shares(simulation->engine, false, shares));
+  return md_bonded_add_shares(simulation, asker, sources, shares);
+}
+
 yoke_status md_atom_potentials(md_instance *self, yoke_buffer **shares) {
+  return md_atom_potentials_of(self, MD_FROM_PAIRS, shares);
+}
+
+yoke_status md_atom_potentials_of(md_instance *self, int sources, yoke_buffer **shares) {
   md_simulation *simulation = md_simulation_of(self);
   md_instances *instances = simulation->instances;
   YOKE_TRY(md_read_lists(self, &(const md_list_arguments *){NULL}));
@@ -55,8 +71,9 @@ yoke_status md_atom_potentials(md_instance *self, yoke_buffer **shares) {
                                 &instances->shares));
   *shares = instances->shares;
   const int64_t evaluation = md_engine_evaluations(simulation->engine);
-  if (instances->shares_at == evaluation) return YOKE_OK;
-  YOKE_TRY(md_pair_share_potential(simulation, self->origin, *shares));
+  if (instances->shares_at == evaluation && instances->shared_sources == sources) return YOKE_OK;
+  YOKE_TRY(share(simulation, self->origin, sources, *shares));
+  instances->shared_sources = sources;
   instances->shares_at = evaluation;
   return YOKE_OK;
 }

@@ -8,7 +8,14 @@
 enum { MOST_INSTANCES = 4096, MOST_ID_BYTES = 100, MOST_OWN_WORDS = 64 };
 
 const char *md_kind_name(md_kind kind) {
-  return kind == MD_FIX ? "fix" : kind == MD_COMPUTE ? "compute" : "pair_style";
+  static const char *const names[MD_KINDS_END] = {[MD_FIX] = "fix",
+                                                  [MD_COMPUTE] = "compute",
+                                                  [MD_PAIR] = "pair_style",
+                                                  [MD_BOND_STYLE] = "bond_style",
+                                                  [MD_ANGLE_STYLE] = "angle_style",
+                                                  [MD_DIHEDRAL_STYLE] = "dihedral_style",
+                                                  [MD_IMPROPER_STYLE] = "improper_style"};
+  return names[kind];
 }
 
 md_roster *md_roster_of(const md_simulation *simulation, md_kind kind) {

@@ -41,7 +41,7 @@ typedef struct md_catalogue_entry {
 } md_catalogue_entry;
 
 typedef struct md_instances {
-  md_catalogue_entry *catalogue[MD_PAIR + 1];
+  md_catalogue_entry *catalogue[MD_KINDS_END];
   md_roster fixes, computes;
 
   int64_t commands, epoch; // both count from 1
@@ -51,6 +51,7 @@ typedef struct md_instances {
 
   // Of the engine's evaluation with this number.
   int64_t totals_at, shares_at;
+  int shared_sources;
   double pair_totals[MD_POTENTIAL_COLUMNS];
   yoke_buffer *shares;
 } md_instances;

@@ -46,6 +46,8 @@ typedef struct md_model {
   double reach;          // lists hold all pairs within this distance, or the largest cutoff
   bool double_precision; // of the latest run or minimisation
   bool may_lose_atoms;   // atoms that leave through a fixed face are dropped, not an error
+  bool may_lose_terms;   // so are bonds and other terms that lack an atom
+  double least_halo;     // of comm_modify cutoff; only terms need more than the lists do
   int rank_grid[3];      // 0 leaves an axis to the engine
   double timestep;
   // Collective, or NULL. Looks for the cause of trouble before the engine reports its effects.

@@ -1,5 +1,6 @@
 // The beginning and the end of a simulation, of which a script has one more for each `clear`.
 // Variables, the log, the working directory and the output file outlast them.
+#include "bonded/bonded.h"
 #include "output/output.h"
 #include "restart/rows.h"
 #include "script/state.h"
@@ -11,6 +12,7 @@ yoke_status md_simulation_begin(md_simulation *simulation) {
   simulation->script->minimiser = md_min_defaults(MD_CG);
   YOKE_TRY(md_system_create(simulation));
   YOKE_TRY(md_instances_create(simulation));
+  YOKE_TRY(md_bonded_create(simulation));
   YOKE_TRY(md_thermo_define_computes(simulation));
   return md_thermo_create(simulation);
 }
@@ -20,6 +22,7 @@ void md_simulation_end(md_simulation *simulation) {
   const int thermo_groups = script->thermo.groups;
   md_thermo_free(&script->thermo);
   script->thermo = (md_thermo){.groups = thermo_groups};
+  md_bonded_destroy(simulation);
   md_pair_free(&script->pair);
   script->pair = (md_pair_table){0};
   script->run = (md_run){0};

@@ -1,4 +1,5 @@
 // Finds each command and executes it, in a rehearsal or for real.
+#include "bonded/bonded.h"
 #include "molecules/molecules.h"
 #include "output/output.h"
 #include "rerun/rerun.h"
@@ -11,30 +12,19 @@
 enum { MAX_DEPTH = 64 };
 
 static const md_command *const TABLES[] = {
-    md_file_commands,
-    md_instance_commands,
-    md_log_commands,
-    md_output_commands,
-    md_pair_commands,
-    md_run_commands,
-    md_setting_commands,
-    md_system_commands,
-    md_thermo_commands,
-    md_tuning_commands,
-    md_variable_commands,
-    md_flow_commands,
-    md_restart_commands,
-    md_rerun_commands,
-    md_minimise_commands,
-    md_molecule_commands,
-    NULL,
+    md_bonded_commands,   md_file_commands,     md_instance_commands,
+    md_log_commands,      md_output_commands,   md_pair_commands,
+    md_run_commands,      md_setting_commands,  md_system_commands,
+    md_thermo_commands,   md_tuning_commands,   md_variable_commands,
+    md_flow_commands,     md_restart_commands,  md_rerun_commands,
+    md_minimise_commands, md_molecule_commands, NULL,
 };
 
 // Only so that the message can tell them from typing errors. Blanks surround each name.
 static const char OTHER_LAMMPS_COMMANDS[] =
-    " angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write create_bonds "
-    "delete_bonds dihedral_coeff dihedral_style dihedral_write dynamical_matrix geturl "
-    "group2ndx hyper improper_coeff improper_style kim kspace_modify kspace_style labelmap mdi "
+    " angle_write balance bond_write create_bonds "
+    "delete_bonds dihedral_write dynamical_matrix geturl "
+    "group2ndx hyper kim kspace_modify kspace_style labelmap mdi "
     "molecule ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "
     "restart tad temper third_order write_coeff ";
 

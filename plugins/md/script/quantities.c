@@ -167,6 +167,21 @@ static yoke_status pairs(md_simulation *simulation, const md_words *words, doubl
   return md_potential(compute, MD_FROM_PAIRS, values);
 }
 
+// By kind of term, and then their sum.
+static yoke_status molecular(md_simulation *simulation, const md_words *words, double *values) {
+  md_instance *compute = NULL;
+  if (!simulation->model.topology.has_molecules) return YOKE_OK;
+  YOKE_TRY(after_run(simulation, words, MD_THERMO_PE, &compute));
+  if (simulation->rehearsal) return stand_ins(simulation, values);
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) {
+    double totals[MD_POTENTIAL_COLUMNS];
+    YOKE_TRY(md_potential(compute, MD_FROM_BONDS << kind, totals));
+    values[kind] = totals[MD_POTENTIAL_ENERGY];
+    values[MD_TERM_KINDS] += values[kind];
+  }
+  return YOKE_OK;
+}
+
 static yoke_status pressure(md_simulation *simulation, const md_words *words, double *values) {
   md_instance *compute = NULL;
   YOKE_TRY(after_run(simulation, words, MD_THERMO_PRESS, &compute));
@@ -282,11 +297,11 @@ const md_quantity md_quantities[] = {
     {"zlat", "Zlat", lattice, 2, MD_LENGTH},
     {"ecoul", "E_coul", absent, 0, MD_ENERGY},
     {"elong", "E_long", absent, 0, MD_ENERGY},
-    {"emol", "E_mol", absent, 0, MD_ENERGY},
-    {"ebond", "E_bond", absent, 0, MD_ENERGY},
-    {"eangle", "E_angle", absent, 0, MD_ENERGY},
-    {"edihed", "E_dihed", absent, 0, MD_ENERGY},
-    {"eimp", "E_impro", absent, 0, MD_ENERGY},
+    {"emol", "E_mol", molecular, MD_TERM_KINDS, MD_ENERGY},
+    {"ebond", "E_bond", molecular, MD_BOND, MD_ENERGY},
+    {"eangle", "E_angle", molecular, MD_ANGLE, MD_ENERGY},
+    {"edihed", "E_dihed", molecular, MD_DIHEDRAL, MD_ENERGY},
+    {"eimp", "E_impro", molecular, MD_IMPROPER, MD_ENERGY},
     {"ecouple", "Ecouple", reservoirs, 0, MD_ENERGY},
     {"bonds", "Bonds", counts, TERMS + MD_BOND, MD_COUNT},
     {"angles", "Angles", counts, TERMS + MD_ANGLE, MD_COUNT},

@@ -1,4 +1,5 @@
 // What run, rerun and minimize share: the clock, the set-up, and the output at a step.
+#include "bonded/bonded.h"
 #include "output/output.h"
 #include "script/state.h"
 #include "system/system.h"
@@ -38,11 +39,13 @@ yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
   if (model->lists.delay % model->lists.every)
     return md_refuse(words, "neigh_modify's delay must be 0 or a multiple of its every");
   model->may_lose_atoms = simulation->script->thermo.table.lost != MD_LOST_ERROR;
+  model->may_lose_terms = simulation->script->thermo.table.lost_bond != MD_LOST_ERROR;
   const yoke_precision precision = yoke_stage_precision(simulation->stage);
   model->double_precision =
       precision == YOKE_PRECISION_DOUBLE ||
       (precision == YOKE_PRECISION_DEFAULT && simulation->script->run.minimising);
   YOKE_TRY(md_pair_prepare(simulation, words));
+  YOKE_TRY(md_bonded_prepare(simulation, words));
   YOKE_TRY(md_instances_prepare(simulation, words));
   YOKE_TRY(md_thermo_prepare(simulation, words));
   return md_output_begin_run(simulation, words);

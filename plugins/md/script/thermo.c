@@ -218,15 +218,15 @@ static yoke_status modify(md_simulation *simulation, md_words *words) {
     table->layout = choice;
     return YOKE_OK;
   case LOST:
+  case LOST_BOND:
     YOKE_TRY(md_words_choice(words, "reaction", reactions, &choice));
-    table->lost = choice;
+    *(keyword == LOST ? &table->lost : &table->lost_bond) = choice;
     return YOKE_OK;
   case EVERY: return thermo_command(simulation, words);
   case TEMP: return md_thermo_take_compute(simulation, words, MD_THERMO_TEMP);
   case PRESS: return md_thermo_take_compute(simulation, words, MD_THERMO_PRESS);
-  // The rest change nothing: rows are always flushed, and there are no bonds.
+  // The rest change nothing: rows are always flushed.
   case FLUSH: return md_words_flag(words, "flush", &(bool){false});
-  case LOST_BOND: return md_words_choice(words, "reaction", reactions, &choice);
   default: return md_words_text(words, "the limit on warnings", &(const char *){NULL});
   }
 }

@@ -29,7 +29,7 @@ typedef struct md_table {
   md_number_format integer_format, real_format;
   bool may_add_volume; // the fixed styles show it if the box changes
   bool modified, norm_given, norm;
-  enum { MD_LOST_ERROR, MD_LOST_WARN, MD_LOST_IGNORE } lost;
+  enum { MD_LOST_ERROR, MD_LOST_WARN, MD_LOST_IGNORE } lost, lost_bond;
   // The IDs of the computes behind the keywords; if empty, thermo_temp and thermo_press.
   char temperature[MD_NAME_BYTES], pressure[MD_NAME_BYTES];
 

@@ -30,7 +30,6 @@ static yoke_status modify_communication(md_simulation *simulation, md_words *wor
   enum { MODE, GROUP, VELOCITIES, REDUCE, CUTOFF, MULTI_CUTOFF };
   const char *const *keywords =
       MD_CHOICES("mode", "group", "vel", "reduce/multi", "cutoff", "cutoff/multi");
-  (void)simulation;
   int keyword = 0;
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   switch (keyword) {
@@ -42,7 +41,7 @@ static yoke_status modify_communication(md_simulation *simulation, md_words *wor
   case MULTI_CUTOFF: YOKE_TRY(md_words_text(words, "the collection", &(const char *){NULL})); break;
   default: break;
   }
-  return md_words_real(words, "the cutoff", &(double){0});
+  return md_words_real(words, "the cutoff", &simulation->model.least_halo);
 }
 
 static yoke_status comm_modify_command(md_simulation *simulation, md_words *words) {

@@ -33,8 +33,7 @@ bool md_pair_fits_data_files(const md_simulation *simulation) {
   return field && field->combination == MD_PLAIN && is_writable(field->terms);
 }
 
-// The fewest digits, from 15 on, that read back as the same number.
-static int print_exactly(char *text, double value) {
+int md_print_exactly(char *text, double value) {
   for (int digits = 15;; digits++) {
     const int length = sprintf(text, " %.*g", digits, value);
     if (digits == 17 || strtod(text, NULL) == value) return length;
@@ -45,8 +44,8 @@ static void print_values(char *text, const md_term *term, int pair, bool with_cu
   const md_pair_values *values = &term->entries[pair].values;
   *text = '\0';
   for (int k = 0; k < term->parameter_count; k++)
-    text += print_exactly(text, values->parameters[k]);
-  if (with_cutoff && !term->pair.has_own_cutoffs) print_exactly(text, values->cutoff);
+    text += md_print_exactly(text, values->parameters[k]);
+  if (with_cutoff && !term->pair.has_own_cutoffs) md_print_exactly(text, values->cutoff);
 }
 
 void md_pair_write_line(const md_simulation *simulation, int i, int j, bool ij,

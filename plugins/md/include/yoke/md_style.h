@@ -13,6 +13,7 @@
 #endif
 
 #include <yoke/md/atoms.h>
+#include <yoke/md/bonded.h>
 #include <yoke/md/force.h>
 #include <yoke/md/motion.h>
 #include <yoke/md/output.h>

@@ -73,7 +73,16 @@ MD_API yoke_status md_total_read(md_total *total, double *values);
 MD_API yoke_status md_total_to_buffer(md_total *total, yoke_buffer *values);
 
 // Where energy and virial come from; join them with |.
-enum { MD_FROM_PAIRS = 1, MD_FROM_FIXES = 2, MD_FROM_ALL = ~0 };
+enum {
+  MD_FROM_PAIRS = 1, // with the pair terms of dihedrals
+  MD_FROM_FIXES = 2,
+  MD_FROM_BONDS = 4, // shifted left by its md_term_kind, each of the next three
+  MD_FROM_ANGLES = 8,
+  MD_FROM_DIHEDRALS = 16,
+  MD_FROM_IMPROPERS = 32,
+  MD_FROM_KSPACE = 64,
+  MD_FROM_ALL = ~0
+};
 
 // xx, yy, zz, xy, xz, yz, then the energy. Of the latest forces, with the tail corrections.
 enum { MD_POTENTIAL_ENERGY = 6, MD_POTENTIAL_COLUMNS };
@@ -81,5 +90,7 @@ MD_API yoke_status md_potential(md_instance *self, int sources,
                                 double totals[MD_POTENTIAL_COLUMNS]);
 // Each atom's share of MD_FROM_PAIRS, without tail corrections, as rows of YOKE_DOUBLE.
 MD_API yoke_status md_atom_potentials(md_instance *self, yoke_buffer **shares);
+// The same of any sources; fixes have no shares. The rows hold until the next call of either.
+MD_API yoke_status md_atom_potentials_of(md_instance *self, int sources, yoke_buffer **shares);
 
 #endif

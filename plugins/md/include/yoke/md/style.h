@@ -6,7 +6,16 @@
 
 typedef struct md_style md_style;
 
-typedef enum md_kind { MD_FIX = 1, MD_COMPUTE, MD_PAIR } md_kind;
+typedef enum md_kind {
+  MD_FIX = 1,
+  MD_COMPUTE,
+  MD_PAIR,
+  MD_BOND_STYLE, // these four are in the order of md_term_kind
+  MD_ANGLE_STYLE,
+  MD_DIHEDRAL_STYLE,
+  MD_IMPROPER_STYLE,
+  MD_KINDS_END
+} md_kind;
 
 // What c_ID or f_ID stands for.
 typedef struct md_results {
@@ -124,6 +133,7 @@ struct md_style {
   // Of a fix: reports trouble that its kernels have noted. It comes when md waits for the device
   // anyway, at rebuilds and before output, and must not ask for the atoms.
   md_hook *heed;
+  const struct md_bonded_form *bonded; // of MD_BOND_STYLE and its like
 };
 
 #define MD_STYLE_HEAD .struct_size = sizeof(md_style), .services_size = sizeof(md_services)

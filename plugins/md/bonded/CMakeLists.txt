@@ -1,0 +1,1 @@
+target_sources(md_parts PRIVATE commands.c forces.c prepare.c strains.c text.c)
