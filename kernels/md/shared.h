@@ -88,6 +88,7 @@ enum { MD_NOWHERE = -1 }; // the destination of a lost atom, and the cell of one
 
 // Columns of the partial sums.
 enum { MD_PAIR_ENERGY = 6, MD_PAIR_SUMS };
+enum { MD_COULOMB_ENERGY = MD_PAIR_SUMS, MD_CHARGED_SUMS }; // which MD_PAIR_ENERGY then lacks
 enum { MD_MASS, MD_FORCE_SQUARED, MD_ATOM_SUMS };
 enum { MD_MVV = 6, MD_MEMBERS, MD_GROUP_SUMS };
 

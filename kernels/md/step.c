@@ -7,11 +7,13 @@ YOKE_FLAT(step, (md_site_frame, frame), (md_motion, motion), (const md_pair_entr
           (const int32_t *, neighbour_count), (const md_site *, sites), (const md_site *, anchors),
           (const uint32_t *, groups), (const int64_t *, ids), (double *, positions),
           (double *, velocities), (double *, forces), (md_site *, next_sites),
-          (md_alarms *, alarms)) {
+          (md_alarms *, alarms), (const md_real *, charges), (const int32_t *, specials),
+          (double, g_ewald)) {
+  const md_pair_data data = {table, charges, specials, g_ewald};
   const int64_t i = yoke_item(0);
   const md_site site = sites[i];
   md_particle atom = {{0}, {0}, {0}, 0, 0};
-  md_find_force(&frame, &motion, i, &site, table, neighbours, neighbour_count, sites, ids, forces,
+  md_find_force(&frame, &motion, i, &site, &data, neighbours, neighbour_count, sites, ids, forces,
                 alarms, atom.force);
   if (motion.writes_forces) md_copy3(atom.force, forces + 3 * i);
   atom.half_kick = half_kicks[MD_TYPES > 1 ? site.tag : 0];

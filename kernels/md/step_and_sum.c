@@ -8,7 +8,9 @@ YOKE_TEAM(step_and_sum, (int64_t, stretch), (int64_t, count), (md_site_frame, fr
           (const double *, half_kicks), (const double *, masses), (const int32_t *, neighbours),
           (const int32_t *, neighbour_count), (const md_site *, sites), (const uint32_t *, groups),
           (const int64_t *, ids), (const double *, velocities), (const double *, forces),
-          (md_carried *, carried), (md_alarms *, alarms), (double *, partials)) {
+          (md_carried *, carried), (md_alarms *, alarms), (const md_real *, charges),
+          (const int32_t *, specials), (double, g_ewald), (double *, partials)) {
+  const md_pair_data data = {table, charges, specials, g_ewald};
   double sum = 0;
   // In 32 bits, as registers that last through the pair loop are dear.
   const int32_t first = (int32_t)(yoke_team(0) * stretch);
@@ -18,7 +20,7 @@ YOKE_TEAM(step_and_sum, (int64_t, stretch), (int64_t, count), (md_site_frame, fr
     const md_ticks type = MD_TYPES > 1 ? site.tag : 0;
     md_particle atom = {{0}, {0}, {0}, 0, 0};
     double *f = atom.force;
-    md_find_force(&frame, &motion, i, &site, table, neighbours, neighbour_count, sites, ids, forces,
+    md_find_force(&frame, &motion, i, &site, &data, neighbours, neighbour_count, sites, ids, forces,
                   alarms, f);
     const md_carried own = {(md_real)f[0], (md_real)f[1], (md_real)f[2], type};
     carried[i] = own;

@@ -7,7 +7,7 @@
 //   yoke_abs, yoke_min, yoke_max           For integers too. Which of a NaN and a number is the
 //                                          smaller or the larger differs between back ends.
 //   yoke_fast_reciprocal, yoke_fast_sqrt,  For float on a GPU: one instruction, within two units
-//   yoke_fast_exp2                         of the last place, subnormals as zero. Else exact.
+//   yoke_fast_rsqrt, yoke_fast_exp2        of the last place, subnormals as zero. Else exact.
 //   yoke_is_finite, yoke_popcount
 #ifndef YOKE_MATHS_H
 #define YOKE_MATHS_H
@@ -31,6 +31,7 @@ template <> struct yoke_precision<float> { typedef float type; };
 #define yoke_is_finite(x) ((bool)YOKE_MATHS_1(isfinite, x))
 #define yoke_fast_reciprocal(x) YOKE_MATHS_1(yoke_reciprocal_of, x)
 #define yoke_fast_sqrt(x) YOKE_MATHS_1(yoke_root_of, x)
+#define yoke_fast_rsqrt(x) YOKE_MATHS_1(yoke_inverse_root_of, x)
 #define yoke_fast_exp2(x) YOKE_MATHS_1(yoke_exp2_of, x)
 
 template <typename A, typename B> YOKE_FUNCTION auto yoke_min(A a, B b) {
@@ -52,6 +53,12 @@ YOKE_FUNCTION float yoke_reciprocal_of(float x) {
 YOKE_FUNCTION double yoke_root_of(double x) { return sqrt(x); }
 YOKE_FUNCTION float yoke_root_of(float x) {
   asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+
+YOKE_FUNCTION double yoke_inverse_root_of(double x) { return rsqrt(x); }
+YOKE_FUNCTION float yoke_inverse_root_of(float x) {
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
 }
 
@@ -83,6 +90,7 @@ YOKE_FUNCTION float yoke_exp2_of(float x) {
 #define yoke_is_finite(x) (YOKE_MATHS_1(fabs, x) < INFINITY)
 #define yoke_fast_reciprocal(x) YOKE_MATHS_1(yoke_reciprocal, x)
 #define yoke_fast_sqrt(x) yoke_sqrt(x)
+#define yoke_fast_rsqrt(x) (1 / yoke_sqrt(x))
 #define yoke_fast_exp2(x) YOKE_MATHS_1(exp2, x)
 #define yoke_popcount(bits)                                                                        \
   __builtin_popcountll((uint64_t)(bits) & (sizeof(bits) > 4 ? UINT64_MAX : UINT32_MAX))

@@ -1,4 +1,4 @@
-// pair_style buck: A exp(-r/rho) - C/r^6
+// pair_style buck: A exp(-r/rho) - C/r^6, alone or with charges.
 #include "styles.h"
 
 #include <math.h>
@@ -17,24 +17,25 @@ static void derive(const md_instance *self, const md_pair_values *pair, double *
 }
 
 // The energy is 2 pi times the integral of r^2 E. The virial follows from it by parts.
-static md_tail tail(const md_instance *self, const md_pair_values *pair) {
-  (void)self;
-  const double r = pair->cutoff, rho = pair->parameters[RHO];
-  const double repulsion = pair->parameters[A] * exp(-r / rho);
-  const double attraction = pair->parameters[C] / pow(r, 3);
+md_tail buck_tail(double cutoff, double repulsion, double rho, double c) {
+  const double r = cutoff, attraction = c / pow(r, 3);
   const double integral = repulsion * rho * (r * r + 2 * rho * (r + rho)) - attraction / 3;
   return (md_tail){.energy = 2 * M_PI * integral,
                    .virial = 2 * M_PI * (integral + (repulsion * pow(r, 3) - attraction) / 3)};
 }
 
-static const md_pair_form form = {
-    .struct_size = sizeof form,
-    .name = "buck",
-    .file = "md-pair/buck.h",
-    .parameters = parameters,
-    .coefficient_count = 3,
-    .derive = derive,
-    .tail = tail,
-};
+static md_tail tail(const md_instance *self, const md_pair_values *pair) {
+  (void)self;
+  const double *p = pair->parameters;
+  return buck_tail(pair->cutoff, p[A] * exp(-pair->cutoff / p[RHO]), p[RHO], p[C]);
+}
 
-const md_style pair_buck = {PAIR_STYLE("buck"), .pair = &form};
+#define BUCK                                                                                       \
+  .name = "buck", .file = "md-pair/buck.h", .parameters = parameters, .coefficient_count = 3,      \
+  .derive = derive, .tail = tail
+
+const md_style pair_buck = {PAIR_STYLE("buck"), PAIR_FORM(BUCK)};
+const md_style pair_buck_coul_cut = {PAIR_STYLE("buck/coul/cut"),
+                                     PAIR_FORM(BUCK, .coulomb = &coul_cut)};
+const md_style pair_buck_coul_long = {PAIR_STYLE("buck/coul/long"),
+                                      PAIR_FORM(BUCK, .coulomb = &coul_long)};

@@ -16,7 +16,8 @@ static yoke_status take_keyword(group_group *compute, md_words *words) {
   if (keyword == MOLECULE) return md_words_choice(words, "molecule", MD_CHOICES("off"), &(int){0});
   YOKE_TRY(md_words_flag(words, keywords[keyword], &flag));
   if (keyword == PAIR) compute->counts_pairs = flag;
-  return keyword == KSPACE && flag ? md_refuse(words, "there is no kspace style") : YOKE_OK;
+  if (keyword != KSPACE || !flag) return YOKE_OK;
+  return md_refuse(words, "'kspace yes' is not supported; only pairs within the cutoff count");
 }
 
 static yoke_status create(md_instance *self, md_words *words) {

@@ -4,10 +4,12 @@
 #include <ctype.h>
 #include <stdio.h>
 
+enum { EPAIR, EVDWL, ECOUL };
+
 typedef struct pair_energy {
   char style[256];
   int64_t number;
-  bool of_coulomb; // which no style has
+  int part;
   uint32_t terms;
 } pair_energy;
 
@@ -17,17 +19,15 @@ static yoke_status prepare(md_instance *self) {
 }
 
 static yoke_status create(md_instance *self, md_words *words) {
-  enum { EPAIR, EVDWL, ECOUL };
   pair_energy *compute = self->state;
   const char *style = NULL;
-  int part = EPAIR;
   YOKE_TRY(md_words_text(words, "the pair style", &style));
   snprintf(compute->style, sizeof compute->style, "%s", style);
   if (md_words_left(words) && isdigit((unsigned char)*md_words_peek(words)))
     YOKE_TRY(md_words_integer(words, "the sub-style's number", 1, INT32_MAX, &compute->number));
   if (md_words_left(words))
-    YOKE_TRY(md_words_choice(words, "energy", MD_CHOICES("epair", "evdwl", "ecoul"), &part));
-  compute->of_coulomb = part == ECOUL;
+    YOKE_TRY(
+        md_words_choice(words, "energy", MD_CHOICES("epair", "evdwl", "ecoul"), &compute->part));
   self->results = (md_results){
       .has_scalar = true, .extensive_scalar = true, .unit = md_state_of(self)->units->energy};
   return prepare(self);
@@ -35,8 +35,10 @@ static yoke_status create(md_instance *self, md_words *words) {
 
 static yoke_status scalar(md_instance *self, double *value) {
   const pair_energy *compute = self->state;
-  *value = 0;
-  return compute->of_coulomb ? YOKE_OK : md_pair_energy(self, compute->terms, value);
+  double all = 0, coulomb = 0;
+  YOKE_TRY(md_split_pair_energy(self, compute->terms, &all, &coulomb));
+  *value = compute->part == EPAIR ? all : compute->part == ECOUL ? coulomb : all - coulomb;
+  return YOKE_OK;
 }
 
 const md_style compute_pair = {

@@ -24,6 +24,7 @@ static yoke_status create_all(yoke_stage *stage, bool replicated, const buffer_p
 
 static yoke_status create_totals(md_engine *e) {
   YOKE_TRY(md_total_open(&e->pair_sums, e->stage, e->atoms, YOKE_SUM, MD_PAIR_SUMS));
+  YOKE_TRY(md_total_open(&e->charged_sums, e->stage, e->atoms, YOKE_SUM, MD_CHARGED_SUMS));
   YOKE_TRY(md_total_open(&e->atom_sums, e->stage, e->atoms, YOKE_SUM, MD_ATOM_SUMS));
   YOKE_TRY(md_total_open(&e->group_sums, e->stage, e->atoms, YOKE_SUM, MD_GROUP_SUMS));
   YOKE_TRY(md_total_open(&e->mvv_sum, e->stage, e->atoms, YOKE_SUM, 1));
@@ -67,6 +68,8 @@ yoke_status md_create_buffers(md_engine *e) {
       {&e->lists.of_runs.next_sites, "next sites", ticks, 4, NULL},
       {&e->lists.of_runs.anchors, "anchors", ticks, 4, NULL},
       {&e->lists.of_runs.carried, "carried forces", ticks, 4, NULL},
+      {&e->lists.of_runs.charges, "scaled charges", ticks, 0, NULL},
+      {&e->lists.of_other_precision.charges, "other scaled charges", other_ticks, 0, NULL},
       {&e->lists.of_other_precision.carried, "other carried forces", other_ticks, 4, NULL},
       {&e->lists.of_other_precision.sites, "other sites", other_ticks, 4, NULL},
       {&e->lists.of_other_precision.next_sites, "other next sites", other_ticks, 4, NULL},
@@ -85,6 +88,7 @@ void md_choose_site_buffers(md_engine *engine) {
   lists->next_sites = chosen->next_sites;
   lists->anchors = chosen->anchors;
   lists->carried = chosen->carried;
+  lists->charges = chosen->charges;
 }
 
 yoke_status md_fill_buffer(yoke_buffer *buffer, const void *values, size_t bytes) {

@@ -68,12 +68,14 @@ yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum);
 yoke_status md_engine_sum_group(md_engine *engine, uint32_t group, md_group_sums *sums);
 yoke_status md_engine_atom_totals(md_engine *engine, const md_model *model, md_atom_totals *totals);
 
-// Of the latest sites. Each costs about a step, so ask only when needed.
-yoke_status md_engine_pair_totals(md_engine *engine, double totals[MD_POTENTIAL_COLUMNS]);
+// Of the latest sites. Each costs about a step, so ask only when needed. `coulomb` gets the part
+// of the energy that is between charges.
+yoke_status md_engine_pair_totals(md_engine *engine, double totals[MD_POTENTIAL_COLUMNS],
+                                  double *coulomb);
 yoke_status md_engine_pair_shares(md_engine *engine, bool counts_pairs, yoke_buffer *shares);
 // As md_sum_between, of the pair styles that have their bit in `styles`.
 yoke_status md_engine_sum_between(md_engine *engine, uint32_t styles, uint32_t group,
-                                  uint32_t other, double sums[MD_BETWEEN_COLUMNS]);
+                                  uint32_t other, double sums[MD_BETWEEN_COLUMNS], double *coulomb);
 
 // What <yoke/md/atoms.h> gives to styles.
 const md_atom_buffers *md_engine_show_atoms(md_engine *engine);

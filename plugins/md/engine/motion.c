@@ -34,11 +34,12 @@ static yoke_status launch(md_engine *engine, md_motion *m) {
                                          count),
                       force = rows_if(atoms->force, m->reads_forces, m->writes_forces, count);
   if (finds_forces)
-    return YOKE_LAUNCH(
-        engine->programs.step, "step", YOKE_GRID(count), frame, motion, YOKE_IN(engine->pair_table),
-        YOKE_IN(engine->half_kicks), YOKE_IN(lists->neighbours), YOKE_IN(lists->counts),
-        YOKE_IN(lists->sites), YOKE_IN(lists->anchors), YOKE_IN(atoms->groups), YOKE_IN(atoms->id),
-        position, velocity, force, YOKE_OUT(lists->next_sites), YOKE_INOUT(engine->alarms));
+    return YOKE_LAUNCH(engine->programs.step, "step", YOKE_GRID(count), frame, motion,
+                       YOKE_IN(engine->pair_table), YOKE_IN(engine->half_kicks),
+                       YOKE_IN(lists->neighbours), YOKE_IN(lists->counts), YOKE_IN(lists->sites),
+                       YOKE_IN(lists->anchors), YOKE_IN(atoms->groups), YOKE_IN(atoms->id),
+                       position, velocity, force, YOKE_OUT(lists->next_sites),
+                       YOKE_INOUT(engine->alarms), MD_PAIR_DATA(engine));
   return YOKE_LAUNCH(engine->programs.move, "move", YOKE_GRID(count), frame, motion,
                      YOKE_IN(engine->half_kicks), YOKE_IN(atoms->type), YOKE_IN(lists->anchors),
                      YOKE_IN(atoms->groups), rows_if(lists->carried, carries_forces, false, count),
@@ -163,7 +164,7 @@ yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum) {
       YOKE_IN(engine->masses), YOKE_IN(lists->neighbours), YOKE_IN(lists->counts),
       YOKE_IN(lists->sites), YOKE_IN(atoms->groups), YOKE_IN(atoms->id), YOKE_IN(atoms->velocity),
       rows_if(atoms->force, motion.reads_forces, false, atoms->count), YOKE_OUT(lists->carried),
-      YOKE_INOUT(engine->alarms)));
+      YOKE_INOUT(engine->alarms), MD_PAIR_DATA(engine)));
   engine->pending.forces = MD_FORCES_CARRIED;
   return md_total_read(&engine->mvv_sum, sum);
 }

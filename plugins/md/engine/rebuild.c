@@ -45,6 +45,7 @@ static yoke_status rebuild(md_engine *engine, md_occasion occasion) {
   YOKE_TRY(md_report_incomplete_terms(engine));
   YOKE_TIMED(engine->stage, "lists", md_build_lists(engine));
   YOKE_TRY(md_apply_exclusions(engine));
+  YOKE_TRY(md_load_charges(engine));
   engine->atoms->listed = true;
   return YOKE_OK;
 }

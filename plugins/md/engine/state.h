@@ -11,6 +11,7 @@
 typedef struct md_programs {
   yoke_program *rows, *migrate, *sort, *halo, *lists, *move, *atom_totals; // any run's
   yoke_program *step, *step_and_sum, *pair_totals, *pair_groups; // with the pair style in them
+  yoke_program *charges;
   yoke_program *exclusions;
 } md_programs;
 
@@ -44,13 +45,14 @@ typedef struct md_halo {
 typedef struct md_site_buffers {
   yoke_buffer *sites, *next_sites, *anchors;
   yoke_buffer *carried; // forces, as md_carried
+  yoke_buffer *charges; // as md/charges.c makes them
 } md_site_buffers;
 
 typedef struct md_lists {
   md_site_frame frame; // of the sites
   md_box box;          // at the latest build
   yoke_buffer *published_frame, *neighbours, *counts;
-  yoke_buffer *sites, *next_sites, *anchors, *carried; // one of the two sets that follow
+  yoke_buffer *sites, *next_sites, *anchors, *carried, *charges; // one of the two sets that follow
   md_site_buffers of_runs, of_other_precision;
   int64_t age; // steps since the build
 } md_lists;
@@ -86,7 +88,7 @@ struct md_engine {
   md_halo halo;
   md_lists lists;
   md_resolution resolution;
-  md_total pair_sums, atom_sums, group_sums, mvv_sum, largest_force, extent;
+  md_total pair_sums, charged_sums, atom_sums, group_sums, mvv_sum, largest_force, extent;
   md_atom_buffers shown_atoms;
   md_list_arguments shown_lists;
 };
@@ -101,7 +103,12 @@ yoke_status md_build_guest_program(const md_engine *engine, yoke_stage *stage,
                                    const yoke_program_spec *spec, yoke_program **program);
 
 // pair.c
+#define MD_PAIR_DATA(engine)                                                                       \
+  YOKE_IN((engine)->lists.charges), YOKE_IN((engine)->resolution.specials),                        \
+      YOKE_VALUE(double, (engine)->model->g_ewald)
 yoke_status md_load_pair_table(md_engine *engine);
+// After a rebuild.
+yoke_status md_load_charges(md_engine *engine);
 yoke_status md_build_pair_programs(md_engine *engine, const md_model *model);
 yoke_status md_build_thermostat_program(md_engine *engine, const md_model *model);
 

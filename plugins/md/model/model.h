@@ -19,6 +19,13 @@ typedef struct md_pair {
   const double *values;       // the entries, then the styles' tables
   int64_t value_count;
   double cutoff; // the largest, with the many-body forces
+
+  int coulomb_count; // of the styles that have such a part
+  bool is_long_range;
+  double coulomb_constant; // over the dielectric
+  // Where each type has one charge, an entry holds the product of two and the constant.
+  bool has_charge_column;
+  int charge_column;
 } md_pair;
 
 // Pairs of atoms that the lists leave out.

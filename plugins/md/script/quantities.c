@@ -1,3 +1,4 @@
+#include "bonded/bonded.h"
 #include "script/state.h"
 #include "script/thermo_computes.h"
 #include "system/system.h"
@@ -157,14 +158,18 @@ static yoke_status potential(md_simulation *simulation, const md_words *words, d
   return simulation->rehearsal ? stand_ins(simulation, values) : md_scalar_of(compute, values);
 }
 
-enum { TAIL = MD_POTENTIAL_COLUMNS };
+enum { TAIL = MD_POTENTIAL_COLUMNS, COULOMB, VAN_DER_WAALS };
 
 static yoke_status pairs(md_simulation *simulation, const md_words *words, double *values) {
   md_instance *compute = NULL;
   YOKE_TRY(after_run(simulation, words, MD_THERMO_PE, &compute));
   if (simulation->rehearsal) return stand_ins(simulation, values);
   values[TAIL] = simulation->script->pair.tail.energy / md_box_volume(&simulation->model.box);
-  return md_potential(compute, MD_FROM_PAIRS, values);
+  YOKE_TRY(md_potential(compute, MD_FROM_PAIRS, values));
+  YOKE_TRY(md_bonded_coulomb_energy(simulation, &values[COULOMB]));
+  values[COULOMB] += simulation->script->pair.coulomb_energy;
+  values[VAN_DER_WAALS] = values[MD_POTENTIAL_ENERGY] - values[COULOMB];
+  return YOKE_OK;
 }
 
 // By kind of term, and then their sum.
@@ -252,7 +257,7 @@ const md_quantity md_quantities[] = {
     {"fnorm", "Fnorm", bulk, FNORM, MD_FORCE},
     {"pe", "PotEng", potential, 0, MD_ENERGY},
     {"epair", "E_pair", pairs, MD_POTENTIAL_ENERGY, MD_ENERGY},
-    {"evdwl", "E_vdwl", pairs, MD_POTENTIAL_ENERGY, MD_ENERGY},
+    {"evdwl", "E_vdwl", pairs, VAN_DER_WAALS, MD_ENERGY},
     {"etail", "E_tail", pairs, TAIL, MD_ENERGY},
     {"etotal", "TotEng", total, 0, MD_ENERGY},
     {"econserve", "Econserve", conserved, 0, MD_ENERGY},
@@ -295,7 +300,7 @@ const md_quantity md_quantities[] = {
     {"xlat", "Xlat", lattice, 0, MD_LENGTH},
     {"ylat", "Ylat", lattice, 1, MD_LENGTH},
     {"zlat", "Zlat", lattice, 2, MD_LENGTH},
-    {"ecoul", "E_coul", absent, 0, MD_ENERGY},
+    {"ecoul", "E_coul", pairs, COULOMB, MD_ENERGY},
     {"elong", "E_long", absent, 0, MD_ENERGY},
     {"emol", "E_mol", molecular, MD_TERM_KINDS, MD_ENERGY},
     {"ebond", "E_bond", molecular, MD_BOND, MD_ENERGY},

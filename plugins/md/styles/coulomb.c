@@ -1,5 +1,47 @@
-// What long-range solvers and bonded styles need to know of the pair styles.
+// The pair styles' charges, and what long-range solvers and bonded styles need to know of them.
 #include "styles/field.h"
+
+#include <math.h>
+
+static yoke_status find_type_charges(md_simulation *simulation, double by_type[MD_MAX_TYPES],
+                                     bool *is_by_type) {
+  const md_atoms *atoms = simulation->atoms;
+  const int types = simulation->model.types;
+  const int32_t *type = yoke_buffer_host_rows(atoms->type, YOKE_READ, 0, atoms->count);
+  const double *charge = yoke_buffer_host_rows(atoms->charge, YOKE_READ, 0, atoms->count);
+  if (!type || !charge) return YOKE_FAILED;
+  double most[MD_MAX_TYPES][2]; // of the charge and of its negative
+  for (int t = 0; t < types; t++) most[t][0] = most[t][1] = -INFINITY;
+  for (int64_t k = 0; k < atoms->count; k++) {
+    double *own = most[type[k] - 1];
+    own[0] = fmax(own[0], charge[k]);
+    own[1] = fmax(own[1], -charge[k]);
+  }
+  YOKE_TRY(yoke_comm_reduce(simulation->comm, YOKE_MAXIMUM, YOKE_DOUBLE, most, 2 * (int64_t)types));
+  *is_by_type = true;
+  for (int t = 0; t < types; t++) {
+    by_type[t] = isfinite(most[t][0]) ? most[t][0] : 0;
+    *is_by_type &= most[t][0] <= -most[t][1];
+  }
+  return YOKE_OK;
+}
+
+yoke_status md_prepare_charges(md_simulation *simulation, const md_words *words,
+                               double by_type[MD_MAX_TYPES], bool *is_by_type) {
+  md_model *model = &simulation->model;
+  *is_by_type = false;
+  MD_FOR_TERMS (term, md_field_of(simulation)) {
+    if (!md_term_has_coulomb_part(term)) continue;
+    if (!model->topology.has_charges)
+      return md_refuse(words, "pair style %s needs charges; use atom_style charge or full",
+                       term->instance->style->name);
+    model->pair.coulomb_count++;
+    model->pair.is_long_range |= term->coulomb.is_long_range;
+  }
+  model->pair.coulomb_constant = model->units->coulomb / model->topology.dielectric;
+  if (!model->pair.coulomb_count || simulation->rehearsal) return YOKE_OK;
+  return find_type_charges(simulation, by_type, is_by_type);
+}
 
 yoke_status md_long_range_cutoff(md_instance *self, double *cutoff) {
   md_force_field *field = md_field_of(md_simulation_of(self));

@@ -22,6 +22,12 @@ typedef struct md_term_entry {
   bool applies; // given or mixed, as of the latest md_pair_settle
 } md_term_entry;
 
+// Where a part of a term is in the kernel's table.
+typedef struct md_part_place {
+  int column; // of its squared cutoff, which its coefficients follow
+  int64_t table_at;
+} md_part_place;
+
 // A pair style, or one of a hybrid's.
 typedef struct md_term {
   md_instance *instance;
@@ -34,9 +40,7 @@ typedef struct md_term {
   md_term_entry *entries; // by md_pair_index
   bool *acts;             // what `assign` got
 
-  // Its place in the kernel's table.
-  int column;
-  int64_t table_at;
+  md_part_place place, coulomb_place;
 } md_term;
 
 typedef enum md_combination { MD_PLAIN, MD_HYBRID, MD_OVERLAY } md_combination;
@@ -59,6 +63,10 @@ static inline md_force_field *md_field_of(const md_simulation *simulation) {
 
 static inline bool md_term_is_many_body(const md_term *term) { return term->force.struct_size; }
 
+// A term that is no many-body force has one or both of these.
+static inline bool md_term_has_plain_part(const md_term *term) { return term->pair.name; }
+static inline bool md_term_has_coulomb_part(const md_term *term) { return term->coulomb.name; }
+
 // The same for i, j and j, i.
 static inline int md_pair_index(int i, int j) {
   return i < j ? md_pair_index(j, i) : i * (i - 1) / 2 + j - 1;
@@ -76,6 +84,12 @@ yoke_status md_field_take_term(md_force_field *field, md_words *words, md_term *
 
 // pair_coeff.c
 yoke_status md_command_pair_coeff(md_simulation *simulation, md_words *words);
+
+// coulomb.c
+// Collective. Checks what the Coulomb parts need. `by_type` gets each type's charge, and
+// `is_by_type` whether all atoms have that of their type.
+yoke_status md_prepare_charges(md_simulation *simulation, const md_words *words,
+                               double by_type[MD_MAX_TYPES], bool *is_by_type);
 
 // pair_text.c
 // A line that splits into these words again, for the caller to free; NULL on failure.

@@ -9,10 +9,20 @@ static double mix_distances(md_mixing rule, double a, double b) {
   return pow((pow(a, 6) + pow(b, 6)) / 2, 1.0 / 6);
 }
 
-// What the sixth-power rule multiplies the geometric mean of two energies by.
-static double energy_weight(const md_term *term, const double *a, const double *b) {
-  int k = 0;
+// Equal ones stay so to the bit, which lets the kernel compare with a single cutoff.
+static double mix_cutoffs(const md_term *term, double a, double b) {
+  return a == b ? a : mix_distances(term->modifiers.mixing, a, b);
+}
+
+static int next_distance(const md_term *term, int k) {
   while (k < term->parameter_count && term->pair.parameters[k].mixed_as != MD_MIXED_DISTANCE) k++;
+  return k;
+}
+
+// What the sixth-power rule multiplies the geometric mean of two energies by.
+static double energy_weight(const md_term *term, int energy, const double *a, const double *b) {
+  int k = next_distance(term, energy);
+  if (k == term->parameter_count) k = next_distance(term, 0);
   if (term->modifiers.mixing != MD_MIX_SIXTH_POWER || k == term->parameter_count) return 1;
   const double cube_a = pow(a[k], 3), cube_b = pow(b[k], 3);
   if (cube_a == 0 || cube_b == 0) return 0;
@@ -21,7 +31,7 @@ static double energy_weight(const md_term *term, const double *a, const double *
 
 static double mix_parameter(const md_term *term, int k, const double *a, const double *b) {
   switch (term->pair.parameters[k].mixed_as) {
-  case MD_MIXED_ENERGY: return sqrt(a[k] * b[k]) * energy_weight(term, a, b);
+  case MD_MIXED_ENERGY: return sqrt(a[k] * b[k]) * energy_weight(term, k, a, b);
   case MD_MIXED_DISTANCE: return mix_distances(term->modifiers.mixing, a[k], b[k]);
   case MD_MIXED_GEOMETRIC: return sqrt(a[k] * b[k]);
   case MD_MIXED_ARITHMETIC: return (a[k] + b[k]) / 2;
@@ -42,7 +52,8 @@ static yoke_status mix(const md_term *term, const md_words *words, int i, int j)
                        i, j, term->instance->style->name, i, j);
     entry->values.parameters[k] = mix_parameter(term, k, a->parameters, b->parameters);
   }
-  entry->values.cutoff = mix_distances(term->modifiers.mixing, a->cutoff, b->cutoff);
+  entry->values.cutoff = mix_cutoffs(term, a->cutoff, b->cutoff);
+  entry->values.coulomb_cutoff = mix_cutoffs(term, a->coulomb_cutoff, b->coulomb_cutoff);
   entry->applies = true;
   return YOKE_OK;
 }

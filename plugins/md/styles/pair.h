@@ -7,6 +7,7 @@
 typedef struct md_pair_table {
   struct md_force_field *field; // what pair_style made; NULL for none
   md_tail tail;                 // of the latest run
+  double coulomb_energy;        // the part between charges of the latest md_pair_sum_potential
 
   // What model.pair points to.
   double *values;

@@ -25,11 +25,21 @@ static yoke_status take_ranges(md_words *words, int types, bool two_types, md_ty
   return md_refuse(words, "these ranges hold no pair with I <= J; swap them");
 }
 
+// One cutoff serves both parts, where the Coulomb part has its own for each pair.
+static yoke_status take_cutoffs(const md_term *term, md_words *words, md_pair_values *values) {
+  if (md_term_has_plain_part(term) && md_words_left(words)) {
+    YOKE_TRY(md_words_real(words, "the cutoff", &values->cutoff));
+    if (term->coulomb.has_pair_cutoffs) values->coulomb_cutoff = values->cutoff;
+  }
+  if (!term->coulomb.has_pair_cutoffs || !md_words_left(words)) return YOKE_OK;
+  return md_words_real(words, "the Coulomb cutoff", &values->coulomb_cutoff);
+}
+
 static yoke_status take_parameters(const md_term *term, md_words *words, md_pair_values *values) {
   if (term->pair.take) return term->pair.take(term->instance, words, values);
   for (int k = 0; k < term->parameter_count; k++)
     YOKE_TRY(md_words_real(words, term->pair.parameters[k].name, &values->parameters[k]));
-  return md_words_left(words) ? md_words_real(words, "the cutoff", &values->cutoff) : YOKE_OK;
+  return take_cutoffs(term, words, values);
 }
 
 static yoke_status take_many_body(grant *g, md_words *words) {
@@ -48,8 +58,10 @@ static yoke_status take_values(grant *g, md_words *words) {
   words->services = g->term->instance->services;
   if (md_term_is_many_body(g->term)) return take_many_body(g, words);
   g->values.cutoff = g->term->cutoff;
+  g->values.coulomb_cutoff = g->term->coulomb_cutoff;
   YOKE_TRY(take_parameters(g->term, words, &g->values));
-  return g->values.cutoff < 0 ? md_refuse(words, "the cutoff must not be negative") : YOKE_OK;
+  if (g->values.cutoff >= 0 && g->values.coulomb_cutoff >= 0) return YOKE_OK;
+  return md_refuse(words, "the cutoff must not be negative");
 }
 
 static void give(const grant *g, int pair) {

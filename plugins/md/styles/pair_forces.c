@@ -16,6 +16,8 @@ static uint32_t many_body_terms(const md_force_field *field) {
 yoke_status md_pair_add_forces(md_simulation *simulation) {
   md_force_field *field = md_field_of(simulation);
   md_engine *engine = simulation->engine;
+  if (simulation->model.pair.is_long_range && simulation->model.g_ewald == 0)
+    return md_refuse(field->terms->instance->origin, "a long-range style needs a kspace_style");
   if (many_body_terms(field)) {
     YOKE_TRY(md_engine_settle(engine));
     MD_FOR_TERMS (term, field)
@@ -54,8 +56,12 @@ static yoke_status sum_shares(md_simulation *simulation, uint32_t terms,
 }
 
 yoke_status md_pair_sum_potential(md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
-  if (many_body_terms(md_field_of(simulation))) return sum_shares(simulation, ALL_TERMS, totals);
-  return md_engine_pair_totals(simulation->engine, totals);
+  const bool has_many_body = many_body_terms(md_field_of(simulation));
+  double *coulomb = &simulation->script->pair.coulomb_energy;
+  *coulomb = 0;
+  if (!has_many_body || simulation->model.pair.coulomb_count)
+    YOKE_TRY(md_engine_pair_totals(simulation->engine, totals, coulomb));
+  return has_many_body ? sum_shares(simulation, ALL_TERMS, totals) : YOKE_OK;
 }
 
 void md_pair_add_tail(const md_simulation *simulation, double totals[MD_POTENTIAL_COLUMNS]) {
@@ -98,17 +104,23 @@ yoke_status md_find_pair_style(md_instance *self, const char *name, int number, 
   return md_refuse(self->origin, "pair_style has no%s '%s'", number > 1 ? " further" : "", name);
 }
 
-yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy) {
+yoke_status md_split_pair_energy(md_instance *self, uint32_t terms, double *energy,
+                                 double *coulomb) {
   md_simulation *simulation = md_simulation_of(self);
   const uint32_t many_body = terms & many_body_terms(md_field_of(simulation));
   double of_pairs[MD_BETWEEN_COLUMNS] = {0}, of_many_body[MD_POTENTIAL_COLUMNS] = {0};
   YOKE_TRY(require_forces(self));
+  *coulomb = 0;
   if (terms != many_body)
-    YOKE_TRY(
-        md_engine_sum_between(simulation->engine, terms, MD_GROUP_ALL, MD_GROUP_ALL, of_pairs));
+    YOKE_TRY(md_engine_sum_between(simulation->engine, terms, MD_GROUP_ALL, MD_GROUP_ALL, of_pairs,
+                                   coulomb));
   if (many_body) YOKE_TRY(sum_shares(simulation, many_body, of_many_body));
   *energy = of_pairs[MD_BETWEEN_ENERGY] + of_many_body[MD_POTENTIAL_ENERGY];
   return YOKE_OK;
+}
+
+yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy) {
+  return md_split_pair_energy(self, terms, energy, &(double){0});
 }
 
 yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
@@ -120,5 +132,5 @@ yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
     return md_refuse(self->origin, "a many-body force cannot be split among pairs of atoms");
   if (self->rehearsal) return YOKE_OK;
   YOKE_TRY(require_forces(self));
-  return md_engine_sum_between(simulation->engine, ALL_TERMS, group, other, sums);
+  return md_engine_sum_between(simulation->engine, ALL_TERMS, group, other, sums, &(double){0});
 }

@@ -7,26 +7,39 @@
 
 static int64_t whole_vectors(int64_t count) { return (count + 3) / 4 * 4; }
 
-static const double *table_of(const md_term *term, int64_t *count) {
-  *count = 0;
-  return term->pair.table ? term->pair.table(term->instance, count) : NULL;
+typedef const double *table_maker(const md_instance *self, int64_t *count);
+
+// Gives a part's table its place behind the others, and copies it unless `values` is NULL.
+static void place_table(const md_term *term, table_maker *make, md_part_place *place,
+                        double *values, int64_t *end) {
+  int64_t count = 0;
+  const double *table = make ? make(term->instance, &count) : NULL;
+  place->table_at = count ? *end : 0;
+  if (count && values) memcpy(values + *end, table, count * sizeof *table);
+  *end += whole_vectors(count);
 }
 
-static void lay_out(md_force_field *field, int types, md_pair *pair) {
+// Returns the count of all values.
+static int64_t place_tables(md_force_field *field, const md_model *model, double *values) {
+  int64_t end = (int64_t)model->types * model->types * model->pair.width;
+  MD_FOR_TERMS (term, field) {
+    place_table(term, term->pair.table, &term->place, values, &end);
+    place_table(term, term->coulomb.table, &term->coulomb_place, values, &end);
+  }
+  return end;
+}
+
+static void place_columns(md_force_field *field, md_pair *pair) {
   MD_FOR_TERMS (term, field) {
     if (md_term_is_many_body(term)) continue;
-    term->column = pair->width;
-    pair->width += 1 + term->coefficient_count;
+    term->place.column = pair->width;
+    if (md_term_has_plain_part(term)) pair->width += 1 + term->coefficient_count;
     pair->style_count++;
   }
+  if (pair->has_charge_column) pair->charge_column = pair->width++;
+  MD_FOR_TERMS (term, field)
+    if (md_term_has_coulomb_part(term)) term->coulomb_place.column = pair->width++;
   pair->width = (int)whole_vectors(pair->width);
-  pair->value_count = (int64_t)types * types * pair->width;
-  MD_FOR_TERMS (term, field) {
-    int64_t count = 0;
-    table_of(term, &count);
-    term->table_at = count ? pair->value_count : 0;
-    pair->value_count += whole_vectors(count);
-  }
 }
 
 static bool acts_between(const md_model *model, const md_term *term, int i, int j) {
@@ -59,31 +72,49 @@ static yoke_status fill_entry(md_model *model, const md_words *words, const md_t
   return YOKE_OK;
 }
 
+static void fill_coulomb_cutoff(md_model *model, const md_term *term, int i, int j, double *entry) {
+  if (!md_term_has_coulomb_part(term) || !acts_between(model, term, i, j)) return;
+  const double cutoff = term->entries[md_pair_index(i, j)].values.coulomb_cutoff;
+  model->pair.cutoff = fmax(model->pair.cutoff, cutoff);
+  *entry = cutoff * cutoff;
+}
+
 static yoke_status fill_term(md_model *model, const md_words *words, const md_term *term,
-                             double *values) {
-  int64_t count = 0;
-  const double *table = table_of(term, &count);
-  if (count) memcpy(values + term->table_at, table, count * sizeof *table);
-  double *entry = values + term->column;
+                             double *row) {
   for (int i = 1; i <= model->types; i++)
-    for (int j = 1; j <= model->types; j++, entry += model->pair.width)
-      YOKE_TRY(fill_entry(model, words, term, i, j, entry));
+    for (int j = 1; j <= model->types; j++, row += model->pair.width) {
+      YOKE_TRY(fill_entry(model, words, term, i, j, row + term->place.column));
+      fill_coulomb_cutoff(model, term, i, j, row + term->coulomb_place.column);
+    }
   return YOKE_OK;
+}
+
+static void fill_charge_column(const md_model *model, const double *charges, double *row) {
+  const md_pair *pair = &model->pair;
+  for (int i = 0; i < model->types; i++)
+    for (int j = 0; j < model->types; j++, row += pair->width)
+      row[pair->charge_column] = pair->coulomb_constant * (charges[i] * charges[j]);
 }
 
 static yoke_status make_kernel_table(md_simulation *simulation, const md_words *words) {
   md_pair_table *table = &simulation->script->pair;
   md_model *model = &simulation->model;
-  lay_out(table->field, model->types, &model->pair);
-  if (!model->pair.style_count) return YOKE_OK;
+  md_pair *pair = &model->pair;
+  double charges[MD_MAX_TYPES];
+  YOKE_TRY(md_prepare_charges(simulation, words, charges, &pair->has_charge_column));
+  place_columns(table->field, pair);
+  if (!pair->style_count) return YOKE_OK;
+  pair->value_count = place_tables(table->field, model, NULL);
   free(table->values);
-  table->values = yoke_stage_allocate(simulation->stage, model->pair.value_count, sizeof(double));
+  table->values = yoke_stage_allocate(simulation->stage, pair->value_count, sizeof(double));
   if (!table->values) return YOKE_FAILED;
+  place_tables(table->field, model, table->values);
+  if (pair->has_charge_column) fill_charge_column(model, charges, table->values);
   MD_FOR_TERMS (term, table->field)
     if (!md_term_is_many_body(term)) YOKE_TRY(fill_term(model, words, term, table->values));
   YOKE_TRY(md_write_pair_source(simulation));
-  model->pair.values = table->values;
-  model->pair.sources = table->sources;
+  pair->values = table->values;
+  pair->sources = table->sources;
   return YOKE_OK;
 }
 
@@ -150,6 +181,7 @@ static yoke_status sum_tails(md_simulation *simulation, const md_words *words) {
       return md_refuse(words, "pair style %s has no tail corrections; turn pair_modify tail off",
                        name);
     has_tail = true;
+    if (!md_term_is_many_body(term) && !md_term_has_plain_part(term)) continue;
     if (!term->pair.tail)
       md_warn(simulation, "pair style %s has no tail corrections", name);
     else if (!simulation->rehearsal)

@@ -82,7 +82,11 @@ static bool adopt_pair_form(md_term *term, const md_pair_form *form) {
   if (!copy_form(&term->pair, sizeof term->pair, form)) return false;
   while (own->parameters && own->parameters[term->parameter_count].name) term->parameter_count++;
   term->coefficient_count = own->derive ? own->coefficient_count : term->parameter_count;
-  return own->name && (own->source || own->file) &&
+  const md_coulomb_form *coulomb = &term->coulomb;
+  if (own->coulomb && !(copy_form(&term->coulomb, sizeof *coulomb, own->coulomb) && coulomb->name &&
+                        (coulomb->source || coulomb->file)))
+    return false;
+  return (own->name ? own->source || own->file : own->coulomb != NULL) &&
          term->parameter_count <= MD_MAX_PAIR_PARAMETERS &&
          term->coefficient_count <= MD_MAX_PAIR_COEFFICIENTS;
 }
@@ -90,6 +94,20 @@ static bool adopt_pair_form(md_term *term, const md_pair_form *form) {
 static yoke_status refuse_form(const md_words *words, const md_style *style) {
   return md_refuse(words, "the plugin of '%s' gives it no form that this version of yoke can use",
                    style->name);
+}
+
+static yoke_status take_cutoffs(md_term *term, md_words *words) {
+  const md_coulomb_form *coulomb = term->pair.coulomb;
+  YOKE_TRY(md_words_real(words, "the cutoff", &term->cutoff));
+  if (coulomb) term->coulomb_cutoff = term->cutoff;
+  if (coulomb && !md_term_has_plain_part(term))
+    term->cutoff = 0;
+  else if (coulomb && md_words_left(words))
+    YOKE_TRY(md_words_real(words, "the Coulomb cutoff", &term->coulomb_cutoff));
+  if (coulomb && coulomb->is_long_range && term->coulomb_cutoff <= 0)
+    return md_refuse(words, "the Coulomb cutoff must be positive");
+  if (term->cutoff >= 0 && term->coulomb_cutoff >= 0) return YOKE_OK;
+  return md_refuse(words, "the cutoff must not be negative");
 }
 
 static yoke_status create_term(md_simulation *simulation, md_force_field *field,
@@ -101,17 +119,17 @@ static yoke_status create_term(md_simulation *simulation, md_force_field *field,
                          !term->force.take || !term->force.add_forces || !term->force.add_shares
                    : !copy_form(&term->pair, sizeof term->pair, style->pair))
     return refuse_form(words, style);
-  if (!style->force && !term->pair.has_own_cutoffs) {
-    YOKE_TRY(md_words_real(words, "the cutoff", &term->cutoff));
-    if (term->cutoff < 0) return md_refuse(words, "the cutoff must not be negative");
-  }
+  if (!style->force && !term->pair.has_own_cutoffs) YOKE_TRY(take_cutoffs(term, words));
   char id[32];
   snprintf(id, sizeof id, "pair_style_%d", field->count);
   YOKE_TRY(md_instance_create(simulation, style, id, "all", words, &term->instance));
   if (style->force) return YOKE_OK;
   const md_pair_form *form =
       term->pair.specialise ? term->pair.specialise(term->instance) : style->pair;
-  return adopt_pair_form(term, form) ? YOKE_OK : refuse_form(words, style);
+  if (!adopt_pair_form(term, form)) return refuse_form(words, style);
+  if (term->pair.cutoffs) term->pair.cutoffs(term->instance, &term->cutoff, &term->coulomb_cutoff);
+  if (term->pair.mixes_arithmetically) term->modifiers.mixing = MD_MIX_ARITHMETIC;
+  return YOKE_OK;
 }
 
 static bool names_style(const md_simulation *simulation, const char *word) {
@@ -158,11 +176,14 @@ static void inherit(md_force_field *field, md_force_field *old, int types) {
   if (field->combination != MD_PLAIN || old->combination != MD_PLAIN) return;
   if (style != before->instance->style || md_term_is_many_body(term)) return;
   term->modifiers = before->modifiers;
-  if (term->pair.has_own_cutoffs || term->pair.parameters != before->pair.parameters) return;
+  if (term->pair.has_own_cutoffs && !term->pair.cutoffs) return;
+  if (term->pair.parameters != before->pair.parameters) return;
   term->entries = before->entries;
   before->entries = NULL;
-  for (int k = 0; term->entries && k <= md_pair_index(types, types); k++)
+  for (int k = 0; term->entries && k <= md_pair_index(types, types); k++) {
     term->entries[k].values.cutoff = term->cutoff;
+    term->entries[k].values.coulomb_cutoff = term->coulomb_cutoff;
+  }
 }
 
 static yoke_status pair_style_command(md_simulation *simulation, md_words *words) {
@@ -190,7 +211,7 @@ static yoke_status take_modifier(md_words *words, md_modifiers *modifiers) {
   switch (keyword) {
   case SHIFT: return md_words_flag(words, "shift", &modifiers->shift);
   case TAIL: return md_words_flag(words, "tail", &modifiers->with_tail);
-  // These shape the tables of long-range Coulomb styles, or only tune LAMMPS.
+  // These only tune LAMMPS, whose Coulomb tables approximate what yoke computes.
   case TABLE:
   case TABINNER: return md_words_real(words, keywords[keyword], &(double){0});
   case TRIM: return md_words_flag(words, keywords[keyword], &(bool){false});

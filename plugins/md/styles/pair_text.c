@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-_Static_assert(MD_PAIR_LINE_BYTES > 25 * (MD_MAX_PAIR_PARAMETERS + 3), "a line must fit");
+_Static_assert(MD_PAIR_LINE_BYTES > 25 * (MD_MAX_PAIR_PARAMETERS + 4), "a line must fit");
 
 char *md_join_words(const md_words *words) {
   size_t bytes = 1;
@@ -45,7 +45,9 @@ static void print_values(char *text, const md_term *term, int pair, bool with_cu
   *text = '\0';
   for (int k = 0; k < term->parameter_count; k++)
     text += md_print_exactly(text, values->parameters[k]);
-  if (with_cutoff && !term->pair.has_own_cutoffs) md_print_exactly(text, values->cutoff);
+  if (!with_cutoff || term->pair.has_own_cutoffs) return;
+  if (md_term_has_plain_part(term)) text += md_print_exactly(text, values->cutoff);
+  if (term->coulomb.has_pair_cutoffs) md_print_exactly(text, values->coulomb_cutoff);
 }
 
 void md_pair_write_line(const md_simulation *simulation, int i, int j, bool ij,

@@ -10,7 +10,7 @@ enum { MD_MAX_PAIR_PARAMETERS = 16, MD_MAX_PAIR_COEFFICIENTS = 64 };
 // How an unlike pair that has no pair_coeff gets a parameter from the two like pairs.
 typedef enum md_mixed_as {
   MD_NOT_MIXED,      // it does not: every pair needs its pair_coeff
-  MD_MIXED_ENERGY,   // by `pair_modify mix`, with the style's first MD_MIXED_DISTANCE
+  MD_MIXED_ENERGY,   // by `pair_modify mix`, with the next MD_MIXED_DISTANCE, or else the first
   MD_MIXED_DISTANCE, // by `pair_modify mix`, as cutoffs are
   MD_MIXED_GEOMETRIC,
   MD_MIXED_ARITHMETIC,
@@ -41,7 +41,7 @@ typedef struct md_tail {
 typedef struct md_coulomb_form {
   size_t struct_size;
   const char *name, *source, *file; // as those of md_pair_form
-  // A kspace_style supplies the rest. The functions then apply the special factor themselves.
+  // A kspace_style supplies the rest of 1 / r, for special pairs too. md takes their excess off.
   bool is_long_range;
   // Otherwise pair_style's Coulomb cutoff holds for all pairs, and pair_coeff takes none.
   bool has_pair_cutoffs;
@@ -79,11 +79,12 @@ typedef struct md_pair_form {
   // For a style whose words decide its form: the one to use after `create`, for as long as `self`.
   const struct md_pair_form *(*specialise)(const md_instance *self);
 
-  // With this, pair_style takes a Coulomb cutoff after the other, which is its default. A style that
-  // is nothing but this part has no `name` and one cutoff.
+  // With this, pair_style takes a Coulomb cutoff after the other, which is its default. A style
+  // that is nothing but this part has no `name` and one cutoff.
   const md_coulomb_form *coulomb;
   // For a style with `has_own_cutoffs` and a Coulomb part: the two, once `create` has taken them.
   void (*cutoffs)(const md_instance *self, double *cutoff, double *coulomb_cutoff);
+  bool mixes_arithmetically; // until `pair_modify mix` says otherwise
 } md_pair_form;
 
 // For a long-range solver's `prepare`. The first refuses unless the pair style has a long-range
@@ -102,6 +103,9 @@ MD_API yoke_status md_find_pair_style(md_instance *self, const char *name, int n
                                       uint32_t *terms);
 // Collective. Their energy at the latest forces, without tail corrections.
 MD_API yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy);
+// The same, and the part of it that is between charges.
+MD_API yoke_status md_split_pair_energy(md_instance *self, uint32_t terms, double *energy,
+                                        double *coulomb);
 
 // Collective. The pair force on `group` from `other`, then the energy of the pairs with an atom in
 // each. It refuses many-body forces, and in a rehearsal does no more.
