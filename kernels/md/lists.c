@@ -101,6 +101,34 @@ YOKE_FUNCTION bool is_special(const search *s, int32_t other) {
   return false;
 }
 
+enum { BATCH = 4 };
+
+// Molecular liquids have long rows, and a GPU would branch at every candidate to look for partners.
+// This asks once for a batch. It returns the first candidate that it has left.
+YOKE_FUNCTION int32_t search_batches(const md_site_frame *frame, const md_site *candidates,
+                                     int32_t k, int32_t end, search *s) {
+  for (; k + BATCH <= end; k += BATCH) {
+    md_real r2[BATCH], least = 0;
+    int32_t others[BATCH];
+    YOKE_UNROLL
+    for (int b = 0; b < BATCH; b++) {
+      const md_site other = (candidates + k)[b];
+      others[b] = (int32_t)other.tag;
+      r2[b] = md_length2(md_separation(frame, &s->site, &other));
+      least = b ? yoke_min(least, r2[b]) : r2[b];
+    }
+    if (least <= s->special_radius2) {
+      YOKE_UNROLL
+      for (int b = 0; b < BATCH; b++)
+        if (r2[b] <= s->special_radius2 && (others[b] == s->atom || is_special(s, others[b])))
+          r2[b] = INFINITY;
+    }
+    YOKE_UNROLL
+    for (int b = 0; b < BATCH; b++) yoke_list_add_often(&s->list, r2[b] <= s->radius2, others[b]);
+  }
+  return k;
+}
+
 YOKE_FUNCTION void search_row(const md_site_frame *frame, const md_grid *grid,
                               const int32_t *starts, const md_site *candidates, cell_range range,
                               search *s) {
@@ -113,7 +141,9 @@ YOKE_FUNCTION void search_row(const md_site_frame *frame, const md_grid *grid,
   while (range.first <= range.last) {
     const int32_t shift = range.first < 0 ? count : range.first >= count ? -count : 0;
     const int32_t end_cell = yoke_min(range.last + shift + 1, count), end = starts[end_cell];
-    for (int32_t k = starts[range.first + shift]; k < end; k++) {
+    int32_t k = starts[range.first + shift];
+    if (MD_LEAVES_SPECIALS && YOKE_ON_GPU) k = search_batches(frame, candidates, k, end, s);
+    for (; k < end; k++) {
       const md_site other = candidates[k];
       const md_real r2 = md_length2(md_separation(frame, &s->site, &other));
       if (MD_LEAVES_SPECIALS && r2 <= s->special_radius2 && is_special(s, (int32_t)other.tag))

@@ -55,6 +55,19 @@ YOKE_FUNCTION void yoke_list_add_if(yoke_list_writer *list, bool wanted, int32_t
   list->packs += YOKE_LIST_ITEM_UNIT;
 }
 
+// The same without a branch, for a loop in which some lane nearly always adds.
+YOKE_FUNCTION void yoke_list_add_often(yoke_list_writer *list, bool wanted, int32_t entry) {
+  int32_t *latest = list->latest.entries;
+  YOKE_UNROLL
+  for (int k = 1; k < YOKE_LIST_BATCH; k++) latest[k - 1] = wanted ? latest[k] : latest[k - 1];
+  latest[YOKE_LIST_BATCH - 1] = wanted ? entry : latest[YOKE_LIST_BATCH - 1];
+  list->count += wanted;
+  const bool is_whole = wanted & !(list->count & (YOKE_LIST_BATCH - 1));
+  if (!(is_whole & (list->count <= list->depth))) return;
+  *list->packs = list->latest;
+  list->packs += YOKE_LIST_ITEM_UNIT;
+}
+
 // A list is read once in a kernel, so it should not push the data that it indexes out of the cache.
 YOKE_FUNCTION yoke_list_pack yoke_list_stream(const yoke_list_pack *pack) {
 #ifdef __CUDA_ARCH__
@@ -113,6 +126,8 @@ YOKE_FUNCTION void yoke_list_add_if(yoke_list_writer *list, bool wanted, int32_t
   list->entries[list->count < list->depth ? list->count : 0] = entry;
   list->count += wanted;
 }
+
+#define yoke_list_add_often yoke_list_add_if
 
 YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, int64_t item,
                                               int count) {
