@@ -21,7 +21,7 @@ YOKE_FLAT(find_attribute, (int32_t, kind), (int32_t, axis), (md_prism, box), (co
           (const int32_t *, type), (const double *, mass), (const double *, position),
           (const int32_t *, image), (double *, values)) {
   const int64_t i = yoke_item(0);
-  if (kind == MD_ATTRIBUTE_ID) values[i] = (double)id[i];
+  if (kind == MD_ATTRIBUTE_ID || kind == MD_ATTRIBUTE_MOLECULE) values[i] = (double)id[i];
   if (kind == MD_ATTRIBUTE_TYPE) values[i] = type[i];
   if (kind == MD_ATTRIBUTE_MASS) values[i] = mass[type[i] - 1];
   if (kind == MD_ATTRIBUTE_IMAGE) values[i] = image[3 * i + axis];
@@ -44,6 +44,18 @@ YOKE_TEAM(pick_atom, (int64_t, stretch), (int64_t, count), (int64_t, wanted), (i
   MD_FOR_TEAM_ATOMS (i, stretch, count) {
     if (id[i] != wanted) continue;
     sums[0] += rows[i * width + column];
+    sums[1] += 1;
+  }
+  md_store_sums(sums, 2, &partials[2 * yoke_team(0)]);
+}
+
+// The group's charge, and its atoms.
+YOKE_TEAM(sum_charge, (int64_t, stretch), (int64_t, count), (uint32_t, group),
+          (const uint32_t *, groups), (const double *, charge), (double *, partials)) {
+  double sums[2] = {0, 0};
+  MD_FOR_TEAM_ATOMS (i, stretch, count) {
+    if (!(groups[i] & group)) continue;
+    sums[0] += charge[i];
     sums[1] += 1;
   }
   md_store_sums(sums, 2, &partials[2 * yoke_team(0)]);

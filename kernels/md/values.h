@@ -15,7 +15,9 @@ typedef enum md_attribute_kind {
   MD_ATTRIBUTE_SCALED_UNWRAPPED,
   MD_ATTRIBUTE_IMAGE,
   MD_ATTRIBUTE_VELOCITY,
-  MD_ATTRIBUTE_FORCE
+  MD_ATTRIBUTE_FORCE,
+  MD_ATTRIBUTE_CHARGE,
+  MD_ATTRIBUTE_MOLECULE
 } md_attribute_kind;
 
 // Columns of the sums over a group.

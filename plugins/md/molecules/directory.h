@@ -5,6 +5,8 @@
 
 #include "molecules/pile.h"
 
+enum { MD_MAX_ENTRY_WORDS = 4 };
+
 // Makes a directory of the entries that the ranks have piled up.
 yoke_status md_directory_publish(md_pile *entries);
 

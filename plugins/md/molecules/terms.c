@@ -23,6 +23,16 @@ yoke_status md_new_terms_add(md_pile *terms, int kind, const int64_t *term) {
   return md_pile_add(terms, record);
 }
 
+yoke_status md_terms_look_up(const md_pile *directory, int kind, md_pile *entries) {
+  md_term_rows rows;
+  YOKE_TRY(md_terms_on_host(directory->simulation, kind, YOKE_READ, &rows));
+  MD_EACH_TERM (slot, &rows)
+    for (int k = 1; k < rows.width; k++)
+      YOKE_TRY(
+          md_pile_add(entries, (const int64_t[MD_MAX_ENTRY_WORDS]){md_term_at(&rows, slot)[k]}));
+  return md_directory_answer(directory, entries);
+}
+
 yoke_status md_most_per_atom(md_simulation *simulation, const md_words *words,
                              const int64_t *counts, const char *what, int *most) {
   const md_atoms *atoms = simulation->atoms;

@@ -41,6 +41,9 @@ yoke_status md_new_terms_add(md_pile *terms, int kind, const int64_t *term);
 
 // All that follow are collective.
 
+// Piles up the directory's entry for each atom of each of the rank's terms, in their order.
+yoke_status md_terms_look_up(const md_pile *directory, int kind, md_pile *entries);
+
 // Uses the pile up. Call md_topology_renew after the last kind.
 yoke_status md_terms_attach(md_pile *terms, int kind, const md_words *words);
 // After terms were added, or dropped by zeroing their types: counts them and finds the partners.

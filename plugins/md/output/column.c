@@ -32,7 +32,7 @@ yoke_status md_column_take(md_simulation *simulation, md_words *words, md_dump_c
   if (!md_words_accept(words, "element"))
     YOKE_TRY(md_words_entry(words, "attribute", md_attributes, sizeof *md_attributes, &(int){0}));
   *column = md_column_named(words->words[words->next - 1]);
-  return YOKE_OK;
+  return md_attribute_require(simulation, words, column->attribute);
 }
 
 void md_column_next(md_dump_column *column) {
@@ -59,6 +59,8 @@ double md_column_value(const md_dump_column *column, const md_model *model,
   double vector[3];
   switch (kind) {
   case MD_ATTRIBUTE_ID: return (double)atom->id;
+  case MD_ATTRIBUTE_MOLECULE: return (double)atom->molecule;
+  case MD_ATTRIBUTE_CHARGE: return atom->charge;
   case MD_ATTRIBUTE_TYPE: return atom->type;
   case MD_ATTRIBUTE_MASS: return model->masses[atom->type - 1];
   case MD_ATTRIBUTE_RANK: return atom->rank + axis;

@@ -37,6 +37,8 @@ yoke_status md_snapshot_copy(md_simulation *simulation, md_snapshot *snapshot) {
     md_atom_record *atom = &snapshot->atoms[k];
     *atom = (md_atom_record){
         .id = host.id[k], .row = k, .type = host.type[k], .groups = host.groups[k], .rank = rank};
+    if (host.charge) atom->charge = host.charge[k];
+    if (host.molecule) atom->molecule = host.molecule[k];
     memcpy(atom->position, host.position[k], sizeof atom->position);
     memcpy(atom->velocity, host.velocity[k], sizeof atom->velocity);
     memcpy(atom->force, &force[3 * k], sizeof atom->force);

@@ -6,9 +6,9 @@
 #include "simulation.h"
 
 typedef struct md_atom_record {
-  int64_t id;
+  int64_t id, molecule;
   int64_t row; // of the snapshot's extras
-  double position[3], velocity[3], force[3];
+  double position[3], velocity[3], force[3], charge;
   int32_t type, image[3];
   uint32_t groups;
   int32_t rank; // that owns the atom

@@ -25,7 +25,7 @@ static const char OTHER_LAMMPS_COMMANDS[] =
     " angle_write balance bond_write create_bonds "
     "delete_bonds dihedral_write dynamical_matrix geturl "
     "group2ndx hyper kim kspace_modify kspace_style labelmap mdi "
-    "molecule ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "
+    "ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "
     "restart tad temper third_order write_coeff ";
 
 static bool is_other_lammps_command(const char *name) {

@@ -58,9 +58,9 @@ yoke_status md_creation_allows(md_simulation *simulation, const md_words *words,
 
 static yoke_status take_keyword(md_simulation *simulation, md_words *words, int style,
                                 md_creation *creation) {
-  enum { UNITS, REMAP, VAR, SET, BASIS, RATIO, SUBSET, OVERLAP, MAXTRY };
-  static const char *const keywords[] = {"units", "remap",  "var",     "set",    "basis",
-                                         "ratio", "subset", "overlap", "maxtry", NULL};
+  enum { UNITS, MOL, ROTATE, REMAP, VAR, SET, BASIS, RATIO, SUBSET, OVERLAP, MAXTRY };
+  static const char *const keywords[] = {"units", "mol",   "rotate", "remap",   "var",    "set",
+                                         "basis", "ratio", "subset", "overlap", "maxtry", NULL};
   int keyword, axis;
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword >= OVERLAP && style != RANDOM)
@@ -71,6 +71,8 @@ static yoke_status take_keyword(md_simulation *simulation, md_words *words, int 
     return md_refuse(words, "'%s' needs the style 'box' or 'region'", keywords[keyword]);
   switch (keyword) {
   case UNITS: return md_take_units(words);
+  case MOL: return md_stamp_take_template(simulation, words, &creation->stamp);
+  case ROTATE: return md_stamp_take_rotation(simulation, words, &creation->stamp);
   case REMAP: return md_words_flag(words, "remap", &creation->remap);
   case VAR: return take_variable(simulation, words, MD_VARIABLE_EQUAL, &creation->test);
   case SET:
@@ -84,15 +86,26 @@ static yoke_status take_keyword(md_simulation *simulation, md_words *words, int 
   }
 }
 
+// With the keyword `mol` further on, it is added to the template's types.
+static yoke_status take_type(md_simulation *simulation, md_words *words, md_creation *creation) {
+  for (int k = words->next + 2; k + 2 < words->count; k++)
+    if (!strcmp(words->words[k], "mol") && strcmp(words->words[k - 1], "region") != 0)
+      return md_words_integer(words, "the offset of atom types", -MD_MAX_TYPES, MD_MAX_TYPES,
+                              &creation->stamp.type_offset);
+  return md_take_type(simulation, words, &creation->type);
+}
+
 static yoke_status take_creation(md_simulation *simulation, md_words *words, md_creation *creation,
                                  int *style) {
-  YOKE_TRY(md_take_type(simulation, words, &creation->type));
+  YOKE_TRY(take_type(simulation, words, creation));
   YOKE_TRY(take_style(simulation, words, creation, style));
   const int basis_count = simulation->system->lattice.basis_count;
   if (*style <= REGION && basis_count == 0)
     return md_refuse(words, "there is no lattice to put atoms on; define one with 'lattice'");
   for (int site = 0; site < basis_count; site++) creation->basis_types[site] = creation->type;
   while (md_words_left(words)) YOKE_TRY(take_keyword(simulation, words, *style, creation));
+  if (!creation->type && !creation->stamp.template)
+    return md_refuse(words, "'mol' is taken for the keyword; give that name to nothing else here");
 
   const double *unit = md_unit_lengths(simulation->system, words);
   for (int axis = 0; axis < 3; axis++) creation->position[axis] *= unit[axis];
@@ -117,9 +130,10 @@ static yoke_status create_single(md_simulation *simulation, md_creation *creatio
   const int owner = (int)(simulation->model.atom_count % yoke_comm_size(simulation->comm));
   const bool own = owner == yoke_comm_rank(simulation->comm);
   md_host_atoms atoms;
-  YOKE_TRY(md_population_create(simulation, own, &atoms));
+  const int64_t size = md_stamp_size(&creation->stamp);
+  YOKE_TRY(md_population_create(simulation, own ? size : 0, &atoms));
   if (!own) return YOKE_OK;
-  memcpy(atoms.position[atoms.count - 1], creation->position, sizeof creation->position);
+  md_stamp_place(&creation->stamp, creation->position, &atoms.position[atoms.count - size]);
   atoms.type[atoms.count - 1] = creation->type;
   return YOKE_OK;
 }
@@ -128,6 +142,7 @@ yoke_status md_command_create_atoms(md_simulation *simulation, md_words *words) 
   YOKE_TRY(md_system_require_box(simulation, words));
   const double start = yoke_stage_seconds(simulation->stage);
   const int64_t had = simulation->model.atom_count;
+  const int64_t first = simulation->rehearsal ? 0 : simulation->atoms->count;
   md_creation creation = {.tries = DEFAULT_TRIES};
   int style;
   YOKE_TRY(take_creation(simulation, words, &creation, &style));
@@ -136,6 +151,7 @@ yoke_status md_command_create_atoms(md_simulation *simulation, md_words *words) 
                                                : md_create_on_lattice(simulation, words, &creation);
   free(creation.subset.chosen);
   YOKE_TRY(status);
+  YOKE_TRY(md_stamp_finish(simulation, words, &creation.stamp, first));
   md_log(simulation, "Created %" PRId64 " atoms\n", simulation->model.atom_count - had);
   md_log_box(simulation,
              md_in_lattice_units(words) ? "  using lattice units in " : "  using box units in ");

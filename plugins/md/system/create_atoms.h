@@ -5,9 +5,11 @@
 #include "system/lattice.h"
 #include "system/region.h"
 #include "system/subset.h"
+#include "system/template.h"
 
 typedef struct md_creation {
   int32_t type;
+  md_stamp stamp;
   const md_region *region; // NULL: the whole box
   md_extent extent;        // holds all that is in both the box and the region
 
@@ -36,6 +38,6 @@ yoke_status md_creation_allows(md_simulation *simulation, const md_words *words,
 yoke_status md_create_on_lattice(md_simulation *simulation, const md_words *words,
                                  md_creation *creation);
 yoke_status md_create_at_random(md_simulation *simulation, const md_words *words,
-                                const md_creation *creation);
+                                md_creation *creation);
 
 #endif

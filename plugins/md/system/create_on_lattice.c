@@ -14,7 +14,7 @@ typedef struct site_search {
   md_simulation *simulation;
   const md_words *words;
   const md_lattice *lattice;
-  const md_creation *creation;
+  md_creation *creation;
   md_frame frame;
   md_matrix steps;   // column k leads to the next cell along index k
   md_extent reach;   // holds the origin of every cell that may have a site in the region
@@ -95,7 +95,7 @@ static yoke_status check_size(md_simulation *simulation, const md_words *words,
   double atoms = sites * sample_filling(search);
   const md_subset *subset = &creation->subset;
   if (subset->seed) atoms = subset->by_ratio ? atoms * subset->ratio : (double)subset->size;
-  YOKE_TRY(md_population_admit(simulation, words, atoms));
+  YOKE_TRY(md_population_admit(simulation, words, atoms * (double)md_stamp_size(&creation->stamp)));
 
   bool near = true;
   for (int k = 0; k < 3; k++)
@@ -163,8 +163,10 @@ static yoke_status take_site(site_search *search, const double position[3], int 
   const int64_t index = search->next_tested++;
   if (search->allowed && !(search->allowed[index / 8] >> index % 8 & 1)) return YOKE_OK;
   if (search->places && md_subset_has(&search->creation->subset, search->next_site)) {
-    memcpy(search->atoms.position[search->next_atom], position, sizeof(double[3]));
-    search->atoms.type[search->next_atom++] = search->creation->basis_types[site];
+    md_stamp *stamp = &search->creation->stamp;
+    md_stamp_place(stamp, position, &search->atoms.position[search->next_atom]);
+    search->atoms.type[search->next_atom] = search->creation->basis_types[site];
+    search->next_atom += md_stamp_size(stamp);
   }
   search->next_site++;
   return YOKE_OK;
@@ -193,12 +195,15 @@ static yoke_status fill(site_search *search, md_subset *subset) {
   if (search->creation->test) YOKE_TRY(test_all_sites(search));
   YOKE_TRY(search_own_rows(search));
   const int64_t own_sites = search->next_site;
-  int64_t all_sites, own_atoms = 0;
+  int64_t all_sites, chosen = 0, before, total;
   YOKE_TRY(md_count_across(search->simulation, own_sites, &search->next_site, &all_sites));
   YOKE_TRY(md_subset_draw(subset, search->words, all_sites));
   for (int64_t site = 0; site < own_sites; site++)
-    own_atoms += md_subset_has(subset, search->next_site + site);
+    chosen += md_subset_has(subset, search->next_site + site);
+  YOKE_TRY(md_count_across(search->simulation, chosen, &before, &total));
+  md_stamp_skip(&search->creation->stamp, before);
 
+  const int64_t own_atoms = chosen * md_stamp_size(&search->creation->stamp);
   YOKE_TRY(md_population_create(search->simulation, own_atoms, &search->atoms));
   search->places = true;
   search->next_atom = search->atoms.count - own_atoms;

@@ -2,9 +2,21 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char BLANKS[] = " \t\r\f\v";
+
+yoke_status md_data_open(md_data_file *file, const md_words *words, const char *path) {
+  yoke_stage *stage = file->simulation->stage;
+  file->section = "header";
+  file->command = words->words[0];
+  if (md_lines_open(&file->lines, stage, path) == YOKE_OK) return YOKE_OK;
+  char reason[PATH_MAX + 256];
+  snprintf(reason, sizeof reason, "%s", yoke_stage_error(stage));
+  return md_refuse(words, "%s", reason);
+}
 
 yoke_status md_data_next(md_data_file *file) {
   for (;;) {
@@ -72,4 +84,19 @@ void md_data_tidy(char *text) {
     end += length;
   }
   *end = '\0';
+}
+
+yoke_status md_data_take_section(md_data_file *file, const char *const *names, bool seen[],
+                                 int *section) {
+  if (md_data_is_entry(file))
+    return md_refuse(&file->words, "there are more lines than the header calls for");
+  md_data_tidy(file->text);
+  file->split[0] = file->command;
+  file->split[file->words.count++] = file->text;
+  YOKE_TRY(md_words_choice(&file->words, "section", names, section));
+  file->section = names[*section];
+  file->split[0] = (char *)file->section;
+  if (seen[*section]) return md_refuse(&file->words, "the section comes twice");
+  seen[*section] = true;
+  return YOKE_OK;
 }

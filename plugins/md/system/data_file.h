@@ -25,6 +25,7 @@ typedef struct md_data_terms {
 
 typedef struct md_data_file {
   md_simulation *simulation;
+  char *command; // that reads it
   md_lines lines;
 
   // The line in hand. Blank lines and comments are passed over.
@@ -48,6 +49,8 @@ typedef struct md_data_file {
   md_data_terms terms[MD_TERM_KINDS];
 } md_data_file;
 
+// Close file->lines in any case.
+yoke_status md_data_open(md_data_file *file, const md_words *words, const char *path);
 yoke_status md_data_next(md_data_file *file);
 // Moves to entry `index` of a section that must have `count`.
 yoke_status md_data_next_entry(md_data_file *file, int64_t index, int64_t count);
@@ -57,6 +60,9 @@ int md_data_split(md_data_file *file);
 bool md_data_is_entry(const md_data_file *file);
 // Leaves single spaces between the words of a text, and none around them.
 void md_data_tidy(char *text);
+// Takes the line in hand as one of `names`, and notes it in `seen`.
+yoke_status md_data_take_section(md_data_file *file, const char *const *names, bool seen[],
+                                 int *section);
 
 // Reads from the start of the file up to the name of its first section.
 yoke_status md_data_read_header(md_data_file *file);

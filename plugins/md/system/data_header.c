@@ -139,7 +139,6 @@ static void compare_units(md_data_file *file, const char *title) {
 }
 
 yoke_status md_data_read_header(md_data_file *file) {
-  file->section = "header";
   file->box = (md_box){.low = {-0.5, -0.5, -0.5}, .high = {0.5, 0.5, 0.5}};
   char *title;
   YOKE_TRY(md_lines_next(&file->lines, &title));

@@ -1,3 +1,6 @@
+#include "molecules/marks.h"
+#include "molecules/molecules.h"
+#include "molecules/terms.h"
 #include "system/arguments.h"
 #include "system/measure.h"
 #include "system/order.h"
@@ -148,25 +151,39 @@ static const struct {
 } styles[] = {{"group", by_group},   {"region", by_region},     {"overlap", by_overlap},
               {"random", at_random}, {"variable", by_variable}, {0}};
 
+enum { COMPRESS, BONDS, MOLECULES, FLAG_COUNT };
+
+static yoke_status take_flags(md_simulation *simulation, md_words *words, bool flags[FLAG_COUNT]) {
+  // As in LAMMPS, atoms that may have bonds keep their ids.
+  const bool keep_ids = simulation->model.topology.has_molecules;
+  flags[COMPRESS] = !keep_ids;
+  for (int keyword; md_words_left(words);) {
+    YOKE_TRY(md_words_choice(words, "keyword", MD_CHOICES("compress", "bond", "mol"), &keyword));
+    YOKE_TRY(md_words_flag(words, "the flag", &flags[keyword]));
+  }
+  if (flags[COMPRESS] && keep_ids)
+    md_warn(simulation, "Ignoring 'compress yes' for molecular system");
+  flags[COMPRESS] &= !keep_ids;
+  if (flags[BONDS]) YOKE_TRY(md_require_terms(simulation, words, MD_BOND));
+  return flags[MOLECULES] ? md_require_molecules(simulation, words) : YOKE_OK;
+}
+
 static yoke_status carry_out(md_simulation *simulation, md_words *words, deletion *work) {
-  enum { COMPRESS };
-  int style, keyword;
-  bool compress = true, flag;
+  int style;
+  bool flags[FLAG_COUNT] = {false};
   YOKE_TRY(md_words_entry(words, "style", styles, sizeof *styles, &style));
   YOKE_TRY(styles[style].mark(simulation, words, work));
-  while (md_words_left(words)) {
-    YOKE_TRY(md_words_choice(words, "keyword", MD_CHOICES("compress", "bond", "mol"), &keyword));
-    YOKE_TRY(md_words_flag(words, "the flag", &flag));
-    if (keyword != COMPRESS && flag) return md_refuse(words, "there are no bonds or molecules");
-    if (keyword == COMPRESS) compress = flag;
-  }
+  YOKE_TRY(take_flags(simulation, words, flags));
   if (simulation->rehearsal) return YOKE_OK;
   const int64_t had = simulation->model.atom_count;
-  if (compress) YOKE_TRY(renumber(simulation, work));
+  if (flags[MOLECULES]) YOKE_TRY(md_mark_whole_molecules(simulation, work->doomed));
+  for (int kind = 0; kind < MD_TERM_KINDS && flags[BONDS]; kind++)
+    YOKE_TRY(md_retype_marked_terms(simulation, work->doomed, kind, 1, 0, &(int64_t){0}));
+  if (flags[COMPRESS]) YOKE_TRY(renumber(simulation, work));
   YOKE_TRY(md_population_remove(simulation, work->doomed));
   md_log(simulation, "Deleted %" PRId64 " atoms, new total = %" PRId64 "\n",
          had - simulation->model.atom_count, simulation->model.atom_count);
-  return YOKE_OK;
+  return md_topology_renew(simulation, words);
 }
 
 yoke_status md_command_delete_atoms(md_simulation *simulation, md_words *words) {

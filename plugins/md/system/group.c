@@ -1,3 +1,5 @@
+#include "molecules/marks.h"
+#include "molecules/molecules.h"
 #include "output/output.h"
 #include "script/list.h"
 #include "system/arguments.h"
@@ -61,7 +63,21 @@ typedef struct number_set {
   int single_count, sequence_count;
 } number_set;
 
-enum { REGION, TYPE, ID, SUBTRACT, UNION, INTERSECT, VARIABLE, EMPTY, STATIC, CLEAR, DELETE };
+enum {
+  REGION,
+  TYPE,
+  MOLECULE,
+  ID,
+  SUBTRACT,
+  UNION,
+  INTERSECT,
+  VARIABLE,
+  INCLUDE,
+  EMPTY,
+  STATIC,
+  CLEAR,
+  DELETE
+};
 
 // Which atoms join the group.
 typedef struct group_rule {
@@ -70,6 +86,7 @@ typedef struct group_rule {
   number_set numbers;
   uint32_t first_group, other_groups;
   md_atom_values values;
+  bool *marks; // the atoms of the molecules that the group reaches into
 } group_rule;
 
 static bool set_has(const number_set *set, int64_t number) {
@@ -98,7 +115,7 @@ static yoke_status take_comparison(md_words *words, number_set *set) {
     return YOKE_OK;
   }
   const bool unequal = symbol[0] == '!';
-  if (unequal || symbol[0] == '<') add_range(set, 1, value - 1);
+  if (unequal || symbol[0] == '<') add_range(set, INT64_MIN, value - 1);
   if (unequal || symbol[0] == '>') add_range(set, value + 1, INT64_MAX);
   if (!unequal && symbol[1] == '=') add_range(set, value, value);
   return YOKE_OK;
@@ -148,6 +165,10 @@ static yoke_status take_groups(const md_system *system, md_words *words, group_r
 
 static yoke_status take_rule(md_simulation *simulation, md_words *words, group_rule *rule) {
   const md_system *system = simulation->system;
+  if (rule->style == MOLECULE || rule->style == INCLUDE)
+    YOKE_TRY(md_require_molecules(simulation, words));
+  if (rule->style == INCLUDE)
+    return md_words_choice(words, "word", MD_CHOICES("molecule"), &(int){0});
   if (rule->style == VARIABLE) return md_take_atom_variable(simulation, words, &rule->values);
   if (rule->style == REGION) return md_system_take_region(system, words, &rule->region);
   if (rule->style <= ID) return take_numbers(words, &rule->numbers);
@@ -159,6 +180,8 @@ static bool joins(const group_rule *rule, const md_host_atoms *atoms, int64_t ro
   switch (rule->style) {
   case REGION: return md_region_contains(rule->region, atoms->position[row]);
   case TYPE: return set_has(&rule->numbers, atoms->type[row]);
+  case MOLECULE: return set_has(&rule->numbers, atoms->molecule[row]);
+  case INCLUDE: return rule->marks[row];
   case ID: return set_has(&rule->numbers, atoms->id[row]);
   case SUBTRACT: return groups & rule->first_group && !(groups & rule->other_groups);
   case UNION: return groups & named;
@@ -166,6 +189,14 @@ static bool joins(const group_rule *rule, const md_host_atoms *atoms, int64_t ro
   case VARIABLE: return md_value_of_atom(&rule->values, row) != 0;
   default: return false;
   }
+}
+
+static yoke_status mark_molecules(md_simulation *simulation, const md_host_atoms *atoms,
+                                  uint32_t group, group_rule *rule) {
+  rule->marks = yoke_stage_allocate(simulation->stage, atoms->count, sizeof *rule->marks);
+  if (!rule->marks) return YOKE_FAILED;
+  for (int64_t row = 0; row < atoms->count; row++) rule->marks[row] = atoms->groups[row] & group;
+  return md_mark_whole_molecules(simulation, rule->marks);
 }
 
 static yoke_status fill(md_simulation *simulation, md_words *words, const char *name,
@@ -176,6 +207,7 @@ static yoke_status fill(md_simulation *simulation, md_words *words, const char *
   if (simulation->rehearsal) return YOKE_OK;
   md_host_atoms atoms;
   YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ_WRITE, &atoms));
+  if (rule->style == INCLUDE) YOKE_TRY(mark_molecules(simulation, &atoms, group, rule));
   int64_t members = 0;
   for (int64_t row = 0; row < atoms.count; row++) {
     if (joins(rule, &atoms, row)) atoms.groups[row] |= group;
@@ -206,8 +238,8 @@ static yoke_status clear(md_simulation *simulation, const md_words *words, const
 }
 
 yoke_status md_command_group(md_simulation *simulation, md_words *words) {
-  static const char *const styles[] = {"region", "type",      "id",       "subtract",
-                                       "union",  "intersect", "variable", "empty",
+  static const char *const styles[] = {"region", "type",      "molecule", "id",      "subtract",
+                                       "union",  "intersect", "variable", "include", "empty",
                                        "static", "clear",     "delete",   NULL};
   const char *name;
   group_rule rule = {0};
@@ -218,6 +250,7 @@ yoke_status md_command_group(md_simulation *simulation, md_words *words) {
   if (rule.style >= CLEAR) return clear(simulation, words, name, rule.style == DELETE);
   const yoke_status status = fill(simulation, words, name, &rule);
   free(rule.values.each);
+  free(rule.marks);
   free(rule.numbers.singles);
   free(rule.numbers.sequences);
   return status;

@@ -23,7 +23,20 @@ typedef struct search {
   int64_t *rows; // of each candidate
   visitor *batch;
   const visitor *guest;
+  const int64_t *partners; // may be NULL
 } search;
+
+// Whether special_bonds takes all interaction from the pair.
+static bool is_exempt(const search *work, int64_t row, int64_t id) {
+  const md_topology *topology = &work->simulation->model.topology;
+  for (int k = 0; k < topology->partners_per_atom; k++) {
+    const int64_t word = work->partners[row * topology->partners_per_atom + k];
+    const int level = (int)(word & MD_LEVEL_MASK);
+    if (word >> MD_LEVEL_BITS == id)
+      return topology->lj_factors[level] == 0 && topology->coulomb_factors[level] == 0;
+  }
+  return false;
+}
 
 // LAMMPS goes through the atoms by id, and spares one whose partner it has deleted already, unless
 // it sees that as a periodic image.
@@ -31,6 +44,7 @@ static bool meet(void *context, int64_t spot, bool across) {
   const search *work = context;
   const visitor *guest = work->guest;
   const int64_t row = work->rows[spot];
+  if (is_exempt(work, row, guest->id)) return false;
   if (guest->id > work->atoms.id[row] || (work->mutual ? !guest->may_go : !guest->goes || across))
     work->doomed[row] = true;
   return false;
@@ -85,6 +99,10 @@ yoke_status md_overlap_mark(md_simulation *simulation, double distance, uint32_t
   search work = {.simulation = simulation, .group = group, .others = others};
   work.doomed = doomed;
   YOKE_TRY(md_atoms_on_host(simulation->atoms, YOKE_READ, &work.atoms));
+  yoke_buffer *partners = simulation->atoms->partners;
+  if (partners &&
+      !(work.partners = yoke_buffer_host_rows(partners, YOKE_READ, 0, work.atoms.count)))
+    return YOKE_FAILED;
   work.rows = yoke_stage_allocate(simulation->stage, work.atoms.count, sizeof *work.rows);
   work.batch = yoke_stage_allocate(simulation->stage, BATCH, sizeof *work.batch);
   yoke_status status = work.rows && work.batch ? YOKE_OK : YOKE_FAILED;

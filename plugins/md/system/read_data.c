@@ -194,16 +194,8 @@ static const char *const sections[SECTION_COUNT + 1] = {
     "Dihedral Coeffs", "Improper Coeffs", "Atoms",         "Velocities",  "Bonds",
     "Angles",          "Dihedrals",       "Impropers"};
 
-static yoke_status take_section_name(md_data_file *file, const bool seen[], int *section) {
-  if (md_data_is_entry(file))
-    return md_refuse(&file->words, "there are more lines than the header calls for");
-  md_data_tidy(file->text);
-  file->split[0] = "read_data";
-  file->split[file->words.count++] = file->text;
-  YOKE_TRY(md_words_choice(&file->words, "section", sections, section));
-  file->section = sections[*section];
-  file->split[0] = (char *)file->section;
-  if (seen[*section]) return md_refuse(&file->words, "the section comes twice");
+static yoke_status take_section_name(md_data_file *file, bool seen[], int *section) {
+  YOKE_TRY(md_data_take_section(file, sections, seen, section));
   if (*section > ATOMS && !seen[ATOMS])
     return md_refuse(&file->words, "the Atoms section must come first");
   return YOKE_OK;
@@ -241,7 +233,6 @@ static yoke_status read_sections(md_data_file *file) {
     int section;
     YOKE_TRY(take_section_name(file, seen, &section));
     if (section == ATOMS && skims(file) && only_atoms_are_left(file, seen)) return YOKE_OK;
-    seen[section] = true;
     YOKE_TRY(read_section(file, section));
     YOKE_TRY(md_data_next(file));
   }
@@ -269,11 +260,7 @@ static yoke_status admit_arrivals(md_data_file *file, const md_words *words) {
 static yoke_status read_file(md_data_file *file, const md_words *words, const char *path) {
   md_simulation *simulation = file->simulation;
   md_log(simulation, "Reading data file ...\n");
-  if (md_lines_open(&file->lines, simulation->stage, path) != YOKE_OK) {
-    char reason[PATH_MAX + 256];
-    snprintf(reason, sizeof reason, "%s", yoke_stage_error(simulation->stage));
-    return md_refuse(words, "%s", reason);
-  }
+  YOKE_TRY(md_data_open(file, words, path));
   YOKE_TRY(md_data_read_header(file));
   YOKE_TRY(file->adds ? widen_box(file, words) : adopt_box(file, words));
   for (int kind = 0; kind < MD_TERM_KINDS; kind++) YOKE_TRY(adopt_term_types(file, words, kind));

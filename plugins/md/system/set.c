@@ -1,3 +1,5 @@
+#include "molecules/marks.h"
+#include "molecules/molecules.h"
 #include "system/arguments.h"
 #include "system/order.h"
 #include "system/population.h"
@@ -8,7 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { BY_ID, BY_TYPE, BY_GROUP, BY_REGION };
+enum { BY_ID, BY_TYPE, BY_MOLECULE, BY_GROUP, BY_REGION };
 
 typedef struct selection {
   int style;
@@ -28,13 +30,17 @@ typedef struct setting {
 } setting;
 
 static yoke_status take_selection(md_simulation *simulation, md_words *words, selection *which) {
-  static const char *const styles[] = {"atom", "type", "group", "region", NULL};
+  static const char *const styles[] = {"atom", "type", "mol", "group", "region", NULL};
   YOKE_TRY(md_words_choice(words, "style", styles, &which->style));
   switch (which->style) {
   case BY_ID: return md_words_range(words, "the atom id", MD_MAX_ID, &which->first, &which->last);
   case BY_TYPE:
     return md_words_range(words, "the atom type", simulation->model.types, &which->first,
                           &which->last);
+  case BY_MOLECULE:
+    YOKE_TRY(md_require_molecules(simulation, words));
+    if (md_words_accept(words, "0")) return YOKE_OK;
+    return md_words_range(words, "the molecule id", MD_MAX_ID, &which->first, &which->last);
   case BY_GROUP: return md_system_take_group(simulation->system, words, &which->group);
   default: return md_system_take_region(simulation->system, words, &which->region);
   }
@@ -43,7 +49,9 @@ static yoke_status take_selection(md_simulation *simulation, md_words *words, se
 static bool is_selected(const selection *which, const md_host_atoms *atoms, int64_t row) {
   if (which->style == BY_GROUP) return atoms->groups[row] & which->group;
   if (which->style == BY_REGION) return md_region_contains(which->region, atoms->position[row]);
-  const int64_t number = which->style == BY_ID ? atoms->id[row] : atoms->type[row];
+  const int64_t number = which->style == BY_ID     ? atoms->id[row]
+                         : which->style == BY_TYPE ? atoms->type[row]
+                                                   : atoms->molecule[row];
   return number >= which->first && number <= which->last;
 }
 
@@ -147,6 +155,41 @@ static yoke_status set_image(setting *work, md_words *words, int unused) {
   return YOKE_OK;
 }
 
+static yoke_status set_charge(setting *work, md_words *words, int unused) {
+  (void)unused;
+  YOKE_TRY(md_require_charges(work->simulation, words));
+  YOKE_TRY(take_values(work, words, "the charge"));
+  for (int64_t k = 0; k < work->chosen.count; k++)
+    work->atoms.charge[work->chosen.turns[k].row] = value_of(work, k);
+  return YOKE_OK;
+}
+
+static yoke_status set_molecule(setting *work, md_words *words, int unused) {
+  (void)unused;
+  YOKE_TRY(md_require_molecules(work->simulation, words));
+  YOKE_TRY(take_integers(work, words, "the molecule id", 0, INT32_MAX));
+  for (int64_t k = 0; k < work->chosen.count; k++)
+    work->atoms.molecule[work->chosen.turns[k].row] = (int64_t)value_of(work, k);
+  return YOKE_OK;
+}
+
+// Of the terms whose atoms are all chosen.
+static yoke_status set_term_type(setting *work, md_words *words, int kind) {
+  md_simulation *simulation = work->simulation;
+  int64_t type;
+  YOKE_TRY(md_require_terms(simulation, words, kind));
+  YOKE_TRY(
+      md_words_integer(words, "the type", 1, simulation->model.topology.terms[kind].types, &type));
+  if (simulation->rehearsal) return YOKE_OK;
+  bool *marks = yoke_stage_allocate(simulation->stage, work->atoms.count, sizeof *marks);
+  if (!marks) return YOKE_FAILED;
+  for (int64_t k = 0; k < work->chosen.count; k++) marks[work->chosen.turns[k].row] = true;
+  const yoke_status status =
+      md_retype_marked_terms(simulation, marks, kind, md_term_atoms(kind), type, &work->changed);
+  free(marks);
+  return status;
+}
+
 static const struct {
   const char *name;
   yoke_status (*apply)(setting *work, md_words *words, int variant);
@@ -163,6 +206,12 @@ static const struct {
     {"vy", set_component, 4},
     {"vz", set_component, 5},
     {"image", set_image, 0},
+    {"charge", set_charge, 0},
+    {"mol", set_molecule, 0},
+    {"bond", set_term_type, MD_BOND},
+    {"angle", set_term_type, MD_ANGLE},
+    {"dihedral", set_term_type, MD_DIHEDRAL},
+    {"improper", set_term_type, MD_IMPROPER},
     {0},
 };
 

@@ -10,6 +10,7 @@ struct md_system {
   md_lattice lattice;
   md_region *regions;               // a list, newest first
   char *group_names[MD_MAX_GROUPS]; // by bit; NULL where the bit is free
+  struct md_template *templates;    // likewise a list
   bool improvised;
 };
 

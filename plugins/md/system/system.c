@@ -3,6 +3,7 @@
 #include "system/arguments.h"
 #include "system/region.h"
 #include "system/state.h"
+#include "system/template.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,6 +20,7 @@ yoke_status md_system_create(md_simulation *simulation) {
 void md_system_destroy(md_system *system) {
   if (!system) return;
   md_regions_destroy(system->regions);
+  md_templates_destroy(system->templates);
   for (int k = 0; k < MD_MAX_GROUPS; k++) free(system->group_names[k]);
   free(system);
 }
@@ -211,6 +213,7 @@ const md_command md_system_commands[] = {
     {"group", md_command_group},
     {"lattice", md_command_lattice},
     {"mass", mass},
+    {"molecule", md_command_molecule},
     {"read_data", md_command_read_data},
     {"region", md_command_region},
     {"replicate", md_command_replicate},

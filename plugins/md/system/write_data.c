@@ -2,6 +2,7 @@
 #include "output/text_file.h"
 #include "system/frame.h"
 #include "system/state.h"
+#include "system/write_terms.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -32,8 +33,15 @@ static void print_header(md_text_file *file, const md_model *model) {
   const md_box *box = &model->box;
   md_text_file_print_once(file,
                           "LAMMPS data file via write_data of yoke, timestep = %" PRId64
-                          ", units = %s\n\n%" PRId64 " atoms\n%d atom types\n\n",
+                          ", units = %s\n\n%" PRId64 " atoms\n%d atom types\n",
                           model->step, model->units->name, model->atom_count, model->types);
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) {
+    const md_term_set *terms = &model->topology.terms[kind];
+    if (terms->types)
+      md_text_file_print_once(file, "%" PRId64 " %ss\n%d %s types\n", terms->count,
+                              md_term_name(kind), terms->types, md_term_name(kind));
+  }
+  md_text_file_print_once(file, "\n");
   for (int axis = 0; axis < 3; axis++)
     md_text_file_print_once(file, "%s %s %clo %chi\n", exact(box->low[axis]).text,
                             exact(box->high[axis]).text, "xyz"[axis], "xyz"[axis]);
@@ -58,15 +66,24 @@ static void print_coefficients(md_text_file *file, const md_simulation *simulati
   }
 }
 
-static yoke_status print_atoms(md_text_file *file, const md_snapshot *snapshot) {
+static void print_atom(md_text_file *file, const md_topology *topology,
+                       const md_atom_record *atom) {
+  md_text_file_print(file, "%" PRId64, atom->id);
+  if (topology->has_molecules) md_text_file_print(file, " %" PRId64, atom->molecule);
+  md_text_file_print(file, " %d", atom->type);
+  if (topology->has_charges) md_text_file_print(file, " %s", exact(atom->charge).text);
+  md_text_file_print(file, " %s %s %s %d %d %d\n", exact(atom->position[0]).text,
+                     exact(atom->position[1]).text, exact(atom->position[2]).text, atom->image[0],
+                     atom->image[1], atom->image[2]);
+}
+
+static yoke_status print_atoms(md_text_file *file, const md_topology *topology,
+                               const md_snapshot *snapshot) {
   if (snapshot->total == 0) return YOKE_OK;
   const md_atom_record *end = snapshot->atoms + snapshot->count;
-  md_text_file_print_once(file, "\nAtoms # atomic\n\n");
+  md_text_file_print_once(file, "\nAtoms # %s\n\n", topology->atom_style);
   for (const md_atom_record *atom = snapshot->atoms; atom < end; atom++)
-    md_text_file_print(file, "%" PRId64 " %d %s %s %s %d %d %d\n", atom->id, atom->type,
-                       exact(atom->position[0]).text, exact(atom->position[1]).text,
-                       exact(atom->position[2]).text, atom->image[0], atom->image[1],
-                       atom->image[2]);
+    print_atom(file, topology, atom);
   YOKE_TRY(md_text_file_send(file));
   md_text_file_print_once(file, "\nVelocities\n\n");
   for (const md_atom_record *atom = snapshot->atoms; atom < end; atom++)
@@ -89,7 +106,8 @@ static yoke_status write_file(md_simulation *simulation, const data_request *req
   YOKE_TRY(md_text_file_open(simulation->stage, request->path, false, &file));
   print_header(file, &simulation->model);
   if (request->coefficients) print_coefficients(file, simulation, request->ij);
-  const yoke_status status = print_atoms(file, snapshot);
+  yoke_status status = print_atoms(file, &simulation->model.topology, snapshot);
+  if (status == YOKE_OK) status = md_print_terms(file, simulation);
   if (status == YOKE_OK) return md_text_file_close(file);
   md_text_file_abandon(file);
   return status;

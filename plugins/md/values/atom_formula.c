@@ -1,6 +1,7 @@
 // Atom-style variables, each compiled to a kernel. What is the same for all atoms is evaluated on
 // the host and passed as a term, so one compilation serves a whole run.
 #include "script/list.h"
+#include "values/attribute.h"
 #include "values/function.h"
 
 #include <stdio.h>
@@ -116,13 +117,27 @@ static yoke_status resolve_column(void *context, const yoke_symbol *symbol, cons
   return YOKE_OK;
 }
 
-static void spell_function(evaluation *e, const char *kernel) {
+static void spell_function(evaluation *e, const char *kernel, int number) {
   const int before = (int)strcspn(kernel, "#");
   if (kernel[before])
-    snprintf(e->spelled.text, SPELLING_BYTES, "%.*s%d%s", before, kernel, e->call.symbol->index,
+    snprintf(e->spelled.text, SPELLING_BYTES, "%.*s%d%s", before, kernel, number,
              kernel + before + 1);
   else
     snprintf(e->spelled.text, SPELLING_BYTES, "%s", kernel);
+}
+
+// Charges and molecule ids, which not all atoms have.
+static yoke_status spell_optional(evaluation *e, const char *kernel) {
+  const md_simulation *simulation = e->call.simulation;
+  const md_attribute *attribute = md_attribute_named(e->call.symbol->text);
+  int at = 0;
+  YOKE_TRY(md_attribute_require(simulation, e->call.words, attribute));
+  YOKE_TRY(find_input(e, attribute->name, NULL, &at));
+  if (!simulation->rehearsal)
+    e->inputs[at].buffer = attribute->kind == MD_ATTRIBUTE_CHARGE ? simulation->atoms->charge
+                                                                  : simulation->atoms->molecule;
+  spell_function(e, kernel, at);
+  return YOKE_OK;
 }
 
 static yoke_status spell(evaluation *e) {
@@ -130,7 +145,8 @@ static yoke_status spell(evaluation *e) {
   const md_function *function = md_function_of(symbol);
   if (md_symbol_masks(symbol)) return spell_mask(e);
   if (function && function->kernel && (function->name.kind == YOKE_NAME_CALL || !symbol->count)) {
-    spell_function(e, function->kernel);
+    if (strstr(function->kernel, "input#")) return spell_optional(e, function->kernel);
+    spell_function(e, function->kernel, symbol->index);
     return YOKE_OK;
   }
   md_call call = e->call;
@@ -152,6 +168,11 @@ static yoke_status spell(evaluation *e) {
   return add_term(e, value, &term);
 }
 
+static const char *type_of(const input *array) {
+  if (array->region) return "uint32_t";
+  return strcmp(array->reference, "mol") ? "double" : "int64_t";
+}
+
 static void write_kernel(FILE *file, const evaluation *e, const char *body) {
   fputs("#include \"md/draws.h\"\n#include \"md/values.h\"\n\n"
         "YOKE_FLAT(evaluate, (md_terms, terms), (double *, values), (const int64_t *, id),\n"
@@ -159,7 +180,7 @@ static void write_kernel(FILE *file, const evaluation *e, const char *body) {
         "          (const double *, position), (const double *, velocity), (const double *, force)",
         file);
   for (int k = 0; k < e->input_count; k++)
-    fprintf(file, ", (const %s *, input%d)", e->inputs[k].region ? "uint32_t" : "double", k);
+    fprintf(file, ", (const %s *, input%d)", type_of(&e->inputs[k]), k);
   fprintf(file, ") {\n  const int64_t i = yoke_item(0);\n%s  values[i] = result;\n}\n", body);
 }
 

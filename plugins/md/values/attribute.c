@@ -1,5 +1,6 @@
 #include "values/attribute.h"
 
+#include "molecules/molecules.h"
 #include "values/device.h"
 
 #include <inttypes.h>
@@ -9,6 +10,8 @@
 
 const md_attribute md_attributes[] = {{"id", MD_ATTRIBUTE_ID, 0},
                                       {"type", MD_ATTRIBUTE_TYPE, 0},
+                                      {"mol", MD_ATTRIBUTE_MOLECULE, 0},
+                                      {"q", MD_ATTRIBUTE_CHARGE, 0},
                                       {"mass", MD_ATTRIBUTE_MASS, 0},
                                       {"proc", MD_ATTRIBUTE_RANK, 0},
                                       {"procp1", MD_ATTRIBUTE_RANK, 1},
@@ -27,10 +30,17 @@ const md_attribute *md_attribute_named(const char *name) {
   return attribute->name ? attribute : NULL;
 }
 
+yoke_status md_attribute_require(const md_simulation *simulation, const md_words *words,
+                                 const md_attribute *attribute) {
+  if (attribute->kind == MD_ATTRIBUTE_CHARGE) return md_require_charges(simulation, words);
+  return attribute->kind == MD_ATTRIBUTE_MOLECULE ? md_require_molecules(simulation, words)
+                                                  : YOKE_OK;
+}
+
 bool md_attribute_is_integer(const md_attribute *attribute) {
   const md_attribute_kind kind = attribute->kind;
   return kind == MD_ATTRIBUTE_ID || kind == MD_ATTRIBUTE_TYPE || kind == MD_ATTRIBUTE_RANK ||
-         kind == MD_ATTRIBUTE_IMAGE;
+         kind == MD_ATTRIBUTE_IMAGE || kind == MD_ATTRIBUTE_MOLECULE;
 }
 
 const char *md_attribute_unit(const md_attribute *attribute, const md_units *units) {
@@ -55,7 +65,8 @@ yoke_status md_attribute_column(md_simulation *simulation, const md_words *words
                          : kind == MD_ATTRIBUTE_FORCE    ? atoms->force
                                                          : NULL;
   *column = vectors ? (md_atom_column){vectors, 3, attribute->axis} : (md_atom_column){room, 1, 0};
-  if (vectors) return YOKE_OK;
+  if (kind == MD_ATTRIBUTE_CHARGE) column->buffer = atoms->charge;
+  if (column->buffer != room) return YOKE_OK;
 
   yoke_program *program = md_values_of(simulation)->program;
   YOKE_TRY(yoke_buffer_reset(room, atoms->count));
@@ -63,9 +74,10 @@ yoke_status md_attribute_column(md_simulation *simulation, const md_words *words
     return YOKE_LAUNCH(program, "fill", YOKE_GRID(atoms->count),
                        YOKE_VALUE(double, yoke_comm_rank(simulation->comm) + attribute->axis),
                        YOKE_OUT(room));
+  yoke_buffer *ids = kind == MD_ATTRIBUTE_MOLECULE ? atoms->molecule : atoms->id;
   return YOKE_LAUNCH(program, "find_attribute", YOKE_GRID(atoms->count), YOKE_VALUE(int32_t, kind),
                      YOKE_VALUE(int32_t, attribute->axis),
-                     YOKE_VALUE(md_prism, md_prism_of(&simulation->model.box)), YOKE_IN(atoms->id),
+                     YOKE_VALUE(md_prism, md_prism_of(&simulation->model.box)), YOKE_IN(ids),
                      YOKE_IN(atoms->type), YOKE_IN(atoms->mass), YOKE_IN(atoms->position),
                      YOKE_IN(atoms->image), YOKE_OUT(room));
 }

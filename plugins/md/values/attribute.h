@@ -16,6 +16,9 @@ extern const md_attribute md_attributes[];
 
 // NULL where there is none of that name.
 const md_attribute *md_attribute_named(const char *name);
+// Refuses one that the atom style lacks.
+yoke_status md_attribute_require(const md_simulation *simulation, const md_words *words,
+                                 const md_attribute *attribute);
 bool md_attribute_is_integer(const md_attribute *attribute);
 const char *md_attribute_unit(const md_attribute *attribute, const md_units *units);
 

@@ -21,7 +21,8 @@ typedef struct md_function {
   yoke_status (*evaluate)(const md_call *call, int datum, double *value);
   int datum;
   // What it becomes in an atom-style formula's kernel, where it has no indices. There, # stands
-  // for the symbol's number. If NULL, it is evaluated on the host.
+  // for the symbol's number, and input# for the attribute's own array. If NULL, it is evaluated on
+  // the host.
   const char *kernel;
 } md_function;
 

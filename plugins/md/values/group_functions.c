@@ -1,7 +1,22 @@
 // The functions of a group, or of its part in a region.
+#include "molecules/molecules.h"
 #include "values/function.h"
 
-enum { COUNT, MASS, KINETIC, GYRATION, XCM, VCM, FCM, ANGMOM, TORQUE, OMEGA, INERTIA, BOUND };
+enum {
+  COUNT,
+  MASS,
+  KINETIC,
+  GYRATION,
+  XCM,
+  VCM,
+  FCM,
+  ANGMOM,
+  TORQUE,
+  OMEGA,
+  INERTIA,
+  BOUND,
+  CHARGE
+};
 
 static const char *const AXES[] = {"x", "y", "z", NULL};
 static const char *const COMPONENTS[] = {"xx", "yy", "zz", "xy", "xz", "yz", NULL};
@@ -25,7 +40,23 @@ static const struct measure {
     [OMEGA] = {offsetof(md_measures, angular_velocity), AXES, MD_MEASURE_ROTATION, true},
     [INERTIA] = {offsetof(md_measures, inertia), COMPONENTS, MD_MEASURE_ROTATION, true},
     [BOUND] = {offsetof(md_measures, bounds), FACES, MD_MEASURE_BOUNDS, false},
+    [CHARGE] = {0}, // no part of md_measures
 };
+
+static yoke_status sum_charge(md_simulation *simulation, const md_words *words, uint32_t group,
+                              const md_region *region, double *charge) {
+  const md_values *values = md_values_of(simulation);
+  const md_atom_buffers *atoms = NULL;
+  yoke_buffer *groups = NULL;
+  double sums[2];
+  YOKE_TRY(md_values_atoms(simulation, words, &atoms));
+  YOKE_TRY(md_region_groups(simulation, words, region, &groups));
+  YOKE_TRY(MD_LAUNCH_TOTAL(values->pick, values->program, "sum_charge", YOKE_VALUE(uint32_t, group),
+                           YOKE_IN(groups), YOKE_IN(atoms->charge)));
+  YOKE_TRY(md_total_read(values->pick, sums));
+  *charge = sums[0];
+  return YOKE_OK;
+}
 
 // name(group[,direction][,region])
 static yoke_status measure(const md_call *call, int kind, double *value) {
@@ -41,7 +72,9 @@ static yoke_status measure(const md_call *call, int kind, double *value) {
   YOKE_TRY(md_system_take_group(simulation->system, words, &group));
   if (wanted->parts) YOKE_TRY(md_words_choice(words, "direction", wanted->parts, &part));
   if (md_words_left(words)) YOKE_TRY(md_system_take_region(simulation->system, words, &region));
+  if (kind == CHARGE) YOKE_TRY(md_require_charges(simulation, words));
   if (simulation->rehearsal) return md_stand_in(simulation, value);
+  if (kind == CHARGE) return sum_charge(simulation, words, group, region, value);
   YOKE_TRY(md_measure_members(simulation, words, group, region, wanted->set));
   const char *measures = (const char *)&md_values_of(simulation)->measures;
   memcpy(value, measures + wanted->offset + part * sizeof *value, sizeof *value);
@@ -79,6 +112,7 @@ yoke_status md_call_mask(const md_call *call, uint32_t *group, const md_region *
 const md_function md_group_functions[] = {
     MEASURE("count", COUNT, 1),
     MEASURE("mass", MASS, 1),
+    MEASURE("charge", CHARGE, 1),
     MEASURE("ke", KINETIC, 1),
     MEASURE("gyration", GYRATION, 1),
     MEASURE("xcm", XCM, 2),

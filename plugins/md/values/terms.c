@@ -72,6 +72,7 @@ static yoke_status attribute(const md_call *call, int datum, double *value) {
   int64_t id = 0;
   md_atom_column column;
   YOKE_TRY(read_index(call, 0, &id));
+  YOKE_TRY(md_attribute_require(simulation, call->words, md_attribute_named(name)));
   YOKE_TRY(md_values_prepare(simulation, call->words));
   if (simulation->rehearsal) return md_stand_in(simulation, value);
   YOKE_TRY(md_attribute_column(simulation, call->words, md_attribute_named(name),
@@ -156,6 +157,8 @@ const md_function md_term_functions[] = {
     ATTRIBUTE("id", "(double)id[i]"),
     ATTRIBUTE("type", "type[i]"),
     ATTRIBUTE("mass", "mass[type[i] - 1]"),
+    ATTRIBUTE("q", "input#[i]"),
+    ATTRIBUTE("mol", "(double)input#[i]"),
     ATTRIBUTE("x", "position[3 * i]"),
     ATTRIBUTE("y", "position[3 * i + 1]"),
     ATTRIBUTE("z", "position[3 * i + 2]"),

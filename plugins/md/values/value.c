@@ -59,7 +59,7 @@ static yoke_status take(md_instance *self, md_words *words, const char *what, in
   value->attribute = forms & MD_ATTRIBUTE ? md_attribute_named(word) : NULL;
   if (!value->attribute) return md_words_real(words, what, &value->facts.constant);
   words->next++;
-  return YOKE_OK;
+  return md_attribute_require(md_simulation_of(self), words, value->attribute);
 }
 
 yoke_status md_take_value(md_instance *self, md_words *words, const char *what, int forms,
