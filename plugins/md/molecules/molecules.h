@@ -6,6 +6,8 @@
 
 extern const md_command md_molecule_commands[];
 
+// False if there is no atom style of that name.
+bool md_topology_set_style(md_topology *topology, const char *name);
 // Takes the name of an atom style, and gives the atoms its arrays.
 yoke_status md_take_atom_style(md_simulation *simulation, md_words *words);
 

@@ -17,6 +17,18 @@ static const struct {
     {0},
 };
 
+bool md_topology_set_style(md_topology *topology, const char *name) {
+  int style = 0;
+  while (atom_styles[style].name && strcmp(atom_styles[style].name, name) != 0) style++;
+  if (!atom_styles[style].name) return false;
+  topology->atom_style = atom_styles[style].name;
+  topology->has_charges = atom_styles[style].has_charges;
+  topology->has_molecules = atom_styles[style].term_kinds > 0;
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+    topology->terms[kind].allowed = kind < atom_styles[style].term_kinds;
+  return true;
+}
+
 yoke_status md_take_atom_style(md_simulation *simulation, md_words *words) {
   int style = 0;
   for (char accelerated[32]; atom_styles[style].name; style++) {
@@ -26,11 +38,7 @@ yoke_status md_take_atom_style(md_simulation *simulation, md_words *words) {
   if (!atom_styles[style].name)
     YOKE_TRY(md_words_entry(words, "style", atom_styles, sizeof *atom_styles, &style));
   md_topology *topology = &simulation->model.topology;
-  topology->atom_style = atom_styles[style].name;
-  topology->has_charges = atom_styles[style].has_charges;
-  topology->has_molecules = atom_styles[style].term_kinds > 0;
-  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
-    topology->terms[kind].allowed = kind < atom_styles[style].term_kinds;
+  md_topology_set_style(topology, atom_styles[style].name);
   return simulation->rehearsal ? YOKE_OK : md_atoms_equip(simulation->atoms, topology);
 }
 

@@ -1,3 +1,4 @@
+#include "bonded/bonded.h"
 #include "instances/instances.h"
 #include "output/output.h"
 #include "restart/restart.h"
@@ -70,6 +71,7 @@ yoke_status md_restart_head_take(md_simulation *simulation, md_restart_head **he
   md_restart_head fixed = {.units = model->units,
                            .box = model->box,
                            .types = model->types,
+                           .topology = model->topology,
                            .step = model->step,
                            .time = md_run_time(simulation),
                            .timestep = model->timestep};
@@ -85,6 +87,7 @@ yoke_status md_restart_head_take(md_simulation *simulation, md_restart_head **he
   }
   fputc('\0', stream);
   md_pair_write_commands(simulation, stream);
+  md_bonded_write_commands(simulation, stream);
   fputc('\0', stream);
   write_fixes(simulation, stream);
   fputc('\0', stream);
@@ -106,6 +109,15 @@ static yoke_status name_groups(md_simulation *simulation, char *lines) {
   return YOKE_OK;
 }
 
+static bool sets_style(const char *line) {
+  static const char *const starts[] = {"pair_",           "bond_style ",     "bond_coeff ",
+                                       "angle_style ",    "angle_coeff ",    "dihedral_style ",
+                                       "dihedral_coeff ", "improper_style ", "improper_coeff "};
+  for (int k = 0; k < YOKE_COUNT(starts); k++)
+    if (!strncmp(line, starts[k], strlen(starts[k]))) return true;
+  return false;
+}
+
 // A restart file is data, so it gets to execute nothing else.
 static yoke_status restore_pairs(md_simulation *simulation, const md_words *words, char *lines) {
   md_logs *logs = &simulation->script->logs;
@@ -113,7 +125,7 @@ static yoke_status restore_pairs(md_simulation *simulation, const md_words *word
   logs->echo = MD_ECHO_NONE;
   yoke_status status = YOKE_OK;
   for (const char *line; status == YOKE_OK && (line = strsep(&lines, "\n")) && *line;)
-    status = strncmp(line, "pair_", strlen("pair_")) != 0
+    status = !sets_style(line)
                  ? md_refuse(words, "the file holds '%.60s' among its pair commands", line)
                  : md_script_execute(simulation, words->file, words->line, line);
   logs->echo = echo;
@@ -128,6 +140,15 @@ static md_box restored_box(const md_box *stored) {
   return box;
 }
 
+// As in LAMMPS, the dielectric constant is the script's.
+static yoke_status restore_topology(md_simulation *simulation, const md_topology *stored) {
+  md_topology *topology = &simulation->model.topology;
+  const double dielectric = topology->dielectric;
+  *topology = *stored;
+  topology->dielectric = dielectric;
+  return simulation->rehearsal ? YOKE_OK : md_atoms_equip(simulation->atoms, topology);
+}
+
 yoke_status md_restart_head_apply(md_simulation *simulation, const md_words *words,
                                   const md_restart_head *head) {
   md_model *model = &simulation->model;
@@ -136,6 +157,7 @@ yoke_status md_restart_head_apply(md_simulation *simulation, const md_words *wor
   model->box = restored_box(&head->box);
   model->types = head->types;
   memcpy(model->masses, head->masses, sizeof model->masses);
+  YOKE_TRY(restore_topology(simulation, &head->topology));
   model->step = head->step;
   model->timestep = head->timestep;
   md_run_set_time(simulation, head->time);

@@ -1,4 +1,6 @@
 // Every rank opens the file, and reads an even share of the atoms.
+#include "molecules/molecules.h"
+#include "molecules/terms.h"
 #include "restart/restart.h"
 #include "restart/rows.h"
 #include "script/state.h"
@@ -102,6 +104,33 @@ static yoke_status read_box(const restart_file *file, md_box *box) {
   return YOKE_OK;
 }
 
+static yoke_status read_topology(const restart_file *file, md_topology *topology) {
+  char style[32];
+  double types[MD_TERM_KINDS], per_atom[MD_TERM_KINDS], needs[2];
+  *topology = (md_topology){.atom_style = "atomic", .lj_factors = {1}, .coulomb_factors = {1}};
+  yoke_table_peek(file->table, "atom_style", NULL, style, sizeof style);
+  if (!*style) return YOKE_OK;
+  if (!md_topology_set_style(topology, style)) return damaged(file, "atom_style");
+  YOKE_TRY(read_numbers(file, "special_bonds/lj", MD_LEVELS, topology->lj_factors + 1));
+  YOKE_TRY(read_numbers(file, "special_bonds/coul", MD_LEVELS, topology->coulomb_factors + 1));
+  YOKE_TRY(read_numbers(file, "special_bonds/angle_dihedral", 2, needs));
+  topology->needs_angle = needs[0] != 0;
+  topology->needs_dihedral = needs[1] != 0;
+  YOKE_TRY(read_numbers(file, "term_types", MD_TERM_KINDS, types));
+  YOKE_TRY(read_numbers(file, "terms_per_atom", MD_TERM_KINDS, per_atom));
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) {
+    md_term_set *terms = &topology->terms[kind];
+    if (types[kind] < 0 || types[kind] > terms->allowed * MD_MAX_TERM_TYPES)
+      return damaged(file, "term_types");
+    if (per_atom[kind] < 0 || per_atom[kind] > terms->allowed * MD_MAX_PER_ATOM)
+      return damaged(file, "terms_per_atom");
+    terms->types = (int)types[kind];
+    terms->per_atom = file->simulation->rehearsal ? 0 : (int)per_atom[kind];
+    terms->count = per_atom[kind] > 0; // some, until they are read
+  }
+  return YOKE_OK;
+}
+
 static yoke_status read_head(restart_file *file) {
   YOKE_TRY(read_texts(file));
   md_restart_head *head = file->head;
@@ -122,6 +151,7 @@ static yoke_status read_head(restart_file *file) {
   head->types = (int)types;
   YOKE_TRY(read_numbers(file, "masses", types, head->masses));
   YOKE_TRY(count_rows(file, "atoms/id", &file->atom_count));
+  YOKE_TRY(read_topology(file, &head->topology));
   return read_box(file, &head->box);
 }
 
@@ -186,8 +216,31 @@ static yoke_status read_batch(const restart_file *file, md_span rows, const md_h
   for (int64_t k = 0; k < count; k++) atoms->groups[at + k] = (uint32_t)values[k] | MD_GROUP_ALL;
   YOKE_TRY(read_integers(file, "atoms/image", 3, rows, INT32_MIN, INT32_MAX));
   for (int64_t k = 0; k < 3 * count; k++) atoms->image[at + k / 3][k % 3] = (int32_t)values[k];
+  if (atoms->molecule) {
+    YOKE_TRY(read_integers(file, "atoms/molecule", 0, rows, (double)-MD_MAX_ID, (double)MD_MAX_ID));
+    for (int64_t k = 0; k < count; k++) atoms->molecule[at + k] = (int64_t)values[k];
+  }
+  if (atoms->charge) YOKE_TRY(read_rows(file, "atoms/charge", 0, rows, &atoms->charge[at]));
   YOKE_TRY(read_rows(file, "atoms/position", 3, rows, atoms->position[at]));
   return read_rows(file, "atoms/velocity", 3, rows, atoms->velocity[at]);
+}
+
+static yoke_status read_terms(const restart_file *file, md_span share, int kind) {
+  const char *path = md_restart_term_path(kind);
+  const double *values = *file->batch;
+  md_term_rows terms;
+  YOKE_TRY(md_terms_on_host(file->simulation, kind, YOKE_WRITE, &terms));
+  const int width = terms.per_atom * terms.width;
+  for (md_span rows = {share.first, 0}; width && rows.first < share.end; rows.first = rows.end) {
+    rows.end = rows.first + BATCH / width < share.end ? rows.first + BATCH / width : share.end;
+    YOKE_TRY(read_integers(file, path, width, rows, 0, (double)MD_MAX_ID));
+    int64_t *words = terms.words + (rows.first - share.first) * width;
+    for (int64_t k = 0; k < (rows.end - rows.first) * width; k++) words[k] = (int64_t)values[k];
+  }
+  MD_EACH_TERM (slot, &terms)
+    if (*md_term_at(&terms, slot) > file->head->topology.terms[kind].types)
+      return damaged(file, path);
+  return YOKE_OK;
 }
 
 static yoke_status read_share(restart_file *file, md_span share, const md_host_atoms *atoms) {
@@ -197,6 +250,7 @@ static yoke_status read_share(restart_file *file, md_span share, const md_host_a
     const md_span rows = {first, first + BATCH < share.end ? first + BATCH : share.end};
     YOKE_TRY(read_batch(file, rows, atoms, first - share.first));
   }
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) YOKE_TRY(read_terms(file, share, kind));
   return YOKE_OK;
 }
 
@@ -236,6 +290,7 @@ static yoke_status restore(restart_file *file, const md_words *words) {
   YOKE_TRY(agree(simulation, words, read_share(file, share, &atoms)));
   YOKE_TRY(agree(simulation, words, read_kept_rows(file, share)));
   md_log(simulation, "  %" PRId64 " atoms\n", file->atom_count);
+  YOKE_TRY(md_topology_renew(simulation, words));
   return md_engine_wrap(simulation->engine, &simulation->model);
 }
 

@@ -5,7 +5,8 @@
 #include "script/script.h"
 
 #define MD_RESTART_FORMAT "yoke md restart"
-enum { MD_RESTART_VERSION = 1 };
+// A file has the lowest version that holds its system: 2 added atom styles other than atomic.
+enum { MD_ATOMIC_RESTART_VERSION = 1, MD_RESTART_VERSION = 2 };
 
 // All but the atoms, in one block for free().
 typedef struct md_restart_head {
@@ -13,12 +14,13 @@ typedef struct md_restart_head {
   md_box box;
   int types;
   double masses[MD_MAX_TYPES];
+  md_topology topology;
   int64_t step;
   double time, timestep;
   char texts[]; // one after another, each with its NUL
 } md_restart_head;
 
-// Each is made of lines: the name of each group's bit, the commands that bring back the pair style,
+// Each is made of lines: the name of each group's bit, the commands that bring back the styles,
 // "ID STYLE NUMBER..." for each fix that keeps any, and the datasets of kept rows.
 typedef enum md_restart_text {
   MD_GROUP_LINES,
@@ -32,6 +34,12 @@ static inline const char *md_restart_text_of(const md_restart_head *head, md_res
   const char *text = head->texts;
   for (md_restart_text k = 0; k < which; k++) text += strlen(text) + 1;
   return text;
+}
+
+static inline const char *md_restart_term_path(int kind) {
+  static const char *const paths[MD_TERM_KINDS] = {"atoms/bonds", "atoms/angles", "atoms/dihedrals",
+                                                   "atoms/impropers"};
+  return paths[kind];
 }
 
 yoke_status md_restart_head_take(md_simulation *simulation, md_restart_head **head);

@@ -1,3 +1,4 @@
+#include "molecules/terms.h"
 #include "restart/restart.h"
 #include "restart/rows.h"
 #include "system/system.h"
@@ -20,14 +21,53 @@ static yoke_file_entry of_atoms(const char *path, yoke_type type, int width, con
   return entry;
 }
 
-// Stores the `count` entries, and after them the kept rows.
+// The entries of atom styles other than atomic, with room for what they point to.
+typedef struct molecular_part {
+  yoke_file_entry entries[8 + MD_TERM_KINDS];
+  int count;
+  int32_t types[MD_TERM_KINDS], per_atom[MD_TERM_KINDS], needs[2];
+} molecular_part;
+
+static yoke_status describe_molecules(md_simulation *simulation, const md_host_atoms *atoms,
+                                      molecular_part *part) {
+  const md_topology *topology = &simulation->model.topology;
+  if (!atoms->charge && !atoms->molecule) return YOKE_OK;
+  yoke_file_entry *next = part->entries;
+  part->needs[0] = topology->needs_angle;
+  part->needs[1] = topology->needs_dihedral;
+  *next++ = text_entry("atom_style", topology->atom_style);
+  *next++ = numbers("term_types", YOKE_INT32, part->types, MD_TERM_KINDS, NULL);
+  *next++ = numbers("special_bonds/lj", YOKE_DOUBLE, topology->lj_factors + 1, MD_LEVELS, NULL);
+  *next++ =
+      numbers("special_bonds/coul", YOKE_DOUBLE, topology->coulomb_factors + 1, MD_LEVELS, NULL);
+  *next++ = numbers("special_bonds/angle_dihedral", YOKE_INT32, part->needs, 2, NULL);
+  *next++ = numbers("terms_per_atom", YOKE_INT32, part->per_atom, MD_TERM_KINDS, NULL);
+  if (atoms->charge) *next++ = of_atoms("atoms/charge", YOKE_DOUBLE, 0, atoms->charge, atoms, NULL);
+  if (atoms->molecule)
+    *next++ = of_atoms("atoms/molecule", YOKE_INT64, 0, atoms->molecule, atoms, NULL);
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++) {
+    md_term_rows rows;
+    YOKE_TRY(md_terms_on_host(simulation, kind, YOKE_READ, &rows));
+    part->types[kind] = topology->terms[kind].types;
+    part->per_atom[kind] = rows.per_atom;
+    if (rows.per_atom)
+      *next++ = of_atoms(md_restart_term_path(kind), YOKE_INT64, rows.per_atom * rows.width,
+                         rows.words, atoms, NULL);
+  }
+  part->count = (int)(next - part->entries);
+  return YOKE_OK;
+}
+
+// Stores the `count` entries, and after them those of molecules and the kept rows.
 static yoke_status store(md_simulation *simulation, const char *path,
                          const yoke_file_entry *entries, int count, const md_host_atoms *atoms) {
   yoke_file_entry all[2 * MD_MAX_ARRAYS];
   char(*paths)[MD_KEPT_PATH_BYTES] =
       yoke_stage_allocate(simulation->stage, MD_MAX_ARRAYS, sizeof *paths);
-  yoke_status status = paths ? YOKE_OK : YOKE_FAILED;
+  molecular_part molecules = {0};
+  yoke_status status = paths ? describe_molecules(simulation, atoms, &molecules) : YOKE_FAILED;
   memcpy(all, entries, count * sizeof *all);
+  for (int k = 0; k < molecules.count; k++) all[count++] = molecules.entries[k];
   const md_instance *keeper = NULL;
   for (int k = 0; status == YOKE_OK && (keeper = md_restart_keeper_at(simulation, k)); k++) {
     const int width = (int)yoke_buffer_describe(keeper->kept_rows)->row_shape[0];
@@ -49,7 +89,9 @@ static yoke_status write_file(md_simulation *simulation, const char *path,
       yoke_comm_agree(simulation->comm, md_atoms_on_host(simulation->atoms, YOKE_READ, &atoms)));
   const md_box *box = &head->box;
   const md_units *units = head->units;
-  const int32_t version = MD_RESTART_VERSION, dimension = md_box_dimension(box);
+  const int32_t version =
+      atoms.charge || atoms.molecule ? MD_RESTART_VERSION : MD_ATOMIC_RESTART_VERSION;
+  const int32_t dimension = md_box_dimension(box);
   const double tilts[] = {box->xy, box->xz, box->yz};
   char faces[] = "pp pp pp";
   for (int k = 0; k < 6; k++) faces[k + k / 2] = "pfsm"[box->faces[k / 2][k % 2]];

@@ -1,3 +1,4 @@
+#include "bonded/bonded.h"
 #include "molecules/molecules.h"
 #include "molecules/terms.h"
 #include "system/arguments.h"
@@ -133,16 +134,47 @@ static yoke_status read_masses(md_data_file *file) {
   return YOKE_OK;
 }
 
-// Hands a line to the pair style, with the type offset added to its one or two types.
-static yoke_status apply_coefficients(md_data_file *file, bool ij) {
+// A section of coefficients: of a kind of term, or else of pairs.
+typedef struct coefficients {
+  int kind, type_columns;
+  int64_t lines, types, type_offset;
+  const char *owner, *style;
+} coefficients;
+
+enum { PAIRS = -1 };
+
+static coefficients pair_coefficients(const md_data_file *file, bool ij) {
+  return (coefficients){PAIRS,
+                        1 + ij,
+                        ij ? file->types * (file->types + 1) / 2 : file->types,
+                        file->types,
+                        file->type_offset,
+                        "pair",
+                        md_pair_style_name(file->simulation)};
+}
+
+static coefficients term_coefficients(const md_data_file *file, int kind) {
+  const md_data_terms *terms = &file->terms[kind];
+  return (coefficients){kind,
+                        1,
+                        terms->types,
+                        terms->types,
+                        terms->type_offset,
+                        md_term_name(kind),
+                        md_bonded_style_name(file->simulation, kind)};
+}
+
+// Hands a line to the style, with the type offset added to its one or two types.
+static yoke_status apply_coefficients(md_data_file *file, const coefficients *section) {
   char text[MD_PAIR_LINE_BYTES * 4];
   size_t length = 0;
   if (md_data_split(file) > MD_DATA_MAX_WORDS) return md_refuse(&file->words, "too many values");
-  for (int k = 0; k < 1 + ij; k++) {
+  for (int k = 0; k < section->type_columns; k++) {
     int64_t type;
-    YOKE_TRY(md_words_integer(&file->words, "the atom type", 1, file->types, &type));
+    YOKE_TRY(md_words_integer(&file->words, section->kind == PAIRS ? "the atom type" : "the type",
+                              1, section->types, &type));
     length +=
-        snprintf(text + length, sizeof text - length, "%" PRId64 " ", type + file->type_offset);
+        snprintf(text + length, sizeof text - length, "%" PRId64 " ", type + section->type_offset);
   }
   while (md_words_left(&file->words)) {
     const char *word;
@@ -150,7 +182,11 @@ static yoke_status apply_coefficients(md_data_file *file, bool ij) {
     length += snprintf(text + length, sizeof text - length, "%s ", word);
     if (length >= sizeof text) return md_refuse(&file->words, "the line is too long");
   }
-  return md_pair_read_line(file->simulation, file->words.file, file->words.line, text, ij);
+  const md_words *at = &file->words;
+  if (section->kind == PAIRS)
+    return md_pair_read_line(file->simulation, at->file, at->line, text,
+                             section->type_columns == 2);
+  return md_bonded_read_line(file->simulation, section->kind, at->file, at->line, text);
 }
 
 // A section's comment may name the style that it was written for, perhaps with a suffix.
@@ -166,24 +202,17 @@ static yoke_status skip_entries(md_data_file *file, int64_t count) {
   return YOKE_OK;
 }
 
-static yoke_status read_coefficients(md_data_file *file, bool ij) {
-  const int64_t count = ij ? file->types * (file->types + 1) / 2 : file->types;
-  if (file->skips_coefficients) return skip_entries(file, count);
-  const char *style = md_pair_style_name(file->simulation);
-  if (!style) return md_refuse(&file->words, "put pair_style before read_data, or add 'nocoeff'");
-  compare_styles(file, style);
-  for (int64_t k = 0; k < count; k++) {
-    YOKE_TRY(md_data_next_entry(file, k, count));
-    YOKE_TRY(apply_coefficients(file, ij));
+static yoke_status read_coefficients(md_data_file *file, coefficients section) {
+  if (file->skips_coefficients) return skip_entries(file, section.lines);
+  if (!section.style)
+    return md_refuse(&file->words, "put %s_style before read_data, or add 'nocoeff'",
+                     section.owner);
+  compare_styles(file, section.style);
+  for (int64_t k = 0; k < section.lines; k++) {
+    YOKE_TRY(md_data_next_entry(file, k, section.lines));
+    YOKE_TRY(apply_coefficients(file, &section));
   }
   return YOKE_OK;
-}
-
-static yoke_status read_term_coefficients(md_data_file *file, int kind) {
-  YOKE_TRY(md_require_terms(file->simulation, &file->words, kind));
-  if (file->skips_coefficients) return skip_entries(file, file->terms[kind].types);
-  return md_refuse(&file->words, "put %s_style before read_data, or add 'nocoeff'",
-                   md_term_name(kind));
 }
 
 enum { MASSES, PAIR, PAIR_IJ, TERM_COEFFICIENTS, ATOMS = TERM_COEFFICIENTS + MD_TERM_KINDS };
@@ -213,8 +242,10 @@ static int64_t lines_of(const md_data_file *file, int section) {
 
 static yoke_status read_section(md_data_file *file, int section) {
   if (section == MASSES) return read_masses(file);
-  if (section < TERM_COEFFICIENTS) return read_coefficients(file, section == PAIR_IJ);
-  if (section < ATOMS) return read_term_coefficients(file, section - TERM_COEFFICIENTS);
+  if (section < TERM_COEFFICIENTS)
+    return read_coefficients(file, pair_coefficients(file, section == PAIR_IJ));
+  if (section < ATOMS)
+    return read_coefficients(file, term_coefficients(file, section - TERM_COEFFICIENTS));
   if (skims(file)) return skip_entries(file, lines_of(file, section));
   if (section >= TERMS) return md_data_read_terms(file, section - TERMS);
   if (section == VELOCITIES) return md_data_read_velocities(file);
@@ -224,6 +255,10 @@ static yoke_status read_section(md_data_file *file, int section) {
 
 static bool only_atoms_are_left(const md_data_file *file, const bool seen[]) {
   if (!seen[MASSES] || file->skips_coefficients) return seen[MASSES];
+  for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+    if (file->terms[kind].types && md_bonded_style_name(file->simulation, kind) &&
+        !seen[TERM_COEFFICIENTS + kind])
+      return false;
   return !md_pair_style_name(file->simulation) || seen[PAIR] || seen[PAIR_IJ];
 }
 

@@ -1,9 +1,11 @@
+#include "bonded/bonded.h"
 #include "output/snapshot.h"
 #include "output/text_file.h"
 #include "system/frame.h"
 #include "system/state.h"
 #include "system/write_terms.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +13,7 @@
 
 typedef struct data_request {
   char path[PATH_MAX];
-  bool coefficients;
+  bool coefficients, term_coefficients;
   int ij;
 } data_request;
 
@@ -66,6 +68,19 @@ static void print_coefficients(md_text_file *file, const md_simulation *simulati
   }
 }
 
+static void print_term_coefficients(md_text_file *file, const md_simulation *simulation, int kind) {
+  const int types = simulation->model.topology.terms[kind].types;
+  const char *name = md_term_name(kind);
+  if (!types || !md_bonded_fits_data_files(simulation, kind)) return;
+  md_text_file_print_once(file, "\n%c%s Coeffs # %s\n\n", toupper(*name), name + 1,
+                          md_bonded_style_name(simulation, kind));
+  for (int type = 1; type <= types; type++) {
+    char line[MD_BONDED_LINE_BYTES];
+    md_bonded_write_line(simulation, kind, type, line);
+    md_text_file_print_once(file, "%s\n", line);
+  }
+}
+
 static void print_atom(md_text_file *file, const md_topology *topology,
                        const md_atom_record *atom) {
   md_text_file_print(file, "%" PRId64, atom->id);
@@ -106,6 +121,8 @@ static yoke_status write_file(md_simulation *simulation, const data_request *req
   YOKE_TRY(md_text_file_open(simulation->stage, request->path, false, &file));
   print_header(file, &simulation->model);
   if (request->coefficients) print_coefficients(file, simulation, request->ij);
+  for (int kind = 0; kind < MD_TERM_KINDS && request->term_coefficients; kind++)
+    print_term_coefficients(file, simulation, kind);
   yoke_status status = print_atoms(file, &simulation->model.topology, snapshot);
   if (status == YOKE_OK) status = md_print_terms(file, simulation);
   if (status == YOKE_OK) return md_text_file_close(file);
@@ -123,12 +140,13 @@ static yoke_status take_keyword(md_words *words, data_request *request) {
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
   if (keyword == PAIR) return md_words_choice(words, "pair section", pairs, &request->ij);
   if (keyword == TYPES) return md_words_choice(words, "form of types", type_forms, &form);
-  if (keyword == NOCOEFF) request->coefficients = false;
+  if (keyword == NOCOEFF) request->coefficients = request->term_coefficients = false;
   return YOKE_OK;
 }
 
 yoke_status md_command_write_data(md_simulation *simulation, md_words *words) {
-  data_request request = {.coefficients = md_pair_fits_data_files(simulation)};
+  data_request request = {.coefficients = md_pair_fits_data_files(simulation),
+                          .term_coefficients = true};
   const char *name;
   YOKE_TRY(md_words_text(words, "the file", &name));
   YOKE_TRY(md_script_numbered_path(simulation, words, name, request.path));
