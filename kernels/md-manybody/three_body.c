@@ -1,5 +1,5 @@
 // The kernels of a three-body potential.
-#include <yoke/kernel.h>
+#include "md/fixed.h"
 
 // Each defines add_terms.
 #ifdef STILLINGER_WEBER
@@ -11,34 +11,6 @@
 #ifndef TYPES
 #define TYPES 0 // all types are one element, and all pairs of them act
 #endif
-
-// Fixed point, as fine as the arithmetic before it. Double precision, in which overlapping atoms
-// are minimised, has a second word for what is too large for the first.
-enum { WORDS = MD_DOUBLE ? 2 : 1 };
-#define UNITS_PER_ONE ((md_real)(MD_DOUBLE ? 0x1p44 : 0x1p32))
-#define LARGE_UNIT ((md_real)0x1p12)
-#define LARGEST_ADDEND ((md_real)(MD_DOUBLE ? 0x1p68 : 0x1p28))
-
-typedef struct fixed {
-  int64_t words[WORDS];
-} fixed;
-
-// Zero, with `fits` cleared, for a value that is too large or no number.
-YOKE_FUNCTION fixed fixed_of(md_real value, bool *fits) {
-  fixed x = {{0}};
-  *fits &= yoke_abs(value) < LARGEST_ADDEND;
-  if (!*fits) return x;
-  const md_real large = MD_DOUBLE ? yoke_rint(value / LARGE_UNIT) : 0;
-  x.words[WORDS - 1] = (int64_t)large;
-  x.words[0] = (int64_t)yoke_rint((value - large * LARGE_UNIT) * UNITS_PER_ONE);
-  return x;
-}
-
-YOKE_FUNCTION void add_fixed(fixed *sum, fixed x) {
-  yoke_atomic_add_int64(&sum->words[0], x.words[0]);
-  if (WORDS > 1 && x.words[WORDS - 1])
-    yoke_atomic_add_int64(&sum->words[WORDS - 1], x.words[WORDS - 1]);
-}
 
 // `partners` has, for each ordered pair of types, the second's element or NOT_ACTING, and then each
 // type's own element. Returns false if the atom has too many bonds.
@@ -71,27 +43,28 @@ YOKE_FUNCTION bool find_bonds(const md_site_frame *frame, const md_site *sites, 
 
 // The atom's own force is minus the very integers that its neighbours get, so momentum is exact.
 // Returns false if a sum does not fit.
-YOKE_FUNCTION bool deal_out(const cluster *atom, int32_t i, const int32_t *indices, fixed *sums) {
-  fixed own[SUMS];
+YOKE_FUNCTION bool deal_out(const cluster *atom, int32_t i, const int32_t *indices,
+                            md_fixed *sums) {
+  md_fixed own[SUMS];
   bool fits = true;
   YOKE_UNROLL
-  for (int c = 0; c < SUMS; c++) own[c] = fixed_of(atom->own.sums[c], &fits);
+  for (int c = 0; c < SUMS; c++) own[c] = md_fixed_of(atom->own.sums[c], &fits);
   for (int j = 0; j < atom->count; j++) {
     YOKE_UNROLL
     for (int c = 0; c < SUMS; c++) {
-      const fixed x = fixed_of(atom->accounts[j].sums[c], &fits);
-      add_fixed(sums + (int64_t)indices[j] * SUMS + c, x);
-      for (int w = 0; w < WORDS && !SHARES; w++) own[c].words[w] -= x.words[w];
+      const md_fixed x = md_fixed_of(atom->accounts[j].sums[c], &fits);
+      md_add_fixed(sums + (int64_t)indices[j] * SUMS + c, x);
+      for (int w = 0; w < MD_FIXED_WORDS && !SHARES; w++) own[c].words[w] -= x.words[w];
     }
   }
   YOKE_UNROLL
-  for (int c = 0; c < SUMS; c++) add_fixed(sums + (int64_t)i * SUMS + c, own[c]);
+  for (int c = 0; c < SUMS; c++) md_add_fixed(sums + (int64_t)i * SUMS + c, own[c]);
   return fits;
 }
 
 YOKE_FLAT(scatter, (md_site_frame, frame), (const md_site *, sites), (const int32_t *, neighbours),
           (const int32_t *, neighbour_count), (double, cutoff), (const int32_t *, partners),
-          (const md_real *, parameters), (fixed *, sums), (double *, results)) {
+          (const md_real *, parameters), (md_fixed *, sums), (double *, results)) {
   const int32_t i = (int32_t)yoke_item(0);
   bond bonds[MOST_BONDS];
   account accounts[MOST_BONDS];
@@ -104,8 +77,6 @@ YOKE_FLAT(scatter, (md_site_frame, frame), (const md_site *, sites), (const int3
   if (!deal_out(&atom, i, indices, sums) || !whole) results[(int64_t)i * SUMS] = NAN;
 }
 
-YOKE_FLAT(collect, (const fixed *, sums), (double *, results)) {
-  const int64_t k = yoke_item(0), *words = sums[k].words;
-  results[k] +=
-      (double)words[0] / UNITS_PER_ONE + (WORDS > 1 ? (double)words[WORDS - 1] * LARGE_UNIT : 0);
+YOKE_FLAT(collect, (const md_fixed *, sums), (double *, results)) {
+  results[yoke_item(0)] += md_fixed_value(sums[yoke_item(0)]);
 }

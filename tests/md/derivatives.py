@@ -32,10 +32,11 @@ def data_file(shift=0, strain=0):
     return "\n".join(lines) + "\n"
 
 
-def evaluation(data, commands, boundary, dump):
+def evaluation(data, commands, boundary, dump, atom_style):
     return f"""
 clear
 units metal
+atom_style {atom_style}
 boundary {boundary}
 read_data {data}
 mass * 28
@@ -48,11 +49,20 @@ run 0
 """
 
 
-def assert_derivatives(case, terms, virial=True, boundary="p p p", tolerance=1e-7):
+def assert_derivatives(
+    case,
+    terms,
+    virial=True,
+    boundary="p p p",
+    tolerance=1e-7,
+    system=data_file,
+    atom_style="atomic",
+):
     """Compares with central differences along a random displacement and a random strain.
 
     `terms` maps names to the commands that put a term on the sample, in metal units. A fix needs
     its `fix_modify energy yes`, and `virial yes` unless `virial` is false. All terms share one run.
+    `system` may stand in for `data_file`, with as many atoms in the same box.
     """
     random = np.random.default_rng(7)
     shift, strain = random.uniform(-1, 1, sample()[1].shape), random.uniform(-0.2, 0.2, 6)
@@ -60,10 +70,10 @@ def assert_derivatives(case, terms, virial=True, boundary="p p p", tolerance=1e-
     changes += [(0, STEP * strain), (0, -STEP * strain)] if virial else []
     script = ""
     for k, change in enumerate(changes):
-        (case.folder / f"{k}.data").write_text(data_file(*change))
+        (case.folder / f"{k}.data").write_text(system(*change))
     for index, commands in enumerate(terms.values()):
         for k in range(len(changes)):
-            script += evaluation(f"{k}.data", commands, boundary, f"{index}.{k}.dump")
+            script += evaluation(f"{k}.data", commands, boundary, f"{index}.{k}.dump", atom_style)
     case.write("in.derivatives", script)
     tables = iter(thermo_tables(case.run_input("in.derivatives", "--precision", "double").stdout))
 

@@ -20,6 +20,7 @@ bool md_widen_halo(md_engine *engine) {
   for (int k = 0; k < 6; k++) diagonal2 += edges[k] * edges[k];
   const double reach = md_halo_reach(engine);
   if (!r->incomplete || r->growths == MOST_GROWTHS || reach * reach > diagonal2) return false;
+  if (model->may_lose_terms && engine->reach > 0) return false; // it would stay wide in vain
   // Without a pair style the lists' radius says nothing of the system's scale.
   const double spacing = pow(md_box_volume(&model->box) / (double)model->atom_count,
                              1.0 / md_box_dimension(&model->box));
