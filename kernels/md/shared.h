@@ -48,9 +48,16 @@ typedef struct md_grid {
 } md_grid;
 
 typedef struct md_exclusion_rules {
-  uint32_t groups[32]; // for each group's bit, the groups that it does not see
-  int32_t types;       // along a side of the table of excluded types; 0 where there is none
+  uint32_t groups[32];     // for each group's bit, the groups that it does not see
+  int32_t types;           // along a side of the table of excluded types; 0 where there is none
+  uint32_t within, across; // the groups whose pairs within a molecule, or across two, are excluded
 } md_exclusion_rules;
+
+// The pairs that a sum is of: those with an atom in each group.
+typedef struct md_pair_selection {
+  uint32_t styles, group, other;   // a bit for each
+  bool skips_within, skips_across; // pairs within a molecule, and across two
+} md_pair_selection;
 
 // What kernels report to the host. MD_NONE means that there is nothing to report.
 #define MD_NONE INT64_MAX

@@ -4,6 +4,7 @@
 typedef struct group_group {
   uint32_t other;
   bool counts_pairs;
+  int molecules; // an md_molecule_rule
   double sums[MD_BETWEEN_COLUMNS];
 } group_group;
 
@@ -13,7 +14,9 @@ static yoke_status take_keyword(group_group *compute, md_words *words) {
   int keyword = 0;
   bool flag = false;
   YOKE_TRY(md_words_choice(words, "keyword", keywords, &keyword));
-  if (keyword == MOLECULE) return md_words_choice(words, "molecule", MD_CHOICES("off"), &(int){0});
+  if (keyword == MOLECULE)
+    return md_words_choice(words, "molecule", MD_CHOICES("off", "inter", "intra"),
+                           &compute->molecules);
   YOKE_TRY(md_words_flag(words, keywords[keyword], &flag));
   if (keyword == PAIR) compute->counts_pairs = flag;
   if (keyword != KSPACE || !flag) return YOKE_OK;
@@ -36,7 +39,8 @@ static yoke_status create(md_instance *self, md_words *words) {
 static yoke_status sum(md_instance *self) {
   group_group *compute = self->state;
   if (!compute->counts_pairs) return YOKE_OK;
-  return md_sum_between(self, self->group, compute->other, compute->sums);
+  return md_sum_between_molecules(self, self->group, compute->other, compute->molecules,
+                                  compute->sums);
 }
 
 static yoke_status prepare(md_instance *self) { return self->rehearsal ? sum(self) : YOKE_OK; }

@@ -7,6 +7,7 @@
 #include "model/model.h"
 
 typedef struct md_engine md_engine;
+struct md_pair_selection; // of kernels/md/shared.h
 
 typedef struct md_engine_options {
   bool double_precision; // of the sites that other stages see
@@ -73,9 +74,9 @@ yoke_status md_engine_atom_totals(md_engine *engine, const md_model *model, md_a
 yoke_status md_engine_pair_totals(md_engine *engine, double totals[MD_POTENTIAL_COLUMNS],
                                   double *coulomb);
 yoke_status md_engine_pair_shares(md_engine *engine, bool counts_pairs, yoke_buffer *shares);
-// As md_sum_between, of the pair styles that have their bit in `styles`.
-yoke_status md_engine_sum_between(md_engine *engine, uint32_t styles, uint32_t group,
-                                  uint32_t other, double sums[MD_BETWEEN_COLUMNS], double *coulomb);
+// As md_sum_between.
+yoke_status md_engine_sum_between(md_engine *engine, const struct md_pair_selection *wanted,
+                                  double sums[MD_BETWEEN_COLUMNS], double *coulomb);
 
 // What <yoke/md/atoms.h> gives to styles.
 const md_atom_buffers *md_engine_show_atoms(md_engine *engine);

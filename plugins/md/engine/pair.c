@@ -82,17 +82,19 @@ yoke_status md_engine_pair_shares(md_engine *engine, bool counts_pairs, yoke_buf
                      PAIR_ARGUMENTS(engine), YOKE_OUT(shares));
 }
 
-yoke_status md_engine_sum_between(md_engine *engine, uint32_t styles, uint32_t group,
-                                  uint32_t other, double sums[MD_BETWEEN_COLUMNS],
-                                  double *coulomb) {
+yoke_status md_engine_sum_between(md_engine *engine, const md_pair_selection *wanted,
+                                  double sums[MD_BETWEEN_COLUMNS], double *coulomb) {
   double totals[MD_CHARGED_SUMS] = {0};
   yoke_program **program = &engine->programs.pair_groups;
   if (engine->model->pair.style_count) {
     if (!*program) YOKE_TRY(build(engine, engine->model, "md/pair_groups.c", program));
     YOKE_TRY(md_engine_fill_halo(engine, engine->atoms->groups));
+    if (wanted->skips_within || wanted->skips_across)
+      YOKE_TRY(md_engine_fill_halo(engine, engine->atoms->molecule));
     YOKE_TRY(MD_LAUNCH_TOTAL(&engine->charged_sums, *program, "sum_between", PAIR_ARGUMENTS(engine),
-                             YOKE_IN(engine->atoms->groups), YOKE_VALUE(uint32_t, styles),
-                             YOKE_VALUE(uint32_t, group), YOKE_VALUE(uint32_t, other)));
+                             YOKE_IN(engine->atoms->groups),
+                             YOKE_IN(engine->atoms->public_molecule),
+                             YOKE_VALUE(md_pair_selection, *wanted)));
     YOKE_TRY(md_total_read(&engine->charged_sums, totals));
   }
   for (int axis = 0; axis < 3; axis++) sums[axis] = totals[axis];

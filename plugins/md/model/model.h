@@ -32,6 +32,7 @@ typedef struct md_pair {
 typedef struct md_exclusions {
   const bool *types;              // [type][type]; NULL for none
   uint32_t groups[MD_MAX_GROUPS]; // for each group's bit, the groups that it does not see
+  uint32_t within, across; // the groups whose pairs within a molecule, or across two, are left out
 } md_exclusions;
 
 // When neighbour lists are rebuilt, with the meanings of LAMMPS' neigh_modify.

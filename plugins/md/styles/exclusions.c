@@ -25,16 +25,31 @@ static yoke_status exclude_groups(md_simulation *simulation, md_words *words) {
   return YOKE_OK;
 }
 
+static yoke_status exclude_molecules(md_simulation *simulation, md_words *words, uint32_t *groups) {
+  uint32_t group = 0;
+  if (!simulation->model.topology.has_molecules)
+    return md_refuse(words, "this atom style has no molecule ids");
+  YOKE_TRY(md_system_take_group(simulation->system, words, &group));
+  *groups |= group;
+  return YOKE_OK;
+}
+
 yoke_status md_pair_take_exclusion(md_simulation *simulation, md_words *words) {
-  enum { NONE, TYPE, GROUP };
+  enum { NONE, TYPE, GROUP, WITHIN, ACROSS };
+  md_exclusions *exclusions = &simulation->model.exclusions;
   int kind = 0;
-  YOKE_TRY(md_words_choice(words, "exclusion", MD_CHOICES("none", "type", "group"), &kind));
+  YOKE_TRY(md_words_choice(words, "exclusion",
+                           MD_CHOICES("none", "type", "group", "molecule/intra", "molecule/inter"),
+                           &kind));
   if (kind != NONE) {
     YOKE_TRY(md_system_require_box(simulation, words));
+    if (kind >= WITHIN)
+      return exclude_molecules(simulation, words,
+                               kind == WITHIN ? &exclusions->within : &exclusions->across);
     return kind == TYPE ? exclude_types(simulation, words) : exclude_groups(simulation, words);
   }
   free(simulation->script->pair.excluded_types);
   simulation->script->pair.excluded_types = NULL;
-  simulation->model.exclusions = (md_exclusions){0};
+  *exclusions = (md_exclusions){0};
   return YOKE_OK;
 }

@@ -1,6 +1,7 @@
 // Forces, energies and virials of all terms: the engine's kernels find those of the pair styles,
 // and each many-body force adds its own.
 #include "engine/total.h"
+#include "md/shared.h"
 #include "styles/field.h"
 
 static const uint32_t ALL_TERMS = ~0U;
@@ -111,9 +112,9 @@ yoke_status md_split_pair_energy(md_instance *self, uint32_t terms, double *ener
   double of_pairs[MD_BETWEEN_COLUMNS] = {0}, of_many_body[MD_POTENTIAL_COLUMNS] = {0};
   YOKE_TRY(require_forces(self));
   *coulomb = 0;
+  const md_pair_selection wanted = {.styles = terms, .group = MD_GROUP_ALL, .other = MD_GROUP_ALL};
   if (terms != many_body)
-    YOKE_TRY(md_engine_sum_between(simulation->engine, terms, MD_GROUP_ALL, MD_GROUP_ALL, of_pairs,
-                                   coulomb));
+    YOKE_TRY(md_engine_sum_between(simulation->engine, &wanted, of_pairs, coulomb));
   if (many_body) YOKE_TRY(sum_shares(simulation, many_body, of_many_body));
   *energy = of_pairs[MD_BETWEEN_ENERGY] + of_many_body[MD_POTENTIAL_ENERGY];
   return YOKE_OK;
@@ -125,12 +126,22 @@ yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy) {
 
 yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
                            double sums[MD_BETWEEN_COLUMNS]) {
+  return md_sum_between_molecules(self, group, other, MD_ANY_MOLECULES, sums);
+}
+
+yoke_status md_sum_between_molecules(md_instance *self, uint32_t group, uint32_t other,
+                                     md_molecule_rule rule, double sums[MD_BETWEEN_COLUMNS]) {
   md_simulation *simulation = md_simulation_of(self);
   const md_force_field *field = md_field_of(simulation);
   if (!field) return md_refuse(self->origin, "it needs a pair_style");
   if (many_body_terms(field))
     return md_refuse(self->origin, "a many-body force cannot be split among pairs of atoms");
+  if (rule != MD_ANY_MOLECULES && !simulation->model.topology.has_molecules)
+    return md_refuse(self->origin, "this atom style has no molecule ids");
   if (self->rehearsal) return YOKE_OK;
   YOKE_TRY(require_forces(self));
-  return md_engine_sum_between(simulation->engine, ALL_TERMS, group, other, sums, &(double){0});
+  const md_pair_selection wanted = {ALL_TERMS, group, other,
+                                    .skips_within = rule == MD_ACROSS_MOLECULES,
+                                    .skips_across = rule == MD_WITHIN_MOLECULES};
+  return md_engine_sum_between(simulation->engine, &wanted, sums, &(double){0});
 }

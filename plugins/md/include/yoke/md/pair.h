@@ -112,5 +112,13 @@ MD_API yoke_status md_split_pair_energy(md_instance *self, uint32_t terms, doubl
 enum { MD_BETWEEN_ENERGY = 3, MD_BETWEEN_COLUMNS };
 MD_API yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
                                   double sums[MD_BETWEEN_COLUMNS]);
+// The same, of only the pairs whose molecule ids differ, or agree.
+typedef enum md_molecule_rule {
+  MD_ANY_MOLECULES,
+  MD_ACROSS_MOLECULES,
+  MD_WITHIN_MOLECULES
+} md_molecule_rule;
+MD_API yoke_status md_sum_between_molecules(md_instance *self, uint32_t group, uint32_t other,
+                                            md_molecule_rule rule, double sums[MD_BETWEEN_COLUMNS]);
 
 #endif
