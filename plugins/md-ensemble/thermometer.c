@@ -35,6 +35,8 @@ yoke_status thermometer_start(md_instance *self) {
   thermometer *meter = self->state;
   int64_t atoms = 0;
   YOKE_TRY(md_count_group(self, self->group, &atoms));
+  // As in LAMMPS, the temperature of a region knows nothing of constraints.
+  if (!meter->zone) YOKE_TRY(md_count_constraints(self, self->group, &meter->constraints));
   meter->atoms = (double)atoms;
   meter->counted = true;
   return YOKE_OK;
@@ -42,8 +44,8 @@ yoke_status thermometer_start(md_instance *self) {
 
 double thermometer_extra(md_instance *self) {
   const thermometer *meter = self->state;
-  if (meter->extra_given) return meter->extra;
-  return md_box_dimension(md_state_of(self)->box) - meter->streaming_axes;
+  const double usual = md_box_dimension(md_state_of(self)->box) - meter->streaming_axes;
+  return (meter->extra_given ? meter->extra : usual) + (double)meter->constraints;
 }
 
 yoke_status thermometer_freedom(md_instance *self, double *degrees) {

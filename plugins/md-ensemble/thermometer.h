@@ -20,6 +20,7 @@ typedef struct thermometer {
 
   bool extra_given, dynamic, counted;
   double extra, atoms;
+  int64_t constraints;
   double tensor[COMPONENTS];
 
   yoke_program *program;

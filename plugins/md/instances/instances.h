@@ -39,6 +39,9 @@ yoke_status md_instances_define_compute(md_simulation *simulation, const md_word
                                         const char *const *words);
 // Collective. The sum of the fixes' scalars with this meaning.
 yoke_status md_instances_sum_shares(md_simulation *simulation, md_share share, double *sum);
+// As md_count_constraints.
+yoke_status md_instances_count_constraints(md_simulation *simulation, uint32_t group,
+                                           int64_t *count);
 
 // After a command that may have changed anything: results are to be computed anew.
 void md_instances_forget(md_simulation *simulation);

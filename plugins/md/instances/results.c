@@ -89,3 +89,20 @@ yoke_status md_instances_sum_shares(md_simulation *simulation, md_share share, d
   }
   return YOKE_OK;
 }
+
+yoke_status md_instances_count_constraints(md_simulation *simulation, uint32_t group,
+                                           int64_t *count) {
+  const md_roster *fixes = md_roster_of(simulation, MD_FIX);
+  *count = 0;
+  for (int k = 0; k < fixes->count && !simulation->rehearsal; k++) {
+    md_instance *fix = fixes->items[k];
+    int64_t own = 0;
+    if (fix->style->constraints) YOKE_TRY(fix->style->constraints(fix, group, &own));
+    *count += own;
+  }
+  return YOKE_OK;
+}
+
+yoke_status md_count_constraints(md_instance *self, uint32_t group, int64_t *count) {
+  return md_instances_count_constraints(md_simulation_of(self), group, count);
+}

@@ -43,9 +43,12 @@ static yoke_status measure(md_members *members, const md_words *words, md_instan
   if (bulk.count < 2)
     return md_refuse(words, "a temperature needs at least 2 atoms, and the group has %g",
                      bulk.count);
-  const double freedom = md_box_dimension(&model->box) * (bulk.count - 1);
+  int64_t constraints = 0;
+  YOKE_TRY(md_instances_count_constraints(members->simulation, members->group, &constraints));
+  const double freedom = md_box_dimension(&model->box) * (bulk.count - 1) - (double)constraints;
+  if (freedom <= 0) return md_refuse(words, "constraints leave the group no degree of freedom");
   *temperature = bulk.mvv * (model->units->energy_per_mvv / (freedom * model->units->boltzmann));
-  return YOKE_OK;
+  return constraints ? reopen(members) : YOKE_OK;
 }
 
 yoke_status md_warmth_rescale(md_members *members, const md_words *words, md_instance *compute,

@@ -53,6 +53,8 @@ static inline double md_ramp(const md_state *state) {
 MD_API yoke_status md_take_group(md_instance *self, md_words *words, uint32_t *group);
 // Collective.
 MD_API yoke_status md_count_group(md_instance *self, uint32_t group, int64_t *count);
+// Collective. The degrees of freedom that all fixes together take from a group.
+MD_API yoke_status md_count_constraints(md_instance *self, uint32_t group, int64_t *count);
 
 // One line for the screen and the log, and one "WARNING: ..." for stderr and the log.
 MD_API void md_print(md_instance *self, const char *line);

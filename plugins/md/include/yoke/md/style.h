@@ -134,6 +134,8 @@ struct md_style {
   // anyway, at rebuilds and before output, and must not ask for the atoms.
   md_hook *heed;
   const struct md_bonded_form *bonded; // of MD_BOND_STYLE and its like
+  // Of a fix: the degrees of freedom that it takes from a group. It may come before `prepare`.
+  yoke_status (*constraints)(md_instance *self, uint32_t group, int64_t *count);
 };
 
 #define MD_STYLE_HEAD .struct_size = sizeof(md_style), .services_size = sizeof(md_services)
