@@ -1,8 +1,8 @@
 yoke_add_core_part(backend SOURCES load.c)
 
 # What several back ends use. Each takes only the files that it calls.
-add_library(yoke_backend_common STATIC signature.c host/blas.c host/compile.c host/module.c
-                                       host/process.c)
+add_library(yoke_backend_common STATIC signature.c host/blas.c host/compile.c host/fft.c
+                                       host/module.c host/process.c)
 target_include_directories(yoke_backend_common PUBLIC "${YOKE_KERNEL_DIR}")
 target_link_libraries(yoke_backend_common PUBLIC yoke_core_headers ${CMAKE_DL_LIBS}
                       PRIVATE PkgConfig::XXHASH)

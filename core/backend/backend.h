@@ -78,6 +78,30 @@ typedef struct yoke_gemm {
   void *c;
 } yoke_gemm;
 
+// The shape of a Fourier transform, as <yoke/fft.h> describes it, with the defaults filled in.
+typedef struct yoke_transform {
+  yoke_type type;
+  bool real;
+  int dimensions;
+  int64_t size[3], batch;
+} yoke_transform;
+
+// Of one array of the batch.
+static inline int64_t yoke_transform_points(const yoke_transform *shape, bool of_spectrum) {
+  int64_t points = shape->real && of_spectrum ? shape->size[0] / 2 + 1 : shape->size[0];
+  for (int axis = 1; axis < shape->dimensions; axis++) points *= shape->size[axis];
+  return points;
+}
+
+typedef struct yoke_plan yoke_plan;
+
+typedef struct yoke_transform_call {
+  yoke_plan *plan;
+  bool backward;
+  void *from, *to, *workspace;
+  size_t from_bytes, to_bytes;
+} yoke_transform_call;
+
 struct yoke_backend {
   uint32_t abi;
   const char *name;
@@ -146,6 +170,13 @@ struct yoke_backend {
   // `launch` has had with as much shared memory. NULL where threads have to take turns.
   yoke_status (*launch_beside)(const yoke_device *device, yoke_error *error, yoke_queue *queue,
                                const yoke_launch *launch);
+
+  // Loads the FFT library on first use. The caller has waited for the work of a plan that it
+  // destroys.
+  yoke_status (*plan_create)(yoke_device *device, const yoke_transform *transform, yoke_plan **plan,
+                             size_t *workspace_bytes);
+  void (*plan_destroy)(yoke_device *device, yoke_plan *plan);
+  yoke_status (*transform)(yoke_device *device, yoke_queue *queue, const yoke_transform_call *call);
 };
 
 // Loads `directory`/NAME.so for the life of the process.

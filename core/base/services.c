@@ -7,6 +7,7 @@
                  #type " must end with " #member ", without padding")
 ENDS_WITH(yoke_buffer_spec, rows);
 ENDS_WITH(yoke_dataset_spec, frame_rows);
+ENDS_WITH(yoke_fft_spec, batch);
 ENDS_WITH(yoke_formula_spec, names);
 ENDS_WITH(yoke_function, optional_count);
 ENDS_WITH(yoke_grid, stream);

@@ -35,6 +35,7 @@ static void release_stage(yoke_memory *memory, const yoke_stage *stage) {
   while (*link && (*link)->stage != stage) link = &(*link)->next;
   yoke_owner *owner = *link;
   if (!owner) return;
+  while (owner->ffts) yoke_fft_destroy(owner->ffts);
   while (owner->buffers) yoke_buffer_destroy(owner->buffers);
   *link = owner->next;
   free(owner);

@@ -15,7 +15,7 @@ yoke_queue *yoke_memory_queue(const yoke_memory *memory);
 // For calls that a replay could not repeat: fails with "cannot `action`" while a recording is open.
 yoke_status yoke_memory_forbid_recording(yoke_memory *memory, const char *action);
 
-// Waits for all queued work and frees the stage's buffers, streams and recordings.
+// Waits for all queued work and frees the stage's buffers, plans, streams and recordings.
 // Call it before yoke_jit_release_stage, since that work may use the stage's kernels.
 void yoke_memory_release_stage(yoke_stage *stage);
 

@@ -13,6 +13,7 @@ struct yoke_owner {
   yoke_buffer *buffers;     // the latest first
   yoke_program *primitives; // with their scratch buffer, made on first use
   yoke_buffer *scratch;
+  yoke_fft *ffts;
   yoke_owner *next;
 };
 

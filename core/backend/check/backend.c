@@ -4,6 +4,7 @@
 #include "backend/check/module.h"
 #include "backend/check/queue.h"
 #include "backend/check/transfer.h"
+#include "backend/host/host.h"
 
 #include <errno.h>
 
@@ -131,4 +132,7 @@ __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .module_table = check_module_table,
     .launch = check_launch,
     .gemm = check_gemm,
+    .plan_create = check_plan_create,
+    .plan_destroy = yoke_host_plan_destroy,
+    .transform = check_transform,
 };

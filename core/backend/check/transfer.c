@@ -3,6 +3,7 @@
 
 #include "backend/check/device.h"
 #include "backend/check/queue.h"
+#include "backend/host/host.h"
 
 typedef struct copy_work {
   check_work work;
@@ -16,6 +17,11 @@ typedef struct gemm_work {
   check_work work;
   yoke_gemm gemm;
 } gemm_work;
+
+typedef struct transform_work {
+  check_work work;
+  yoke_transform_call call;
+} transform_work;
 
 static yoke_status reach(yoke_device *device, const char *role, yoke_side side, const void *address,
                          size_t bytes, char **back) {
@@ -92,5 +98,29 @@ yoke_status check_gemm(yoke_device *device, yoke_queue *queue, const yoke_gemm *
   gemm_work *work = check_queue_add(device, queue, sizeof *work, run_gemm);
   if (!work) return YOKE_FAILED;
   work->gemm = *gemm;
+  return YOKE_OK;
+}
+
+yoke_status check_plan_create(yoke_device *device, const yoke_transform *transform,
+                              yoke_plan **plan, size_t *workspace_bytes) {
+  *workspace_bytes = 0;
+  return yoke_host_plan(device->error, transform, plan);
+}
+
+static yoke_status run_transform(yoke_device *device, check_work *work) {
+  const yoke_transform_call *call = &((transform_work *)work)->call;
+  char *from, *to;
+  YOKE_TRY(
+      reach(device, "the source of a transform", YOKE_DEVICE, call->from, call->from_bytes, &from));
+  YOKE_TRY(reach(device, "the target of a transform", YOKE_DEVICE, call->to, call->to_bytes, &to));
+  yoke_host_transform(call->plan, call->backward, from, to);
+  return YOKE_OK;
+}
+
+yoke_status check_transform(yoke_device *device, yoke_queue *queue,
+                            const yoke_transform_call *call) {
+  transform_work *work = check_queue_add(device, queue, sizeof *work, run_transform);
+  if (!work) return YOKE_FAILED;
+  work->call = *call;
   return YOKE_OK;
 }

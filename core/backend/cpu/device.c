@@ -114,6 +114,19 @@ static yoke_status multiply(yoke_device *device, yoke_queue *queue, const yoke_g
   return yoke_host_gemm(device->error, &device->blas, gemm);
 }
 
+static yoke_status plan_create(yoke_device *device, const yoke_transform *transform,
+                               yoke_plan **plan, size_t *workspace_bytes) {
+  *workspace_bytes = 0;
+  return yoke_host_plan(device->error, transform, plan);
+}
+
+static yoke_status transform(yoke_device *device, yoke_queue *queue,
+                             const yoke_transform_call *call) {
+  (void)device, (void)queue;
+  yoke_host_transform(call->plan, call->backward, call->from, call->to);
+  return YOKE_OK;
+}
+
 __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .abi = YOKE_BACKEND_ABI,
     .name = "cpu",
@@ -143,4 +156,7 @@ __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .module_table = yoke_cpu_module_table,
     .launch = yoke_cpu_launch,
     .gemm = multiply,
+    .plan_create = plan_create,
+    .plan_destroy = yoke_host_plan_destroy,
+    .transform = transform,
 };

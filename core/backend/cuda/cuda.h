@@ -66,4 +66,11 @@ yoke_status yoke_cuda_launch_beside(const yoke_device *device, yoke_error *error
 yoke_status yoke_cuda_gemm(yoke_device *device, yoke_queue *queue, const yoke_gemm *gemm);
 void yoke_cuda_close_blas(yoke_device *device);
 
+// fft.c
+yoke_status yoke_cuda_plan_create(yoke_device *device, const yoke_transform *transform,
+                                  yoke_plan **plan, size_t *workspace_bytes);
+void yoke_cuda_plan_destroy(yoke_device *device, yoke_plan *plan);
+yoke_status yoke_cuda_transform(yoke_device *device, yoke_queue *queue,
+                                const yoke_transform_call *call);
+
 #endif

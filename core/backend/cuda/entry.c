@@ -143,4 +143,7 @@ __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .gemm = yoke_cuda_gemm,
     .compile_launching = yoke_cuda_compile_launching,
     .launch_beside = yoke_cuda_launch_beside,
+    .plan_create = yoke_cuda_plan_create,
+    .plan_destroy = yoke_cuda_plan_destroy,
+    .transform = yoke_cuda_transform,
 };

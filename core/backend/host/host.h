@@ -1,4 +1,4 @@
-// For back ends whose kernels run on the host: the system's C compiler, its products, and BLAS.
+// For back ends whose kernels run on the host: the system's C compiler, BLAS and FFTW.
 #ifndef YOKE_BACKEND_HOST_HOST_H
 #define YOKE_BACKEND_HOST_HOST_H
 
@@ -33,5 +33,10 @@ yoke_status yoke_host_find_table(yoke_error *error, const yoke_module *module, c
 
 // Multiplies at once. `blas` starts as NULL and keeps OpenBLAS, which loads on first use.
 yoke_status yoke_host_gemm(yoke_error *error, void **blas, const yoke_gemm *gemm);
+
+// Loads FFTW on first use. Its plans need no workspace, and `transform` works at once.
+yoke_status yoke_host_plan(yoke_error *error, const yoke_transform *transform, yoke_plan **plan);
+void yoke_host_plan_destroy(yoke_device *device, yoke_plan *plan);
+void yoke_host_transform(const yoke_plan *plan, bool backward, void *from, void *to);
 
 #endif

@@ -5,6 +5,7 @@
 #include <yoke/base.h>
 #include <yoke/buffer.h>
 #include <yoke/comm.h>
+#include <yoke/fft.h>
 #include <yoke/formula.h>
 #include <yoke/plugin.h>
 #include <yoke/primitives.h>
