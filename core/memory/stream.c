@@ -107,6 +107,15 @@ yoke_status yoke_stream_create(yoke_stage *stage, yoke_stream **stream) {
   return yoke_stream_open(stage->session->memory, stage, stream);
 }
 
+void yoke_stream_destroy(yoke_stream *stream) {
+  if (!stream) return;
+  // Clearing up after a failure must not replace that failure's message.
+  const yoke_error kept = stream->session->error;
+  (void)yoke_stream_drain(stream);
+  stream->session->error = kept;
+  yoke_stream_close(stream);
+}
+
 yoke_status yoke_stream_wait(yoke_stage *stage, yoke_stream *stream) {
   yoke_memory *memory = stage->session->memory;
   YOKE_TRY(yoke_memory_forbid_recording(memory, "wait for a stream"));

@@ -73,6 +73,9 @@ static inline void *yoke_buffer_host(yoke_buffer *buffer, yoke_access access) {
 
 // A queue of device work. Wherever a stream is asked for, NULL means the rank's main stream.
 YOKE_API yoke_status yoke_stream_create(yoke_stage *stage, yoke_stream **stream);
+// Waits for a stream and frees it before its stage ends. While a rank has several streams, each
+// launch also records an event.
+YOKE_API void yoke_stream_destroy(yoke_stream *stream);
 // Waits for everything queued. Buffers need no such wait; stopwatches do.
 YOKE_API yoke_status yoke_stream_wait(yoke_stage *stage, yoke_stream *stream);
 

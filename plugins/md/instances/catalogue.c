@@ -9,7 +9,8 @@ static const char *const WHAT[] = {[MD_FIX] = "fix style",
                                    [MD_BOND_STYLE] = "bond style",
                                    [MD_ANGLE_STYLE] = "angle style",
                                    [MD_DIHEDRAL_STYLE] = "dihedral style",
-                                   [MD_IMPROPER_STYLE] = "improper style"};
+                                   [MD_IMPROPER_STYLE] = "improper style",
+                                   [MD_KSPACE] = "kspace style"};
 
 static md_catalogue_entry *entry_named(md_catalogue_entry *entry, const char *name) {
   while (entry->name && strcmp(entry->name, name) != 0) entry++;

@@ -1,5 +1,6 @@
 // The time step: velocity Verlet is only the order in which it calls the fixes.
 #include "bonded/bonded.h"
+#include "instances/kspace.h"
 #include "instances/state.h"
 #include "restart/rows.h"
 #include "script/state.h"
@@ -80,9 +81,11 @@ static yoke_status call_fixes(md_simulation *simulation, md_moment moment) {
 static yoke_status find_forces(md_simulation *simulation, bool rebuilt) {
   simulation->instances->epoch++;
   if (rebuilt) YOKE_TRY(call_fixes(simulation, MD_AFTER_REBUILD));
-  // Each term adds to the stored forces. The pairs come last, since the engine puts them off.
+  // Each term adds to the stored forces. The engine puts the pairs off, unless a solver follows.
   YOKE_TRY(md_bonded_add_forces(simulation, rebuilt));
+  YOKE_TRY(md_kspace_begin(simulation));
   YOKE_TRY(md_pair_add_forces(simulation));
+  YOKE_TRY(md_kspace_add_forces(simulation));
   simulation->instances->epoch++;
   return call_fixes(simulation, MD_AFTER_FORCES);
 }

@@ -1,5 +1,6 @@
 // Energy and virial of the latest forces. Each is a pass of its own, made only when asked for.
 #include "bonded/bonded.h"
+#include "instances/kspace.h"
 #include "instances/state.h"
 #include "styles/pair.h"
 
@@ -14,6 +15,7 @@ static yoke_status sum_pairs(md_simulation *simulation) {
 
 yoke_status md_dynamics_finish(md_simulation *simulation) {
   YOKE_TRY(md_bonded_add_totals(simulation, 0, (double[MD_POTENTIAL_COLUMNS]){0}));
+  YOKE_TRY(md_kspace_add_totals(simulation, 0, NULL));
   return sum_pairs(simulation);
 }
 
@@ -46,6 +48,7 @@ yoke_status md_potential(md_instance *self, int sources, double totals[MD_POTENT
     md_pair_add_tail(simulation, totals);
   }
   YOKE_TRY(md_bonded_add_totals(simulation, sources, totals));
+  YOKE_TRY(md_kspace_add_totals(simulation, sources, totals));
   return sources & MD_FROM_FIXES ? add_fixes(simulation, totals) : YOKE_OK;
 }
 
@@ -53,6 +56,7 @@ static yoke_status share(md_simulation *simulation, const md_words *asker, int s
                          yoke_buffer *shares) {
   YOKE_TRY(sources & MD_FROM_PAIRS ? md_pair_share_potential(simulation, asker, shares)
                                    : md_engine_pair_shares(simulation->engine, false, shares));
+  if (sources & MD_FROM_KSPACE) YOKE_TRY(md_kspace_add_shares(simulation, asker, shares));
   return md_bonded_add_shares(simulation, asker, sources, shares);
 }
 

@@ -14,7 +14,8 @@ const char *md_kind_name(md_kind kind) {
                                                   [MD_BOND_STYLE] = "bond_style",
                                                   [MD_ANGLE_STYLE] = "angle_style",
                                                   [MD_DIHEDRAL_STYLE] = "dihedral_style",
-                                                  [MD_IMPROPER_STYLE] = "improper_style"};
+                                                  [MD_IMPROPER_STYLE] = "improper_style",
+                                                  [MD_KSPACE] = "kspace_style"};
   return names[kind];
 }
 

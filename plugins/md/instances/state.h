@@ -40,9 +40,18 @@ typedef struct md_catalogue_entry {
   md_style style;
 } md_catalogue_entry;
 
+typedef struct md_kspace {
+  md_instance *solver;
+  md_kspace_form form;
+  bool is_current;   // no command of its own has come since the latest run
+  int64_t totals_at; // the engine's evaluation
+  double totals[MD_POTENTIAL_COLUMNS];
+} md_kspace;
+
 typedef struct md_instances {
   md_catalogue_entry *catalogue[MD_KINDS_END];
   md_roster fixes, computes;
+  md_kspace kspace;
 
   int64_t commands, epoch; // both count from 1
   int64_t attended_after;  // commands

@@ -1,6 +1,7 @@
 // The beginning and the end of a simulation, of which a script has one more for each `clear`.
 // Variables, the log, the working directory and the output file outlast them.
 #include "bonded/bonded.h"
+#include "instances/kspace.h"
 #include "output/output.h"
 #include "restart/rows.h"
 #include "script/state.h"
@@ -23,6 +24,7 @@ void md_simulation_end(md_simulation *simulation) {
   md_thermo_free(&script->thermo);
   script->thermo = (md_thermo){.groups = thermo_groups};
   md_bonded_destroy(simulation);
+  md_kspace_destroy(simulation);
   md_pair_free(&script->pair);
   script->pair = (md_pair_table){0};
   script->run = (md_run){0};

@@ -158,7 +158,7 @@ static yoke_status potential(md_simulation *simulation, const md_words *words, d
   return simulation->rehearsal ? stand_ins(simulation, values) : md_scalar_of(compute, values);
 }
 
-enum { TAIL = MD_POTENTIAL_COLUMNS, COULOMB, VAN_DER_WAALS };
+enum { TAIL = MD_POTENTIAL_COLUMNS, COULOMB, VAN_DER_WAALS, LONG_RANGE };
 
 static yoke_status pairs(md_simulation *simulation, const md_words *words, double *values) {
   md_instance *compute = NULL;
@@ -169,6 +169,10 @@ static yoke_status pairs(md_simulation *simulation, const md_words *words, doubl
   YOKE_TRY(md_bonded_coulomb_energy(simulation, &values[COULOMB]));
   values[COULOMB] += simulation->script->pair.coulomb_energy;
   values[VAN_DER_WAALS] = values[MD_POTENTIAL_ENERGY] - values[COULOMB];
+  double waves[MD_POTENTIAL_COLUMNS];
+  YOKE_TRY(md_potential(compute, MD_FROM_KSPACE, waves));
+  values[LONG_RANGE] = waves[MD_POTENTIAL_ENERGY];
+  values[MD_POTENTIAL_ENERGY] += values[LONG_RANGE];
   return YOKE_OK;
 }
 
@@ -301,7 +305,7 @@ const md_quantity md_quantities[] = {
     {"ylat", "Ylat", lattice, 1, MD_LENGTH},
     {"zlat", "Zlat", lattice, 2, MD_LENGTH},
     {"ecoul", "E_coul", pairs, COULOMB, MD_ENERGY},
-    {"elong", "E_long", absent, 0, MD_ENERGY},
+    {"elong", "E_long", pairs, LONG_RANGE, MD_ENERGY},
     {"emol", "E_mol", molecular, MD_TERM_KINDS, MD_ENERGY},
     {"ebond", "E_bond", molecular, MD_BOND, MD_ENERGY},
     {"eangle", "E_angle", molecular, MD_ANGLE, MD_ENERGY},

@@ -1,5 +1,6 @@
 // What run, rerun and minimize share: the clock, the set-up, and the output at a step.
 #include "bonded/bonded.h"
+#include "instances/kspace.h"
 #include "output/output.h"
 #include "script/state.h"
 #include "system/system.h"
@@ -46,6 +47,7 @@ yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
       (precision == YOKE_PRECISION_DEFAULT && simulation->script->run.minimising);
   YOKE_TRY(md_pair_prepare(simulation, words));
   YOKE_TRY(md_bonded_prepare(simulation, words));
+  YOKE_TRY(md_kspace_prepare(simulation));
   YOKE_TRY(md_instances_prepare(simulation, words));
   YOKE_TRY(md_thermo_prepare(simulation, words));
   return md_output_begin_run(simulation, words);

@@ -1,4 +1,5 @@
 // The functions by which a script asks about itself, its files and the program.
+#include "instances/kspace.h"
 #include "output/output.h"
 #include "values/function.h"
 
@@ -52,7 +53,7 @@ static yoke_status is_active(const md_call *call, int datum, double *value) {
                   {"angle_style", "none"},
                   {"dihedral_style", "none"},
                   {"improper_style", "none"},
-                  {"kspace_style", "none"},
+                  {"kspace_style", md_kspace_name(call->simulation)},
                   {0}};
   md_call_words room;
   int index = 0;

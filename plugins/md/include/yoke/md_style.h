@@ -15,6 +15,7 @@
 #include <yoke/md/atoms.h>
 #include <yoke/md/bonded.h>
 #include <yoke/md/force.h>
+#include <yoke/md/kspace.h>
 #include <yoke/md/motion.h>
 #include <yoke/md/output.h>
 #include <yoke/md/pair.h>

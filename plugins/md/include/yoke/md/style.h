@@ -14,6 +14,7 @@ typedef enum md_kind {
   MD_ANGLE_STYLE,
   MD_DIHEDRAL_STYLE,
   MD_IMPROPER_STYLE,
+  MD_KSPACE,
   MD_KINDS_END
 } md_kind;
 
@@ -136,6 +137,7 @@ struct md_style {
   const struct md_bonded_form *bonded; // of MD_BOND_STYLE and its like
   // Of a fix: the degrees of freedom that it takes from a group. It may come before `prepare`.
   yoke_status (*constraints)(md_instance *self, uint32_t group, int64_t *count);
+  const struct md_kspace_form *kspace; // of MD_KSPACE
 };
 
 #define MD_STYLE_HEAD .struct_size = sizeof(md_style), .services_size = sizeof(md_services)
