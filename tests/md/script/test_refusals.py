@@ -15,7 +15,7 @@ LATE_MISTAKES = {
     "pair_modify compute no": "unsupported keyword 'compute'",
     "units real": "before the box",
     "timestep nan": "must be a number",
-    "neigh_modify exclude molecule/intra all": "unsupported exclusion 'molecule/intra'",
+    "neigh_modify exclude molecule/intra all": "has no molecule ids",
     "comm_modify group some": "unsupported group 'some'",
     "thermo_style custom step presss": "the nearest supported name is 'press'",
     "thermo_modify format float %s": "the format '%s'",

@@ -126,7 +126,7 @@ class BadFiles(SystemCase):
                 "3 atom",
                 ":3: header: cannot read '3 atom'; the nearest keyword is 'atoms'",
             ),
-            ("3 atoms", "3 atoms\n2 bonds", ":4: header: the file has molecules"),
+            ("3 atoms", "3 atoms\n2 bonds", ":4: header: atom_style atomic has no bonds"),
             ("0 10 ylo", "10 0 ylo", ":7: header: ylo must be less than yhi"),
             ("2 4\n", "1 4\n", ":13: Masses: type 1 comes twice"),
             ("2 4\n", "2 -4\n", ":13: Masses: the mass must be positive"),

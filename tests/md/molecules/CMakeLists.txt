@@ -1,0 +1,3 @@
+yoke_add_python_test(md_molecules_building test_building.py DEVICES check)
+yoke_add_python_test(md_molecules_refusals test_refusals.py DEVICES cpu)
+yoke_add_python_test(md_molecules_running test_running.py DEVICES cpu cuda LABELS long)

@@ -1,0 +1,23 @@
+"""What the tests of molecular systems share."""
+
+import json
+
+import harness
+import samples
+
+
+class MolecularCase(harness.Case):
+    def execute(self, script, *arguments, files=(), **options):
+        for name, text in {**samples.FILES, **dict(files)}.items():
+            self.write(name, text)
+        self.write("in.test", script)
+        return self.run_input("in.test", *arguments, **options)
+
+    def text_of(self, name):
+        return (self.folder / name).read_text()
+
+    def assert_as_lammps(self, name, found):
+        expected = json.loads(samples.ANSWERS.read_text())[name]
+        self.assertEqual(len(found), len(expected))
+        for a, b in zip(found, expected):
+            self.assertAlmostEqual(a, b, delta=1e-9, msg=f"{found} != {expected}")
