@@ -59,7 +59,7 @@ Dihedrals
 """
 
 
-def tangle(tilted, bonds_per_molecule=9, molecules=8, size=7):
+def tangle(tilted, kinds=TERM_SECTIONS, bonds_per_molecule=9, molecules=8, size=7):
     """Random graphs with rings, on scattered ids, that reach across the faces of the box."""
     chance = random.Random(5)
     ids = chance.sample(range(1, 200), molecules * size)
@@ -84,6 +84,8 @@ def tangle(tilted, bonds_per_molecule=9, molecules=8, size=7):
                 connected = all(frozenset(pair) in joined for pair in zip(path, path[1:]))
                 if connected and chance.random() < share:
                     terms[name].append(path)
+    terms = {name: terms[name] for name in kinds}
+    atoms.sort(key=lambda line: int(line.split()[0]))
     lines = ["A tangle", f"{len(atoms)} atoms", "2 atom types"]
     for name, found in terms.items():
         lines += [f"{len(found)} {name.lower()}", f"2 {name.lower()[:-1]} types"]
@@ -95,11 +97,18 @@ def tangle(tilted, bonds_per_molecule=9, molecules=8, size=7):
     return "\n".join(lines) + "\n"
 
 
-FILES = {"chain.mol": TEMPLATE, "tangle.data": tangle(False), "tilted.data": tangle(True)}
+FILES = {
+    "chain.mol": TEMPLATE,
+    "tangle.data": tangle(False),
+    "tilted.data": tangle(True),
+    # With `angle yes`, LAMMPS links the second atom of a dihedral to the fourth in one direction only.
+    "angles.data": tangle(True, TERM_SECTIONS[:2]),
+}
 
-FULL = "atom_style full\n"
+FULL = "atom_style full\natom_modify sort 0 0\n"
 TANGLE = FULL + "read_data tangle.data\n"
 TILTED = FULL + "read_data tilted.data\n"
+ANGLES = FULL + "read_data angles.data\n"
 ROOM = " ".join(f"extra/{kind}/per/atom 30" for kind in ("bond", "angle", "dihedral", "special"))
 EMPTY = f"""{FULL}lattice sc 4
 region box block 0 3 0 2 0 2
@@ -126,7 +135,7 @@ BUILDS = {
     "delete molecules": TANGLE + "region r block 3 6 0 10 0 1\ndelete_atoms region r mol yes",
     "overlap of 1-4": TANGLE + OVERLAP,
     "overlap of 1-3": TANGLE + "special_bonds dreiding\n" + OVERLAP,
-    "overlap of angles": TANGLE + "special_bonds charmm angle yes dihedral yes\n" + OVERLAP,
+    "overlap of angles": ANGLES + "special_bonds charmm angle yes\n" + OVERLAP,
     "lattice": CHAINS + "create_atoms 0 box mol m 71\ncreate_atoms 3 single 0.5 0.5 0.5",
     "single": EMPTY + "molecule m chain.mol toff 1 boff 1 scale 1.5\n"
     "create_atoms 0 single 0 1 1 mol m 3 rotate 40 1 2 3\ncreate_atoms 0 single 1 1 1 mol m 3",
@@ -142,8 +151,8 @@ thermo_style custom step evdwl ecoul
 ENERGIES = 'run 0\nprint "@ $(evdwl:%.14g) $(ecoul:%.14g)"\n'
 
 
-def weighed(*commands):
-    return "".join(f"{TILTED}{PAIRS}{command}\n{ENERGIES}clear\n" for command in commands)
+def weighed(*commands, system=TILTED):
+    return "".join(f"{system}{PAIRS}{command}\n{ENERGIES}clear\n" for command in commands)
 
 
 # Each is judged by what it prints after an @.
@@ -154,16 +163,19 @@ RUNS = {
         "special_bonds fene",
         "special_bonds dreiding\ndielectric 2.5",
         "special_bonds lj 0.1 0.2 0.3 coul 1 1 0.7",
-        "special_bonds lj/coul 0.1 0.4 0.7 angle yes",
         "special_bonds lj/coul 0.1 0.4 0.7 dihedral yes",
-        "special_bonds lj/coul 0.1 0.4 1 angle yes dihedral yes",
+    ),
+    "angle yes": weighed(
+        "special_bonds lj/coul 0.1 0.4 0.7 angle yes",
+        "special_bonds lj/coul 0.1 0.4 1 angle yes",
+        system=ANGLES,
     ),
     "exclusions": weighed(
         "special_bonds amber\nneigh_modify exclude molecule/intra all",
         "group g type 1\nneigh_modify exclude molecule/inter g",
     ),
-    "restart": f"{TILTED}special_bonds amber angle yes\nwrite_restart state\nclear\n"
-    f"read_restart state\n{PAIRS}special_bonds amber angle yes\n{ENERGIES}",
+    "restart": f"{TILTED}special_bonds amber\nwrite_restart state\nclear\n"
+    f"read_restart state\n{PAIRS}{ENERGIES}",
     "attributes": TILTED
     + """\
 group g type 2

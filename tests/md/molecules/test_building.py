@@ -34,7 +34,7 @@ class Building(MolecularCase):
 
     def test_files_keep_everything(self):
         self.execute(
-            f"{samples.TILTED}{STYLES}{COEFFICIENTS}special_bonds amber\n"
+            f"{samples.TANGLE}{STYLES}{COEFFICIENTS}special_bonds amber\n"
             "write_data a.data\nwrite_restart state\nclear\n"
             f"{samples.FULL}{STYLES}read_data a.data\nwrite_data b.data\n"
             "write_dump all custom atoms.dump id mol type q modify sort id\nclear\n"
@@ -47,7 +47,7 @@ class Building(MolecularCase):
         dumped = [
             list(map(float, line.split())) for line in self.text_of("atoms.dump").splitlines()[9:]
         ]
-        given = samples.sections(samples.FILES["tilted.data"])["Atoms"]
+        given = samples.sections(samples.FILES["tangle.data"])["Atoms"]
         self.assertEqual(dumped, sorted(row[:4] for row in given))
 
     def test_columns_of_each_style(self):
