@@ -135,7 +135,12 @@ static yoke_status describe_atoms(md_simulation *simulation, const md_stamp *sta
 
 yoke_status md_stamp_finish(md_simulation *simulation, const md_words *words, const md_stamp *stamp,
                             int64_t first) {
-  if (!stamp->template || simulation->rehearsal) return YOKE_OK;
+  if (!stamp->template) return YOKE_OK;
+  if (simulation->rehearsal) { // so that it knows which kinds there are
+    for (int kind = 0; kind < MD_TERM_KINDS; kind++)
+      simulation->model.topology.terms[kind].count += stamp->template->terms[kind].count;
+    return YOKE_OK;
+  }
   YOKE_TRY(describe_atoms(simulation, stamp, first));
   for (int kind = 0; kind < MD_TERM_KINDS; kind++) {
     if (stamp->template->terms[kind].count == 0) continue;

@@ -1,4 +1,5 @@
 // The functions by which a script asks about itself, its files and the program.
+#include "bonded/bonded.h"
 #include "instances/kspace.h"
 #include "output/output.h"
 #include "values/function.h"
@@ -39,20 +40,25 @@ static yoke_status is_available(const md_call *call, int datum, double *value) {
   return YOKE_OK;
 }
 
+static const char *bonded_style(const md_call *call, int kind) {
+  const char *name = md_bonded_style_name(call->simulation, kind);
+  return name ? name : "none";
+}
+
 static yoke_status is_active(const md_call *call, int datum, double *value) {
   (void)datum;
   const char *pair = md_pair_style_name(call->simulation);
   const struct {
     const char *category, *active;
   } settings[] = {{"package", ""},
-                  {"atom_style", "atomic"},
+                  {"atom_style", call->simulation->model.topology.atom_style},
                   {"comm_style", "brick"},
                   {"run_style", "verlet"},
                   {"pair_style", pair ? pair : "none"},
-                  {"bond_style", "none"},
-                  {"angle_style", "none"},
-                  {"dihedral_style", "none"},
-                  {"improper_style", "none"},
+                  {"bond_style", bonded_style(call, MD_BOND)},
+                  {"angle_style", bonded_style(call, MD_ANGLE)},
+                  {"dihedral_style", bonded_style(call, MD_DIHEDRAL)},
+                  {"improper_style", bonded_style(call, MD_IMPROPER)},
                   {"kspace_style", md_kspace_name(call->simulation)},
                   {0}};
   md_call_words room;
@@ -79,12 +85,12 @@ static yoke_status extract_setting(const md_call *call, int datum, double *value
                   {"bigint", sizeof(int64_t)},
                   {"tagint", sizeof(int64_t)},
                   {"kokkos_active", 0},
-                  {"molecule_flag", 0},
-                  {"q_flag", 0},
-                  {"nbondtypes", 0},
-                  {"nangletypes", 0},
-                  {"ndihedraltypes", 0},
-                  {"nimpropertypes", 0},
+                  {"molecule_flag", model->topology.has_molecules},
+                  {"q_flag", model->topology.has_charges},
+                  {"nbondtypes", model->topology.terms[MD_BOND].types},
+                  {"nangletypes", model->topology.terms[MD_ANGLE].types},
+                  {"ndihedraltypes", model->topology.terms[MD_DIHEDRAL].types},
+                  {"nimpropertypes", model->topology.terms[MD_IMPROPER].types},
                   {0}};
   md_call_words room;
   int index = 0;

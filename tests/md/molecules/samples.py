@@ -101,7 +101,7 @@ FILES = {
     "chain.mol": TEMPLATE,
     "tangle.data": tangle(False),
     "tilted.data": tangle(True),
-    # With `angle yes`, LAMMPS links the second atom of a dihedral to the fourth in one direction only.
+    # With `angle yes`, LAMMPS links atoms 2 and 4 of a dihedral in one direction only.
     "angles.data": tangle(True, TERM_SECTIONS[:2]),
 }
 

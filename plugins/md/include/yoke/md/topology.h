@@ -38,7 +38,7 @@ typedef struct md_term_set {
   bool allowed; // by the atom style
   int types;
   int per_atom;  // 0 while no atom has such a term, and so in a rehearsal
-  int64_t count; // on all ranks
+  int64_t count; // on all ranks; a rehearsal only knows whether there may be any
 } md_term_set;
 
 // md's own; it may grow at its end. Commands between runs change it, and replace the buffers.
