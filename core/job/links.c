@@ -1,4 +1,4 @@
-// How a stage reaches others: their buffers and their interfaces.
+// How a stage reaches others: their buffers, options and interfaces.
 #include "job/job.h"
 #include "memory/memory.h"
 
@@ -40,6 +40,25 @@ yoke_status yoke_buffer_find(yoke_stage *stage, const char *name, yoke_buffer **
   if (*buffer) return YOKE_OK;
   return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: %s needs %s/%s, which has not been made",
                          stage->node->origin, stage->name, writer->stage.name, port);
+}
+
+yoke_status yoke_stage_adopt_option(yoke_stage *stage, const char *name, const char *other) {
+  const yoke_job_node *node = stage->node;
+  const yoke_job_node *model = node ? yoke_job_find(node->job, other, strlen(other)) : NULL;
+  if (!model || model->index >= node->index) return YOKE_OK;
+  yoke_setting *own = yoke_node_setting(node, name);
+  const yoke_setting *others = yoke_node_setting(model, name);
+  if (!own || !others) return YOKE_OK;
+  if (own->value && !own->is_default) {
+    if (!yoke_values_equal(own->value, others->value))
+      yoke_stage_say(stage, "%s: '%s' is not as in %s; if they should agree, give it only there",
+                     own->value->origin, name, other);
+    return YOKE_OK;
+  }
+  if (!others->value) return YOKE_OK;
+  // A path has its folder before it already.
+  const char *folder = own->option->type == YOKE_OPTION_PATH ? "" : others->folder;
+  return yoke_setting_assign(own, node->job->catalog->arena, others->value, folder);
 }
 
 yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int version, const void *table) {

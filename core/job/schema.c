@@ -99,6 +99,7 @@ yoke_status yoke_setting_default(yoke_setting *setting, yoke_arena *arena, const
   const char *origin = yoke_arena_print(arena, "the default of %s.%s", plugin, option->name);
   if (!origin) return YOKE_FAILED;
 
+  setting->is_default = true;
   const yoke_value *value;
   if (*option->fallback)
     YOKE_TRY(yoke_document_read_word(arena, origin, option->fallback, &value));

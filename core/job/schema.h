@@ -9,6 +9,7 @@ typedef struct yoke_setting {
   const yoke_option *option;
   const yoke_value *value;
   const char *folder; // from which the value's relative paths start
+  bool is_default;
 } yoke_setting;
 
 // Checks the value and takes it. A relative path gets `folder` ("" or "a/b/") put before it.

@@ -101,3 +101,15 @@ const char *yoke_value_key(const yoke_value *value, int index) {
 }
 
 const char *yoke_value_origin(const yoke_value *value) { return value->origin; }
+
+bool yoke_values_equal(const yoke_value *one, const yoke_value *other) {
+  if (!one || !other) return one == other;
+  double own, others;
+  if (yoke_value_to_real(one, &own) && yoke_value_to_real(other, &others)) return own == others;
+  if (one->kind != other->kind || one->count != other->count) return false;
+  for (int k = 0; k < one->count; k++)
+    if (!yoke_values_equal(one->entries[k].key, other->entries[k].key) ||
+        !yoke_values_equal(one->entries[k].value, other->entries[k].value))
+      return false;
+  return one->kind != YOKE_SCALAR || strcmp(one->text, other->text) == 0;
+}

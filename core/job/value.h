@@ -30,6 +30,9 @@ yoke_status yoke_value_append(yoke_value *parent, yoke_arena *arena, yoke_entry 
 // NULL where the map lacks the key.
 const yoke_value *yoke_value_find(const yoke_value *map, const char *key);
 
+// Numbers count by their values, so 2 equals 2.0.
+bool yoke_values_equal(const yoke_value *one, const yoke_value *other);
+
 // False, and nothing stored, where the value is not of that type.
 bool yoke_value_to_flag(const yoke_value *value, bool *flag);
 bool yoke_value_to_integer(const yoke_value *value, int64_t *integer);

@@ -35,7 +35,6 @@ const yoke_option sim_options[] = {
     {.name = "particles",
      .type = YOKE_OPTION_PATH,
      .help = "a table of those events' momenta and vertices"},
-    REAL("field", "2", "T", -100, 100, "along the beam"),
     REAL("multiplicity", "4", NULL, 0, 500, "the mean number of charged particles in a collision"),
     REAL("mean_pt", "0.35", "GeV/c", 0.001, 1e3, "of the spectrum pT exp(-2 pT / mean_pt)"),
     REAL("peak_pt", NULL, "GeV/c", 0.001, 1e3, "the centre of a Gaussian peak in pT"),

@@ -38,6 +38,8 @@ yoke_status straw_share_table(yoke_stage *stage, const char *name, const void *r
 
 // clang-format off
 #define STRAW_OPTIONS                                                                              \
+  {.name = "field", .type = YOKE_OPTION_REAL, .fallback = "2", .unit = "T",                        \
+   .minimum = -100, .maximum = 100, .help = "along the beam"},                                     \
   {.name = "tubes", .type = YOKE_OPTION_PATH,                                                      \
    .help = "the table of tubes; by default a built-in hexagonal layout"},                          \
   {.name = "tube_radius", .type = YOKE_OPTION_REAL, .fallback = "0.5", .unit = "cm",               \

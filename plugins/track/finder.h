@@ -45,8 +45,7 @@ typedef struct track_finder {
 
 // The folder of a method defines its table, adds its sources to the target track_parts, and lists
 // its options in METHOD/options.h as TRACK_METHOD_OPTIONS: entries of yoke_option, with no comma
-// after the last. The options `method` and `field`, and those of the stream and the geometry, are
-// the plugin's.
+// after the last. The option `method`, and those of the stream and the tracker, are the plugin's.
 extern const track_finder track_triplet_finder, track_refined_finder;
 
 #endif

@@ -37,6 +37,10 @@ YOKE_API void yoke_stage_close_solo(yoke_stage *solo);
 
 // An option, checked against the schema, or NULL where it is unset and has no default.
 YOKE_API const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name);
+// For `create`. An option that the user has left out takes the value that the earlier stage `other`
+// has for it, if any. One that the user has given stays, with a note where the two differ.
+YOKE_API yoke_status yoke_stage_adopt_option(yoke_stage *stage, const char *name,
+                                             const char *other);
 // A path from within a list or a map option, resolved as that option would be if it were a path.
 // It lasts as long as the stage. NULL on failure (YOKE_FAILED).
 YOKE_API const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *path);

@@ -81,6 +81,12 @@ static yoke_status find_buffers(track_source *source) {
   return check_unit(source, yoke_stage_name(stage), time->unit);
 }
 
+const char *track_source_stage(yoke_stage *stage) {
+  if (yoke_stage_option(stage, "hits")) return NULL;
+  const yoke_value *from = yoke_stage_option(stage, "from");
+  return from ? yoke_value_text(from) : yoke_stage_parent_name(stage);
+}
+
 yoke_status track_source_open(yoke_stage *stage, const straw_geometry *geometry,
                               track_source *source) {
   *source = (track_source){.stage = stage, .geometry = geometry};

@@ -30,6 +30,8 @@ typedef struct track_source {
   char place[2 * TRACK_NAME_BYTES];
 } track_source;
 
+// The stage that makes the hits; NULL for a file.
+const char *track_source_stage(yoke_stage *stage);
 // From the options `hits`, `from` and `columns`.
 yoke_status track_source_open(yoke_stage *stage, const straw_geometry *geometry,
                               track_source *source);

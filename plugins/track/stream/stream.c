@@ -20,7 +20,17 @@ static yoke_status create_slots(yoke_stage *stage, track_pipeline *pipeline) {
   return yoke_stream_create(stage, &pipeline->downloads);
 }
 
+// Hits that a stage has made belong to its tracker and its field.
+static yoke_status adopt_tracker(yoke_stage *stage) {
+  static const yoke_option shared[] = {STRAW_OPTIONS};
+  const char *maker = track_source_stage(stage);
+  for (int k = 0; maker && k < YOKE_COUNT(shared); k++)
+    YOKE_TRY(yoke_stage_adopt_option(stage, shared[k].name, maker));
+  return YOKE_OK;
+}
+
 static yoke_status open_inputs(yoke_stage *stage, track_stream *self) {
+  YOKE_TRY(adopt_tracker(stage));
   YOKE_TRY(straw_geometry_load(stage, &self->geometry));
   return track_source_open(stage, &self->geometry, &self->pipeline.source);
 }
