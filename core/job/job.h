@@ -24,6 +24,7 @@ typedef struct yoke_job_node {
 
   void *state;
   struct yoke_stage_offer *offers;
+  struct yoke_stage_link *readers;
   int64_t every, step;
   bool has_run;
 } yoke_job_node;

@@ -9,9 +9,15 @@ struct yoke_stage_offer {
   struct yoke_stage_offer *earlier;
 };
 
+struct yoke_stage_link {
+  const char *buffer, *reader;
+  yoke_reading when;
+  struct yoke_stage_link *earlier;
+};
+
 // The stage that "STAGE/NAME" or "NAME" points to, if the descriptors allow it.
 static yoke_status find_writer(yoke_stage *stage, const char *name, const char *slash,
-                               const yoke_job_node **writer) {
+                               yoke_job_node **writer) {
   const yoke_job_node *node = stage->node;
   if (!node) return yoke_stage_fail(stage, YOKE_BAD_INPUT, "no other stage has '%s'", name);
   if (!slash) {
@@ -32,12 +38,35 @@ static yoke_status find_writer(yoke_stage *stage, const char *name, const char *
                          node->origin, name, (*writer)->stage.name, plugin->name);
 }
 
+static yoke_status note_reader(yoke_job_node *writer, const char *buffer,
+                               const yoke_job_node *reader) {
+  if (reader->index < writer->end) return YOKE_OK;
+  const yoke_job_node *root = writer;
+  while (root->parent) root = root->parent;
+  const yoke_reading when = reader->index < root->end ? YOKE_READ_MEANWHILE : YOKE_READ_AFTERWARDS;
+  if (yoke_stage_reader(&writer->stage, buffer, when)) return YOKE_OK;
+  yoke_arena *arena = writer->job->catalog->arena;
+  struct yoke_stage_link *link = yoke_arena_allocate(arena, 1, sizeof *link);
+  const char *copy = yoke_arena_print(arena, "%s", buffer);
+  if (!link || !copy) return YOKE_FAILED;
+  *link = (struct yoke_stage_link){copy, reader->stage.name, when, writer->readers};
+  writer->readers = link;
+  return YOKE_OK;
+}
+
+const char *yoke_stage_reader(const yoke_stage *stage, const char *name, yoke_reading when) {
+  const struct yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
+  for (; link; link = link->earlier)
+    if (link->when == when && strcmp(link->buffer, name) == 0) return link->reader;
+  return NULL;
+}
+
 yoke_status yoke_buffer_find(yoke_stage *stage, const char *name, yoke_buffer **buffer) {
   const char *slash = strchr(name, '/'), *port = slash ? slash + 1 : name;
-  const yoke_job_node *writer;
+  yoke_job_node *writer;
   YOKE_TRY(find_writer(stage, name, slash, &writer));
   *buffer = yoke_memory_find(&writer->stage, port);
-  if (*buffer) return YOKE_OK;
+  if (*buffer) return note_reader(writer, port, stage->node);
   return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: %s needs %s/%s, which has not been made",
                          stage->node->origin, stage->name, writer->stage.name, port);
 }

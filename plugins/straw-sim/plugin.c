@@ -23,13 +23,30 @@ static yoke_status create(yoke_stage *stage, void **state) {
   return yoke_stage_offer(stage, STRAW_TRUTH, STRAW_TRUTH_VERSION, &self->truth);
 }
 
-static bool has_children(const yoke_stage *stage) {
-  return yoke_stage_next_due(stage, -1) < INT64_MAX;
+// Where the whole stream is to stay: a value of the option `keep`.
+static const char *place_to_keep(yoke_stage *stage) {
+  const yoke_value *option = yoke_stage_option(stage, "keep");
+  if (option) return yoke_value_text(option);
+  for (int k = 0; k < KEPT_COLUMNS; k++)
+    if (yoke_stage_reader(stage, sim_columns[k].name, YOKE_READ_AFTERWARDS)) return "device";
+  return "none";
+}
+
+static yoke_status refuse_late_readers(yoke_stage *stage, bool is_kept) {
+  for (int k = is_kept ? KEPT_COLUMNS : 0; k < SIM_COLUMNS; k++) {
+    const char *reader = yoke_stage_reader(stage, sim_columns[k].name, YOKE_READ_AFTERWARDS);
+    if (reader)
+      return yoke_stage_fail(stage, YOKE_BAD_INPUT,
+                             "%s would find nothing in %s/%s; put it under `each` of %s%s", reader,
+                             yoke_stage_name(stage), sim_columns[k].name, yoke_stage_name(stage),
+                             k < KEPT_COLUMNS ? ", or leave out `keep: none`" : "");
+  }
+  return YOKE_OK;
 }
 
 static bool needs_batches(yoke_stage *stage, const straw_sim *self) {
-  return has_children(stage) || self->listeners ||
-         yoke_value_flag(yoke_stage_option(stage, "store"));
+  const bool has_children = yoke_stage_next_due(stage, -1) < INT64_MAX;
+  return has_children || self->listeners || yoke_value_flag(yoke_stage_option(stage, "store"));
 }
 
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -74,7 +91,9 @@ static yoke_status tell_truth(const straw_sim *self) {
 // The ranks take the slices in turn. An empty stream has one empty batch.
 static yoke_status run(yoke_stage *stage, void *state) {
   straw_sim *self = state;
-  if (!needs_batches(stage, self)) return YOKE_OK;
+  const bool is_kept = strcmp(place_to_keep(stage), "none") != 0;
+  YOKE_TRY(refuse_late_readers(stage, is_kept));
+  if (is_kept && !needs_batches(stage, self)) return YOKE_OK;
   if (yoke_value_flag(yoke_stage_option(stage, "store"))) YOKE_TRY(open_datasets(stage, self));
   yoke_comm *comm = yoke_stage_comm(stage);
   const int64_t total = self->slicer.settings.collisions;
@@ -138,14 +157,11 @@ static yoke_status keep(yoke_stage *stage, straw_sim *self, yoke_side side) {
 static yoke_status finish(yoke_stage *stage, void *state) {
   straw_sim *self = state;
   yoke_comm *comm = yoke_stage_comm(stage);
-  const yoke_value *option = yoke_stage_option(stage, "keep");
-  const char *place = option ? yoke_value_text(option) : has_children(stage) ? "none" : "device";
+  const char *place = place_to_keep(stage);
   if (strcmp(place, "none") != 0)
     YOKE_TIMED(stage, "keep",
                yoke_comm_agree(
                    comm, keep(stage, self, strcmp(place, "host") == 0 ? YOKE_HOST : YOKE_DEVICE)));
-  else // lest a later stage take the last batch for the stream
-    YOKE_TRY(sim_slicer_make(&self->slicer, 0, 0));
   YOKE_TRY(yoke_comm_reduce(comm, YOKE_SUM, YOKE_INT64, &self->hits, 1));
   yoke_stage_say(stage, "%" PRId64 " hits from %" PRId64 " collisions", self->hits,
                  self->slicer.settings.collisions);

@@ -63,8 +63,8 @@ const yoke_option sim_options[] = {
     {.name = "keep",
      .type = YOKE_OPTION_TEXT,
      .choices = places,
-     .help = "where the whole stream stays for later stages; by default none if the stage has "
-             "children, else device"},
+     .help = "where the whole stream stays for later stages; by default device if one reads "
+             "it, else none"},
     STRAW_OPTIONS,
     {0}};
 

@@ -24,7 +24,6 @@ typedef struct track_quality {
   queue tracks[TRACK_COLUMNS];
   queue times, charges, momenta, vertices; // of a batch's particles
   int64_t latest_hit;                      // the first of this rank's latest track
-  int64_t calls;
 } track_quality;
 
 static yoke_status add_particles(track_quality *self) {
@@ -56,6 +55,10 @@ static yoke_status hear(void *state, const straw_truth_batch *batch) {
 static yoke_status create(yoke_stage *stage, void **state) {
   track_quality *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
+  const yoke_value *every = yoke_stage_option(stage, "every");
+  if (every && yoke_value_integer(every) > 1)
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: %s needs all tracks; leave out `every`",
+                           yoke_value_origin(every), yoke_stage_name(stage));
   quality_ledger *ledger = &self->ledger;
   ledger->stage = stage;
   ledger->fewest_hits = yoke_value_integer(yoke_stage_option(stage, "fewest_hits"));
@@ -104,9 +107,6 @@ static yoke_status note_latest_hit(track_quality *self) {
 static yoke_status run(yoke_stage *stage, void *state) {
   track_quality *self = state;
   yoke_comm *comm = yoke_stage_comm(stage);
-  if (yoke_stage_step(stage) != ++self->calls)
-    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s needs all tracks; leave out its option every",
-                           yoke_stage_name(stage));
   for (int k = 0; k < TRACK_COLUMNS; k++)
     YOKE_TRY(queue_refill(stage, &self->tracks[k], self->buffers[k]));
   YOKE_TRY(yoke_comm_agree(comm, match_tracks(self)));

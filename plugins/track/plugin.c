@@ -34,4 +34,5 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .create = create,
                .run = track_stream_run,
                .flush = track_stream_flush,
+               .finish = track_stream_finish,
                .destroy = track_stream_destroy};

@@ -67,6 +67,17 @@ YOKE_API const char *yoke_stage_parent_name(const yoke_stage *stage);
 // For children: the parent's step.
 YOKE_API int64_t yoke_stage_step(const yoke_stage *stage);
 
+// When a stage that is not among the writer's descendants gets to read a buffer.
+typedef enum yoke_reading {
+  YOKE_READ_MEANWHILE, // between the writer's runs, since both stand under one stage
+  YOKE_READ_AFTERWARDS // once the writer has finished
+} yoke_reading;
+
+// For a stage whose buffers hold a batch at a time, once all stages are created: the name of one
+// that has found its buffer `name` and reads it then, or NULL.
+YOKE_API const char *yoke_stage_reader(const yoke_stage *stage, const char *name,
+                                       yoke_reading when);
+
 // Offers a table of functions to other stages, from `create`. The table is not copied.
 YOKE_API yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int version,
                                       const void *table);

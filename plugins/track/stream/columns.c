@@ -1,7 +1,8 @@
 #include "stream/columns.h"
 
 const yoke_port track_ports[TRACK_COLUMN_COUNT + 1] = {
-    [TRACK_CHARGE] = {"charge", "+1 or -1; like the others, of a chunk's tracks and for children"},
+    [TRACK_CHARGE] = {"charge",
+                      "+1 or -1; like the others, a chunk's for children and all for later stages"},
     [TRACK_PT] = {"pt", "the momentum across the beam"},
     [TRACK_AZIMUTH] = {"azimuth", "of the momentum where the track is nearest to the beam"},
     [TRACK_PZ] = {"pz", "the momentum along the beam; NaN where it was not measured"},
@@ -10,7 +11,8 @@ const yoke_port track_ports[TRACK_COLUMN_COUNT + 1] = {
     [TRACK_NDF] = {"ndf", "the fit's degrees of freedom"},
     [TRACK_HIT_COUNT] = {"hit_count", "of each track"},
     [TRACK_HIT_INDEX] = {"hit_index", "the tracks' hits, as rows of the stream from 0"},
-    [TRACK_HIT_OFFSET] = {"hit_offset", "where each track starts in hit_index, and then the end"}};
+    [TRACK_HIT_OFFSET] = {"hit_offset",
+                          "for children: where each track starts in hit_index, and the end"}};
 
 static const struct {
   yoke_type type;

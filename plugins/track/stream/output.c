@@ -25,7 +25,10 @@ void track_output_destroy(track_output *output) {
 }
 
 yoke_status track_output_open(track_output *output) {
-  if (!output->is_stored || output->datasets[0]) return YOKE_OK;
+  if (output->is_open) return YOKE_OK;
+  output->is_open = true;
+  YOKE_TRY(track_keeper_open(output->stage, &output->published, &output->keeper));
+  if (!output->is_stored) return YOKE_OK;
   for (int k = 0; k < output->wanted; k++) {
     const yoke_buffer_spec *column = yoke_buffer_describe(output->published.of[k]);
     YOKE_TRY(yoke_dataset_create(output->stage,
@@ -120,6 +123,7 @@ yoke_status track_output_deliver(track_output *output, const track_columns *colu
   }
   output->own_tracks += host.count[TRACK_HIT_COUNT];
   if (output->is_stored) YOKE_TRY(hold ? hold_back(output, &host) : store(output, &host));
+  YOKE_TRY(track_keeper_add(&output->keeper, columns));
   YOKE_TRY(track_columns_swap(&output->published, columns));
   YOKE_TRY(yoke_stage_run_children(output->stage, ++output->deliveries));
   return track_columns_swap(&output->published, columns);

@@ -1,8 +1,8 @@
-// Takes tracks to the host, the children and the output file.
+// Takes tracks to the host, the children, later stages and the output file.
 #ifndef TRACK_STREAM_OUTPUT_H
 #define TRACK_STREAM_OUTPUT_H
 
-#include "stream/columns.h"
+#include "stream/keeper.h"
 
 // Host memory that only grows.
 typedef struct track_heap {
@@ -12,9 +12,10 @@ typedef struct track_heap {
 
 typedef struct track_output {
   yoke_stage *stage;
-  bool is_stored;
+  bool is_stored, is_open;
   int wanted; // the columns before this one go to the host
   track_columns published;
+  track_keeper keeper;
   yoke_dataset *datasets[TRACK_COLUMN_COUNT];
   track_heap held[TRACK_HIT_OFFSET], offsets;
   int64_t *rank_hits;
@@ -24,7 +25,7 @@ typedef struct track_output {
 // From the options `store` and `hit_lists`.
 yoke_status track_output_create(yoke_stage *stage, track_output *output);
 void track_output_destroy(track_output *output);
-// Collective. Makes the datasets, unless they are there.
+// Collective. Before the first delivery; further calls do nothing.
 yoke_status track_output_open(track_output *output);
 
 // Queues the download of what the host will need.

@@ -103,6 +103,10 @@ yoke_status track_source_open(yoke_stage *stage, const straw_geometry *geometry,
                            "%s has no hits: give a file as `hits` or an earlier stage as `from`, "
                            "or put it under `each` of a stage such as straw-sim",
                            yoke_stage_name(stage));
+  const yoke_value *every = yoke_stage_option(stage, "every");
+  if (every && yoke_value_integer(every) > 1)
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: %s needs all batches; leave out `every`",
+                           yoke_value_origin(every), yoke_stage_name(stage));
   YOKE_TRY(choose_names(source, from ? yoke_value_text(from) : parent));
   YOKE_TRY(track_rows_create(stage, &source->carried));
   return hits ? open_table(source, yoke_value_text(hits)) : find_buffers(source);

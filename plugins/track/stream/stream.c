@@ -64,12 +64,16 @@ yoke_status track_stream_run(yoke_stage *stage, void *state) {
 
 yoke_status track_stream_flush(yoke_stage *stage, void *state) {
   track_pipeline *pipeline = &((track_stream *)state)->pipeline;
-  track_output *output = &pipeline->output;
   YOKE_TRY(track_cutter_begin_rest(&pipeline->cutter));
   YOKE_TRY(track_pipeline_run(pipeline));
   // Children get a call even where there was no hit.
-  if (!output->deliveries) YOKE_TRY(yoke_stage_run_children(stage, 1));
+  return pipeline->output.deliveries ? YOKE_OK : yoke_stage_run_children(stage, 1);
+}
 
+yoke_status track_stream_finish(yoke_stage *stage, void *state) {
+  const track_pipeline *pipeline = &((track_stream *)state)->pipeline;
+  const track_output *output = &pipeline->output;
+  YOKE_TRY(track_keeper_publish(&output->keeper, &output->published));
   const int64_t hits = pipeline->cutter.seen;
   int64_t tracks = output->own_tracks;
   YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(stage), YOKE_SUM, YOKE_INT64, &tracks, 1));

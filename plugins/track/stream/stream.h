@@ -9,6 +9,7 @@
 yoke_status track_stream_create(yoke_stage *stage, const track_finder *finder, void **state);
 yoke_status track_stream_run(yoke_stage *stage, void *state);
 yoke_status track_stream_flush(yoke_stage *stage, void *state);
+yoke_status track_stream_finish(yoke_stage *stage, void *state);
 void track_stream_destroy(void *state);
 
 // clang-format off

@@ -74,7 +74,7 @@ class StrawCase(Case):
         return tables
 
     def simulate(self, ranks=1, **options):
-        self.run_stages({"use": "straw-sim", "store": True, "keep": "none", **options}, ranks=ranks)
+        self.run_stages({"use": "straw-sim", "store": True, **options}, ranks=ranks)
         with self.open() as out:
             return read_group(out["straw-sim"])
 

@@ -1,5 +1,6 @@
 """What passes between `track` and the stages around it."""
 
+import numpy as np
 from harness import main
 from numpy.testing import assert_equal
 from straws import StrawCase, read_group, square_tracker
@@ -34,6 +35,37 @@ class Jobs(StrawCase):
         assert_equal(doubled["pt"], 2 * told["pt"])
         self.assertIn("doubled: job.yaml:1: 'field' is not as in straw-sim", said)
         self.assertEqual(said.count("is not as in"), 1)
+
+    def test_later_stages_see_all_hits_and_tracks(self):
+        def count(name, buffer):
+            return {"use": "histogram", "name": name, "buffer": buffer, "bins": 9, "range": [0, 2]}
+
+        for ranks in 1, 2:
+            self.run_stages(
+                {**SIM, "each": [track(chunk_hits=1500, each=[count("child", "track/pt")])]},
+                track("whole", **{"from": "straw-sim"}),
+                count("of_batches", "track/pt"),
+                count("of_whole", "whole/pt"),
+                ranks=ranks,
+            )
+            tracks, *counted = self.tracks("track", "child", "of_batches", "of_whole")
+            expected = np.histogram(tracks["pt"], 9, (0, 2))[0]
+            self.assertGreater(expected.sum(), 100)
+            for histogram in counted:
+                assert_equal(histogram["count"], expected)
+
+    def test_stages_that_would_miss_hits_or_tracks_are_refused(self):
+        def count(buffer):
+            return {"use": "histogram", "buffer": buffer}
+
+        for text, *stages in [
+            ("nothing in track/pt", {**SIM, "each": [track(), count("track/pt")]}),
+            ("nothing in track/hit_offset", {**SIM, "each": [track()]}, count("track/hit_offset")),
+            ("nothing in straw-sim/isochrone", SIM, count("straw-sim/isochrone")),
+            ("leave out `keep: none`", {**SIM, "keep": "none"}, track(**{"from": "straw-sim"})),
+            ("track needs all batches", {**SIM, "each": [track(every=2)]}),
+        ]:
+            self.assertIn(text, self.refusal(*stages))
 
 
 if __name__ == "__main__":
