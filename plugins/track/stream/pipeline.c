@@ -51,25 +51,29 @@ static yoke_status find(track_pipeline *self, const track_flight *flight) {
 }
 
 // The next chunk was queued with as little room as this one.
-static yoke_status search_until_it_fits(track_pipeline *self, const track_flight *flight) {
-  bool again = false;
-  YOKE_TRY(track_search_review(&self->search, &flight->slot->work, &again));
-  if (!again) return YOKE_OK;
-  while (again) {
-    YOKE_TIMED(self->stage, "again", search(self, flight));
+static yoke_status search_again(track_pipeline *self, const track_flight *flight) {
+  for (bool again = true; again;) {
+    YOKE_TRY(search(self, flight));
     YOKE_TRY(track_search_review(&self->search, &flight->slot->work, &again));
   }
   return search(self, &self->flights[FIND]);
 }
 
+// In regions of their own, so that neither a second search nor the pinning of host memory for the
+// first downloads counts as packing.
 static yoke_status pack(track_pipeline *self, const track_flight *flight) {
   if (!flight->is_live) return YOKE_OK;
   const track_slot *slot = flight->slot;
   if (!has_core(flight)) return track_columns_clear(&slot->columns);
-  YOKE_TRY(search_until_it_fits(self, flight));
-  YOKE_TRY(
+  bool again = false;
+  YOKE_TIMED(self->stage, "review", track_search_review(&self->search, &slot->work, &again));
+  if (again) YOKE_TIMED(self->stage, "again", search_again(self, flight));
+  YOKE_TIMED(
+      self->stage, "pack",
       track_search_pack(&self->search, &flight->cut, &slot->hits, &slot->work, &slot->columns));
-  return track_output_fetch(&self->output, &slot->columns, self->downloads);
+  YOKE_TIMED(self->stage, "fetch",
+             track_output_fetch(&self->output, &slot->columns, self->downloads));
+  return YOKE_OK;
 }
 
 static yoke_status take_own_steps(track_pipeline *self) {
@@ -77,8 +81,7 @@ static yoke_status take_own_steps(track_pipeline *self) {
   YOKE_TIMED(self->stage, "load", load(self, &flights[LOAD]));
   YOKE_TIMED(self->stage, "order", order(self, &flights[ORDER]));
   YOKE_TIMED(self->stage, "find", find(self, &flights[FIND]));
-  YOKE_TIMED(self->stage, "pack", pack(self, &flights[PACK]));
-  return YOKE_OK;
+  return pack(self, &flights[PACK]);
 }
 
 static yoke_status take_round(track_pipeline *self) {
