@@ -98,7 +98,8 @@ static yoke_status take_turn(track_cutter *cutter, int64_t fresh_rows) {
   const int64_t first = cutter->left_at.row, count = source->end - first;
   if (count > MOST_CHUNK_HITS)
     return track_refuse_rows(source, cutter->disorder, source->end, first);
-  return track_source_copy(source, first, count, &cutter->left, YOKE_HOST, cutter->sample_stream);
+  const yoke_side side = source->is_replicated ? track_source_side(source) : YOKE_HOST;
+  return track_source_copy(source, first, count, &cutter->left, side, cutter->sample_stream);
 }
 
 static yoke_status share_column(yoke_comm *comm, int root, yoke_buffer *column) {

@@ -28,7 +28,8 @@ typedef struct track_cutter {
   int64_t limit;      // the cores of this rank's rows end here
   int64_t batch_hits; // of a chunk of this batch
 
-  // What the last rank so far has left for later: the rows from the mark up to `seen`.
+  // What the last rank so far has left for later: the rows from the mark up to `seen`. They are on
+  // the host if another rank needs them, and else on the side of the source.
   track_mark left_at;
   int64_t seen;
   track_rows left;

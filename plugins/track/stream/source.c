@@ -118,6 +118,13 @@ yoke_status track_source_count(track_source *source, int64_t *rows) {
   return YOKE_OK;
 }
 
+yoke_side track_source_side(const track_source *source) {
+  const int64_t rows = source->end - source->fresh;
+  const bool is_on_host =
+      source->table || yoke_buffer_is_valid(source->buffers.tube, YOKE_HOST, 0, rows);
+  return is_on_host ? YOKE_HOST : YOKE_DEVICE;
+}
+
 static yoke_status read_ids(track_source *source, int64_t first, int64_t count, int32_t *ids) {
   double values[IDS_AT_ONCE];
   for (int64_t done = 0; done < count; done += IDS_AT_ONCE) {

@@ -37,6 +37,8 @@ yoke_status track_source_open(yoke_stage *stage, const straw_geometry *geometry,
                               track_source *source);
 // How many rows the table or this rank's buffers have now.
 yoke_status track_source_count(track_source *source, int64_t *rows);
+// Where those can be read without a copy.
+yoke_side track_source_side(const track_source *source);
 
 // Resets `to`, and queues a copy of these rows to its `side`. Its `tube` may be NULL.
 yoke_status track_source_copy(track_source *source, int64_t first, int64_t count,

@@ -25,7 +25,7 @@ class Peak(StrawCase):
         self.assertLess(abs(fitted["width"]), 0.02)
         if DEVICE == "cpu":
             return  # the host is the device
-        # The seam at the batch's end does cross, but under half a byte of each further hit's 12.
+        # The times at the cuts do cross, but under half a byte of each further hit's 12.
         _, fewer_hits, for_fewer = self.run_peak(300)
         self.assertTrue(0 < for_fewer < 400_000, for_fewer)
         self.assertLess(downloaded - for_fewer, (hits - fewer_hits) / 2)
