@@ -97,6 +97,7 @@ static hid_t try_dataset(hid_t group, const char *path, hid_t access) {
 static const char *measure(hid_t dataset, yoke_column *column) {
   const hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
   const H5T_class_t kind = H5Tget_class(type);
+  const bool is_single = kind == H5T_FLOAT && H5Tget_size(type) <= sizeof(float);
   hsize_t size[H5S_MAX_RANK] = {0};
   const int dimensions = H5Sget_simple_extent_dims(space, size, NULL);
   H5Sclose(space);
@@ -110,8 +111,9 @@ static const char *measure(hid_t dataset, yoke_column *column) {
     elements *= size[axis] ? (double)size[axis] : 1;
   }
   if (elements > 0x1p56) return "is larger than any memory";
-  *column =
-      (yoke_column){.rows = (int64_t)size[0], .row_shape = {(int64_t)size[1], (int64_t)size[2]}};
+  *column = (yoke_column){.rows = (int64_t)size[0],
+                          .row_shape = {(int64_t)size[1], (int64_t)size[2]},
+                          .is_single = is_single};
   return NULL;
 }
 

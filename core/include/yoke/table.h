@@ -11,6 +11,7 @@ typedef struct yoke_column {
   const char *name, *unit; // the unit is NULL where the file has none
   int64_t rows;
   int64_t row_shape[2]; // as a buffer's; only datasets have rows of several numbers
+  bool is_single;       // the file holds it in single precision or less
 } yoke_column;
 
 YOKE_API yoke_status yoke_table_open(yoke_stage *stage, const char *path, yoke_table **table);

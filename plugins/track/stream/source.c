@@ -4,10 +4,11 @@
 #include "stream/scratch.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { IDS_AT_ONCE = 8192 };
+enum { IDS_AT_ONCE = 8192, LATEST_SINGLE_TIME = 1 << 24 };
 
 yoke_status track_rows_create(yoke_stage *stage, track_rows *rows) {
   YOKE_TRY(track_scratch(stage, "input tubes", 0, &rows->tube));
@@ -42,9 +43,28 @@ static yoke_status choose_names(track_source *source, const char *folder) {
 }
 
 static yoke_status check_unit(const track_source *source, const char *where, const char *unit) {
-  if (!unit || strcmp(unit, "ns") == 0 || strcmp(unit, "1") == 0) return YOKE_OK;
+  static const char *const spellings[] = {"ns", "nsec", "nanosecond", "nanoseconds", "1"};
+  for (int k = 0; k < YOKE_COUNT(spellings); k++)
+    if (!unit || strcmp(unit, spellings[k]) == 0) return YOKE_OK;
   return yoke_stage_fail(source->stage, YOKE_BAD_INPUT, "%s: %s is in %s; convert it to ns", where,
                          source->time_name, unit);
+}
+
+// The times are in order, so the first or the last is the farthest from zero.
+static yoke_status check_precision(track_source *source) {
+  const yoke_column *column = source->time_column;
+  if (!column->is_single || !column->rows) return YOKE_OK;
+  const int64_t ends[] = {0, column->rows - 1};
+  for (int k = 0; k < YOKE_COUNT(ends); k++) {
+    double time = 0;
+    YOKE_TRY(yoke_table_read(source->table, column, ends[k], 1, YOKE_DOUBLE, &time));
+    if (isfinite(time) && fabs(time) > LATEST_SINGLE_TIME)
+      return yoke_stage_fail(source->stage, YOKE_BAD_INPUT,
+                             "%s: at %g ns, single precision has lost the nanoseconds; write the "
+                             "times anew as doubles or 64-bit integers",
+                             track_source_place(source, ends[k], false), time);
+  }
+  return YOKE_OK;
 }
 
 static yoke_status open_table(track_source *source, const char *path) {
@@ -58,7 +78,8 @@ static yoke_status open_table(track_source *source, const char *path) {
     return yoke_stage_fail(source->stage, YOKE_BAD_INPUT,
                            "%s: %s and %s must be equally long, with one number for each hit", path,
                            tube->name, time->name);
-  return check_unit(source, path, time->unit);
+  YOKE_TRY(check_unit(source, path, time->unit));
+  return check_precision(source);
 }
 
 static bool holds(const yoke_buffer *buffer, yoke_type type) {

@@ -233,6 +233,17 @@ class Faults(StreamCase):
         self.assertIn("time is in us; convert it to ns", message)
 
     @not_on_check
+    def test_times_in_single_precision(self):
+        tubes, times = np.ones(3, int), np.float32([0, 100, 2**24])
+        self.save(tubes, times)
+        with h5py.File(self.folder / "hits.h5", "a") as file:
+            file["time"].attrs["units"] = "nanoseconds"
+        self.run_stages(track(hits="hits.h5"))
+        self.assert_tracks(expected_tracks(tubes, times.astype(float)), "track")
+        message = self.refusal(tubes, 2 * times, track(hits="hits.h5"))
+        self.assertIn("time[2]: at 3.35544e+07 ns, single precision has lost", message)
+
+    @not_on_check
     def test_no_source(self):
         self.assertIn("track has no hits", self.run_stages(track(), status=2).stderr)
 
