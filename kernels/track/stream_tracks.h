@@ -40,16 +40,17 @@ YOKE_FLAT(track_order_buckets, (const track_found *, found), (const int32_t *, s
   if (yoke_item(0) == 0) lengths[yoke_item_count(0)] = 0;
 }
 
-YOKE_FLAT(track_write_columns, (int64_t, origin), (const track_found *, found),
-          (const int32_t *, order), (const int32_t *, ticks), (int32_t *, charge), (float *, pt),
-          (float *, azimuth), (float *, pz), (double *, time), (float *, chi2), (int32_t *, ndf),
-          (int32_t *, hit_count)) {
+// Without a field, a path tells neither the charge nor the momentum.
+YOKE_FLAT(track_write_columns, (int64_t, origin), (int32_t, has_field),
+          (const track_found *, found), (const int32_t *, order), (const int32_t *, ticks),
+          (int32_t *, charge), (float *, pt), (float *, azimuth), (float *, pz), (double *, time),
+          (float *, chi2), (int32_t *, ndf), (int32_t *, hit_count)) {
   const int64_t row = yoke_item(0);
   const track_found track = found[order[row]];
-  charge[row] = track.charge;
-  pt[row] = track.pt;
+  charge[row] = has_field ? track.charge : 0;
+  pt[row] = has_field ? track.pt : NAN;
   azimuth[row] = track.azimuth;
-  pz[row] = track.pz;
+  pz[row] = has_field ? track.pz : NAN;
   time[row] = (double)(origin + ticks[track.first_hit]) / TRACK_TICKS_PER_NS + track.time;
   chi2[row] = track.chi2;
   ndf[row] = track.ndf;

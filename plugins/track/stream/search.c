@@ -7,6 +7,7 @@ enum { HITS_FOR_A_TRACK = 12, SPARE_ROWS = 64, MOST_ROOM = 1 << 30 };
 
 yoke_status track_search_create(track_search *search) {
   yoke_stage *stage = search->stage;
+  search->has_field = yoke_value_real(yoke_stage_option(stage, "field")) != 0;
   YOKE_TRY(track_scratch(stage, "tracks in buckets", 0, &search->counts));
   YOKE_TRY(track_scratch(stage, "starts of buckets", 0, &search->starts));
   YOKE_TRY(track_scratch(stage, "places in buckets", 0, &search->places));
@@ -101,12 +102,13 @@ yoke_status track_search_pack(track_search *search, const track_cut *cut, const 
                  : reset_amply(column[k], tracks, search->track_room));
   YOKE_TRY(order_tracks(search, work, tracks));
   YOKE_TRY(yoke_buffer_scan(search->lengths, column[TRACK_HIT_OFFSET]));
-  YOKE_TRY(YOKE_LAUNCH(
-      search->program, "track_write_columns", YOKE_GRID(tracks), YOKE_VALUE(int64_t, cut->origin),
-      YOKE_IN(work->found), YOKE_IN(search->order), YOKE_IN(hits->tick),
-      YOKE_OUT(column[TRACK_CHARGE]), YOKE_OUT(column[TRACK_PT]), YOKE_OUT(column[TRACK_AZIMUTH]),
-      YOKE_OUT(column[TRACK_PZ]), YOKE_OUT(column[TRACK_TIME]), YOKE_OUT(column[TRACK_CHI2]),
-      YOKE_OUT(column[TRACK_NDF]), YOKE_OUT(column[TRACK_HIT_COUNT])));
+  YOKE_TRY(YOKE_LAUNCH(search->program, "track_write_columns", YOKE_GRID(tracks),
+                       YOKE_VALUE(int64_t, cut->origin), YOKE_VALUE(int32_t, search->has_field),
+                       YOKE_IN(work->found), YOKE_IN(search->order), YOKE_IN(hits->tick),
+                       YOKE_OUT(column[TRACK_CHARGE]), YOKE_OUT(column[TRACK_PT]),
+                       YOKE_OUT(column[TRACK_AZIMUTH]), YOKE_OUT(column[TRACK_PZ]),
+                       YOKE_OUT(column[TRACK_TIME]), YOKE_OUT(column[TRACK_CHI2]),
+                       YOKE_OUT(column[TRACK_NDF]), YOKE_OUT(column[TRACK_HIT_COUNT])));
   return YOKE_LAUNCH(search->program, "track_write_hits", YOKE_GRID(tracks * TRACK_LIST_ITEMS),
                      YOKE_VALUE(int64_t, cut->first_row), YOKE_IN(work->found),
                      YOKE_IN(search->order), YOKE_IN(work->found_hits), YOKE_IN(hits->row),

@@ -10,11 +10,12 @@ typedef struct track_search {
   yoke_program *program;
   const track_finder *finder;
   void *finder_state;
+  bool has_field;
   int64_t track_room, hit_room; // they only grow
   yoke_buffer *counts, *starts, *places, *bucketed, *order, *lengths;
 } track_search;
 
-// Fills in the buffers; the members before them are the caller's to set.
+// Fills in the members after `finder_state`; the others are the caller's to set.
 yoke_status track_search_create(track_search *search);
 yoke_status track_work_create(yoke_stage *stage, const track_hits *hits, track_work *work);
 

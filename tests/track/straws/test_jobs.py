@@ -36,6 +36,13 @@ class Jobs(StrawCase):
         self.assertIn("doubled: job.yaml:1: 'field' is not as in straw-sim", said)
         self.assertEqual(said.count("is not as in"), 1)
 
+    def test_no_field_gives_no_momenta(self):
+        self.run_stages({**SIM, "field": 0, "each": [track()]})
+        (tracks,) = self.tracks("track")
+        self.assertGreater(np.isfinite(tracks["azimuth"]).sum(), 100)
+        self.assertFalse(tracks["charge"].any())
+        self.assertTrue(np.isnan([tracks["pt"], tracks["pz"]]).all())
+
     def test_later_stages_see_all_hits_and_tracks(self):
         def count(name, buffer):
             return {"use": "histogram", "name": name, "buffer": buffer, "bins": 9, "range": [0, 2]}
