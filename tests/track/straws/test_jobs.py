@@ -23,7 +23,7 @@ class Jobs(StrawCase):
         cuts = {"axial_hits": [5, 5, 5], "own_hits": 0}
         children = [
             track("told", **tracker | {"field": -1.0}, **cuts),
-            track("child", **cuts),
+            track("child", **cuts, rounds=2),
             track("doubled", field=-2, **cuts),
         ]
         later = track("later", **{"from": "straw-sim"}, **cuts)
@@ -34,7 +34,8 @@ class Jobs(StrawCase):
         assert_equal(later, told)
         assert_equal(doubled["pt"], 2 * told["pt"])
         self.assertIn("doubled: job.yaml:1: 'field' is not as in straw-sim", said)
-        self.assertEqual(said.count("is not as in"), 1)
+        self.assertIn("'rounds' has no effect without `method: refined`", said)
+        self.assertEqual(said.count("job.yaml:1"), 2)
 
     def test_no_field_gives_no_momenta(self):
         self.run_stages({**SIM, "field": 0, "each": [track()]})
