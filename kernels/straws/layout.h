@@ -72,9 +72,8 @@ typedef struct straw_detector {
   uint64_t stereo_rows; // a bit for each
   int32_t tube_count, row_count, sector_count;
   int32_t first_id, id_count; // the ids lie in this range, which may have gaps
-  int32_t most_neighbours, longest_sector_row;
   int32_t pair_count, skewlet_bin_count;
-  int32_t pivot_count, pivot_rows[STRAW_MOST_PIVOTS]; // axial, outwards
+  int32_t pivot_count;
   float tube_radius, pitch;
   float inner_radius, outer_radius; // no wire is nearer to the beam, or farther from it
   float z_low, z_middle, z_high;

@@ -6,13 +6,6 @@
 
 #include "straws/layout.h"
 
-// -1 for an id that no tube has.
-YOKE_FUNCTION int32_t straw_index_of(const straw_detector *detector, const int32_t *index_of_id,
-                                     int64_t id) {
-  const int64_t place = id - detector->first_id;
-  return place >= 0 && place < detector->id_count ? index_of_id[place] : -1;
-}
-
 YOKE_FUNCTION float straw_drift_time(const straw_drift *drift, float radius) {
   float time = 0;
   YOKE_UNROLL

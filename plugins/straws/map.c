@@ -133,7 +133,6 @@ static yoke_status list_tubes(const straw_survey *survey, straw_geometry *geomet
       geometry->index_of_id[wire->id - detector->first_id] = next;
     }
     line->count = next - line->first;
-    if (line->count > detector->longest_sector_row) detector->longest_sector_row = line->count;
   }
   return YOKE_OK;
 }

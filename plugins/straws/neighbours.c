@@ -56,7 +56,7 @@ static yoke_status list_neighbours(const straw_survey *survey, const straw_geome
 }
 
 yoke_status straw_find_neighbours(const straw_survey *survey, straw_geometry *geometry) {
-  straw_detector *detector = &geometry->detector;
+  const straw_detector *detector = &geometry->detector;
   const yoke_value *option = yoke_stage_option(survey->stage, "neighbour_distance");
   const double reach = option ? yoke_value_real(option) : NEIGHBOUR_PITCHES * detector->pitch;
   const size_t tubes = (size_t)survey->count;
@@ -71,7 +71,6 @@ yoke_status straw_find_neighbours(const straw_survey *survey, straw_geometry *ge
     YOKE_TRY(list_neighbours(survey, geometry, reach, tube, geometry->neighbours + offsets[tube],
                              &count));
     offsets[tube + 1] = offsets[tube] + count;
-    if (count > detector->most_neighbours) detector->most_neighbours = count;
   }
   return YOKE_OK;
 }

@@ -60,8 +60,7 @@ static yoke_status choose_pivots(const straw_survey *survey, straw_geometry *geo
   if (option && (count < 2 || count > STRAW_MOST_PIVOTS))
     return yoke_stage_fail(survey->stage, YOKE_BAD_INPUT, "%s: give 2 to %d different pivot rows",
                            yoke_value_origin(option), STRAW_MOST_PIVOTS);
-  for (int32_t row = 0; row < detector->row_count; row++)
-    if (has(rows, row)) detector->pivot_rows[detector->pivot_count++] = row;
+  detector->pivot_count = count;
   for (straw_tube *tube = geometry->tubes; tube < geometry->tubes + survey->count; tube++)
     if (has(rows, tube->row))
       tube->pivot = (int8_t)__builtin_popcountll(rows & (bit(tube->row) - 1));

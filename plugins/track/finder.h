@@ -43,9 +43,7 @@ typedef struct track_finder {
   int64_t chunk_hits; // where the user does not set that option
 } track_finder;
 
-// The folder of a method defines its table, adds its sources to the target track_parts, and lists
-// its options in METHOD/options.h as TRACK_METHOD_OPTIONS: entries of yoke_option, with no comma
-// after the last. The option `method`, and those of the stream and the tracker, are the plugin's.
+// The folder of a method defines its table, and lists its options in options.h.
 extern const track_finder track_triplet_finder, track_refined_finder;
 
 #endif

@@ -1,4 +1,4 @@
-// Small things that all parts of the stream need.
+// Small things that the stream and the finders need.
 #ifndef TRACK_STREAM_SCRATCH_H
 #define TRACK_STREAM_SCRATCH_H
 

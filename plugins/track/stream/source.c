@@ -1,6 +1,5 @@
 #include "stream/source.h"
 
-#include "buffers.h"
 #include "stream/scratch.h"
 
 #include <inttypes.h>
@@ -23,17 +22,17 @@ yoke_status track_rows_reset(const track_rows *rows, int64_t count) {
 
 // `folder` is a stage, a group of an HDF5 file, or NULL.
 static yoke_status choose_names(track_source *source, const char *folder) {
-  const char *time = TRACK_IN_TIME, *tube = TRACK_IN_TUBE;
+  const char *time = "time", *tube = "tube_id";
   const yoke_value *columns = yoke_stage_option(source->stage, "columns");
   for (int k = 0; columns && k < yoke_value_count(columns); k++) {
     const char *key = yoke_value_key(columns, k);
     const char *name = yoke_value_text(yoke_value_item(columns, k));
-    const bool is_time = strcmp(key, TRACK_IN_TIME) == 0;
-    if (!name || (!is_time && strcmp(key, TRACK_IN_TUBE) != 0))
-      return yoke_stage_fail(source->stage, YOKE_BAD_INPUT,
-                             "%s: columns gives other names for " TRACK_IN_TUBE
-                             " and " TRACK_IN_TIME ", as in {" TRACK_IN_TIME ": stamp}",
-                             yoke_value_origin(columns));
+    const bool is_time = strcmp(key, "time") == 0;
+    if (!name || (!is_time && strcmp(key, "tube_id") != 0))
+      return yoke_stage_fail(
+          source->stage, YOKE_BAD_INPUT,
+          "%s: columns gives other names for tube_id and time, as in {time: stamp}",
+          yoke_value_origin(columns));
     *(is_time ? &time : &tube) = name;
   }
   const char *start = folder ? folder : "", *slash = folder ? "/" : "";

@@ -1,6 +1,7 @@
 // `method: triplet`: cuts a chunk into bunches, and runs them by one of four strategies.
 #include "finder.h"
 
+#include "stream/scratch.h"
 #include "track/triplet_span.h"
 #include "triplet/options.h"
 #include "triplet/settings.h"
@@ -46,8 +47,6 @@ typedef struct finder {
       YOKE_ROWS((work)->tube, YOKE_READ, 0, (work)->chunk.hits), YOKE_IN((self)->spans),           \
       YOKE_OUT((self)->workspace.buffer), YOKE_INOUT((work)->tallies), YOKE_INOUT((work)->found),  \
       YOKE_INOUT((work)->found_hits)
-
-static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
 static int32_t integer_of(yoke_stage *stage, const char *name) {
   return (int32_t)yoke_value_integer(yoke_stage_option(stage, name));
@@ -125,7 +124,7 @@ static yoke_status make_bunches(finder *self, const track_work *work, int32_t co
 }
 
 static yoke_status run_in_teams(finder *self, const track_work *work, int64_t count) {
-  YOKE_TRY(triplet_workspace_reserve(&self->workspace, smaller(count, MOST_TEAMS)));
+  YOKE_TRY(triplet_workspace_reserve(&self->workspace, track_least(count, MOST_TEAMS)));
   return YOKE_LAUNCH(self->program, "run_bunches",
                      YOKE_SPEC(yoke_grid, .size = {self->workspace.layout.slots},
                                .team_size = TRIPLET_TEAM_SIZE,
@@ -138,24 +137,25 @@ static yoke_status run_in_streams(finder *self, const track_work *work, int64_t 
                                   int threads) {
 #define LINK(stage) {#stage, 1},
   static const yoke_link links[] = {TRIPLET_STAGES(LINK)};
-  YOKE_TRY(triplet_workspace_reserve(&self->workspace, smaller(count, self->streams)));
+  YOKE_TRY(triplet_workspace_reserve(&self->workspace, track_least(count, self->streams)));
   const int streams = self->workspace.layout.slots;
   const yoke_argument arguments[] = {ARGUMENTS(self, work)};
   return yoke_program_launch_chains(
       self->program,
       YOKE_SPEC(yoke_chains, .links = links, .link_count = YOKE_COUNT(links), .count = count,
-                .streams = streams, .threads = (int)smaller(threads, streams),
+                .streams = streams, .threads = (int)track_least(threads, streams),
                 .team_size = TRIPLET_TEAM_SIZE),
       arguments, YOKE_COUNT(arguments));
 }
 
 // A launch ends when all that it has launched has ended, which frees the slots for the next.
 static yoke_status run_from_device(finder *self, const track_work *work, int64_t count) {
-  YOKE_TRY(triplet_workspace_reserve(&self->workspace, smaller(count, MOST_LAUNCHERS)));
+  YOKE_TRY(triplet_workspace_reserve(&self->workspace, track_least(count, MOST_LAUNCHERS)));
   const int64_t slots = self->workspace.layout.slots;
   for (int64_t first = 0; first < count; first += slots)
-    YOKE_TRY(YOKE_LAUNCH(self->program, "launch_bunches", YOKE_GRID(smaller(slots, count - first)),
-                         YOKE_VALUE(int64_t, first), ARGUMENTS(self, work)));
+    YOKE_TRY(YOKE_LAUNCH(self->program, "launch_bunches",
+                         YOKE_GRID(track_least(slots, count - first)), YOKE_VALUE(int64_t, first),
+                         ARGUMENTS(self, work)));
   return YOKE_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "triplet/workspace.h"
 
+#include "stream/scratch.h"
 #include "triplet/tables.h"
 
 enum {
@@ -20,8 +21,6 @@ static const struct {
                                 {1 << 19, "pairs of triplets"},
                                 {1 << 25, "hits on candidates"},
                                 {1 << 22, "skewlets"}};
-
-static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
 static int32_t append(triplet_layout *layout, int32_t count, size_t size) {
   const int32_t start = layout->bytes;
@@ -57,14 +56,14 @@ yoke_status triplet_workspace_create(yoke_stage *stage, const straw_detector *de
   enum { USUAL_OVERLAP = 1024 };
   self->detector = detector;
   for (int room = 0; room < TRIPLET_ROOM_COUNT; room++)
-    self->layout.rooms[room] = (int32_t)smaller(
+    self->layout.rooms[room] = (int32_t)track_least(
         (bunch_length + USUAL_OVERLAP) * usual_shares[room] / 100, limits[room].most);
   lay_out(self);
   return triplet_buffer_create(stage, "triplet_workspace", 1, 0, &self->buffer);
 }
 
 yoke_status triplet_workspace_reserve(triplet_workspace *self, int64_t wished) {
-  self->layout.slots = (int32_t)smaller(wished, BUDGET_BYTES / self->layout.bytes);
+  self->layout.slots = (int32_t)track_least(wished, BUDGET_BYTES / self->layout.bytes);
   return yoke_buffer_reset(self->buffer, (int64_t)self->layout.slots * self->layout.bytes);
 }
 
@@ -86,7 +85,7 @@ yoke_status triplet_workspace_review(yoke_stage *stage, triplet_workspace *self,
                              need, limits[room].what, limits[room].most);
     *again = true;
     if (need > self->layout.rooms[room])
-      self->layout.rooms[room] = (int32_t)smaller(need + need / 8, limits[room].most);
+      self->layout.rooms[room] = (int32_t)track_least(need + need / 8, limits[room].most);
   }
   lay_out(self);
   return YOKE_OK;
