@@ -8,4 +8,5 @@ yoke_add_python_test(straws_sim test_sim.py DEVICES cpu check cuda)
 yoke_add_python_test(straws_quality test_quality.py DEVICES cpu check cuda)
 yoke_add_python_test(straws_jobs test_jobs.py DEVICES cpu check cuda)
 yoke_add_python_test(straws_peak test_peak.py DEVICES cpu check cuda)
-set_property(TEST straws_sim.check straws_quality.check straws_peak.cpu APPEND PROPERTY LABELS long)
+set_property(TEST straws_sim.check straws_quality.check straws_peak.cpu straws_jobs.cpu
+             APPEND PROPERTY LABELS long)
