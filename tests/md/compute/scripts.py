@@ -1,11 +1,4 @@
-"""Scripts whose output is compared with LAMMPS'. Run this file to renew the answers from `lmp`."""
-
-import json
-import subprocess
-import tempfile
-from pathlib import Path
-
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
+"""Scripts whose output is compared with LAMMPS'."""
 
 # Hot enough to cross faces and ranks, with a net drift. Some atoms keep an fcc shell.
 ALLOY = """
@@ -153,11 +146,6 @@ def digest(log, folder):
     return found
 
 
-def ask_lammps(system):
-    with tempfile.TemporaryDirectory() as folder:
-        log = subprocess.check_output(["lmp"], input=script(system), cwd=folder, text=True)
-        return [float(f"{value:.11g}") for value in digest(log, Path(folder)).values()]
-
-
-if __name__ == "__main__":
-    ANSWERS.write_text(json.dumps({system: ask_lammps(system) for system in SYSTEMS}) + "\n")
+def ask(lammps):
+    digests = {system: digest(lammps.run(script(system)), lammps.folder) for system in SYSTEMS}
+    return {name: [float(f"{x:.11g}") for x in found.values()] for name, found in digests.items()}

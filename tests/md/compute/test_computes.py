@@ -1,10 +1,9 @@
 """The computes of md-compute against LAMMPS' answers, known crystals and sums that must agree."""
 
-import json
-
 import numpy as np
+import oracle
 import scripts
-from harness import main, thermo_tables
+from harness import thermo_tables
 from script.scripting import MELT, ScriptCase
 
 ALLOY = scripts.ALLOY
@@ -48,7 +47,7 @@ class ComputeCase(ScriptCase):
 class AgainstLammps(ComputeCase):
     def compare(self, system, ranks):
         found = scripts.digest(self.script(scripts.script(system), ranks=ranks).stdout, self.folder)
-        answers = json.loads(scripts.ANSWERS.read_text())[system]
+        answers = oracle.answers(__file__)[system]
         for (name, value), expected in zip(found.items(), answers, strict=True):
             with self.subTest(name):
                 self.assert_close(value, expected, 1e-8)
@@ -232,4 +231,4 @@ class Refusals(ComputeCase):
 
 
 if __name__ == "__main__":
-    main()
+    oracle.main(__file__, scripts.ask)

@@ -1,16 +1,6 @@
-"""Small scripts that yoke and LAMMPS both run.
+"""Small scripts that yoke and LAMMPS both run."""
 
-`python3 scenarios.py PATH_TO_LMP` has LAMMPS 22 Jul 2025 write the answers anew.
-"""
-
-import json
-import subprocess
-import sys
-import tempfile
 import textwrap
-from pathlib import Path
-
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 
 ATOMS = """
 create_box 2 box
@@ -215,35 +205,3 @@ SCENARIOS = {
         BOX + " f_f",
     ),
 }
-
-
-def script(names):
-    return "clear\n".join(SCENARIOS[name] for name in names)
-
-
-def last_row(output):
-    """The columns' names and their values at the end of the last run."""
-    lines = output.splitlines()
-    head = max(k for k, line in enumerate(lines) if line.split()[:1] == ["Step"])
-    end = max(k for k, line in enumerate(lines) if line.startswith("Loop time"))
-    return lines[head].split(), [float(word) for word in lines[end - 1].split()]
-
-
-def ask_lammps(name):
-    with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(
-            [sys.argv[1], "-log", "none"],
-            input=SCENARIOS[name],
-            cwd=folder,
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-    if "22 Jul 2025" not in done.stdout:
-        sys.exit(f"{sys.argv[1]} is another version: {done.stdout.splitlines()[0]}")
-    return last_row(done.stdout)
-
-
-if __name__ == "__main__":
-    rows = [f" {json.dumps(name)}: {json.dumps(ask_lammps(name)[1])}" for name in SCENARIOS]
-    ANSWERS.write_text("{\n" + ",\n".join(rows) + "\n}\n")

@@ -1,24 +1,26 @@
 """The last thermo row of each scenario is that of LAMMPS."""
 
-import json
-
+import oracle
 from ensembles import EnsembleCase
-from harness import main
-from scenarios import ANSWERS, SCENARIOS, last_row
+from harness import thermo_tables
+from scenarios import SCENARIOS
 
-END = "the scenario ends"
+
+def last_row(output):
+    return thermo_tables(output)[-1][-1]
+
+
+def ask(lammps):
+    return {name: list(last_row(lammps.run(text)).values()) for name, text in SCENARIOS.items()}
 
 
 class Answers(EnsembleCase):
     def compare(self, names, ranks):
-        answers = json.loads(ANSWERS.read_text())
-        text = "".join(f'{SCENARIOS[name]}print "{END}"\nclear\n' for name in names)
-        outputs = self.script(text, ranks=ranks).stdout.split(END)[:-1]
-        for name, output in zip(names, outputs, strict=True):
+        answers = oracle.answers(__file__)
+        screen = self.script(oracle.in_turn(SCENARIOS, names), ranks=ranks).stdout
+        for name, output in oracle.outputs(screen, names).items():
             with self.subTest(name):
-                for column, found, answer in zip(*last_row(output), answers[name], strict=True):
-                    limit = 1e-9 * max(1, abs(answer))
-                    self.assertAlmostEqual(found, answer, delta=limit, msg=column)
+                oracle.assert_row(self, last_row(output), answers[name], 1e-9)
 
     def test_one_rank(self):
         self.compare(list(SCENARIOS), 1)
@@ -28,4 +30,4 @@ class Answers(EnsembleCase):
 
 
 if __name__ == "__main__":
-    main()
+    oracle.main(__file__, ask)

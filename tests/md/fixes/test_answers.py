@@ -1,50 +1,30 @@
-"""The first and last thermo rows of each scenario are those of LAMMPS.
+"""The first and last thermo rows of each scenario are those of LAMMPS."""
 
-`test_answers.py record PATH_TO_LMP` has LAMMPS 22 Jul 2025 write the answers anew.
-"""
-
-import json
-import subprocess
-import sys
-from pathlib import Path
-
-from harness import Case, main, thermo_tables
+import oracle
+from harness import Case, thermo_tables
 from scenarios import SCENARIOS, TILTED
-
-ANSWERS = Path(__file__).with_name("answers.json")
-END = "the scenario ends"
-
-
-def script(names):
-    return "".join(f'{SCENARIOS[name]}print "{END}"\nclear\n' for name in names)
 
 
 def outer_rows(output):
-    """For each scenario, the first row of its first run and the last of its last."""
-    tables = map(thermo_tables, output.split(END)[:-1])
-    return [(runs[0][0], runs[-1][-1]) for runs in tables]
+    """The first row of a scenario's first run and the last of its last."""
+    runs = thermo_tables(output)
+    return runs[0][0], runs[-1][-1]
 
 
-def record(lammps):
-    output = subprocess.check_output([lammps, "-log", "none"], input=script(SCENARIOS), text=True)
-    lines = [
-        f" {json.dumps(name)}: {json.dumps([list(row.values()) for row in rows])}"
-        for name, rows in zip(SCENARIOS, outer_rows(output), strict=True)
-    ]
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def ask(lammps):
+    outputs = oracle.outputs(lammps.run(oracle.in_turn(SCENARIOS, SCENARIOS)), SCENARIOS)
+    return {name: [list(row.values()) for row in outer_rows(outputs[name])] for name in outputs}
 
 
 class Answers(Case):
     def compare(self, names, ranks):
-        answers = json.loads(ANSWERS.read_text())
-        self.write("in.test", script(names))
+        answers = oracle.answers(__file__)
+        self.write("in.test", oracle.in_turn(SCENARIOS, names))
         done = self.run_input("--precision", "double", "in.test", ranks=ranks)
-        for name, rows in zip(names, outer_rows(done.stdout), strict=True):
-            for row, expected in zip(rows, answers[name], strict=True):
+        for name, output in oracle.outputs(done.stdout, names).items():
+            for row, expected in zip(outer_rows(output), answers[name], strict=True):
                 with self.subTest(name, step=row["Step"]):
-                    for (column, found), answer in zip(row.items(), expected, strict=True):
-                        limit = 1e-9 * max(1, abs(answer))
-                        self.assertAlmostEqual(found, answer, delta=limit, msg=column)
+                    oracle.assert_row(self, row, expected, 1e-9)
 
     def test_one_rank(self):
         self.compare(list(SCENARIOS), 1)
@@ -67,4 +47,4 @@ class Answers(Case):
 
 
 if __name__ == "__main__":
-    record(sys.argv[2]) if sys.argv[1:2] == ["record"] else main()
+    oracle.main(__file__, ask)

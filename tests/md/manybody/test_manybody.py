@@ -1,17 +1,11 @@
-"""Many-body forces against LAMMPS' answers, which `test_manybody.py --record LMP` renews."""
-
-import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+"""Many-body forces against LAMMPS' answers."""
 
 import numpy as np
+import oracle
 from derivatives import assert_derivatives, data_file
-from harness import Case, main, thermo_tables
+from harness import Case, thermo_tables
 from potentials import FILES, STYLES, stillinger_weber
 
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 SAMPLED_ATOMS = slice(0, 36, 12)
 
 
@@ -56,12 +50,8 @@ class ManyBody(Case):
     def compare(self, styles, precision, ranks, tolerance):
         prepare(self.folder, styles)
         done = self.run_input("in.test", "--precision", precision, ranks=ranks)
-        answers = json.loads(ANSWERS.read_text())
-        for name, parts in results(self.folder, done.stdout, styles).items():
-            for found, expected in zip(parts, answers[name], strict=True):
-                with self.subTest(style=name):
-                    scale = np.abs(expected).max()
-                    np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance * scale)
+        found = results(self.folder, done.stdout, styles)
+        oracle.assert_parts(self, found, oracle.answers(__file__), tolerance)
 
     def test_double_precision_on_three_ranks(self):
         self.compare(list(STYLES), "double", 3, 1e-9)
@@ -101,15 +91,10 @@ class ManyBody(Case):
         self.refuse("sw", "ab.sw", FILES["ab.tersoff"], "ab.sw:1: .*too many")
 
 
-def record(program):
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        prepare(folder, STYLES)
-        log = subprocess.check_output([program, "-in", "in.test"], cwd=folder, text=True)
-        answers = results(folder, log, STYLES)
-    lines = (f"{json.dumps(name)}: {json.dumps(parts)}" for name, parts in answers.items())
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def ask(lammps):
+    prepare(lammps.folder, STYLES)
+    return results(lammps.folder, lammps.run(script(STYLES)), STYLES)
 
 
 if __name__ == "__main__":
-    record(sys.argv[2]) if sys.argv[1:2] == ["--record"] else main()
+    oracle.main(__file__, ask)

@@ -1,16 +1,6 @@
-"""Short minimisations, which end before rounding can part two programs.
+"""Short minimisations, which end before rounding can part two programs."""
 
-`python3 scenarios.py lmp` stores LAMMPS' answers to them anew.
-"""
-
-import json
 import re
-import subprocess
-import sys
-from pathlib import Path
-
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
-END = "the scenario ends"
 
 FORCES = """\
 mass 1 1
@@ -96,10 +86,6 @@ SCENARIOS = {
 }
 
 
-def script(names):
-    return "".join(f'{SCENARIOS[name]}print "{END}"\nclear\n' for name in names)
-
-
 def outcome(output):
     """The last minimisation's stopping criterion, and the numbers of its last row and report."""
     lines = output.splitlines()
@@ -111,16 +97,3 @@ def outcome(output):
         "row": [float(word) for word in lines[end - 1].split()],
         "report": [float(word) for word in report],
     }
-
-
-def outcomes(output, names):
-    return dict(zip(names, map(outcome, output.split(END + "\n")[:-1]), strict=True))
-
-
-if __name__ == "__main__":
-    command = [sys.argv[1], "-log", "none"]
-    text = subprocess.check_output(command, input=script(SCENARIOS), text=True)
-    if "22 Jul 2025" not in text:
-        sys.exit(f"{sys.argv[1]} is another version: {text.splitlines()[0]}")
-    rows = [f" {json.dumps(k)}: {json.dumps(v)}" for k, v in outcomes(text, SCENARIOS).items()]
-    ANSWERS.write_text("{\n" + ",\n".join(rows) + "\n}\n")

@@ -1,22 +1,27 @@
 """Each scenario ends as in LAMMPS: for the same reason, with the same row and report."""
 
-import json
+import oracle
+from harness import Case
+from scenarios import SCENARIOS, outcome
 
-from harness import Case, main
-from scenarios import ANSWERS, SCENARIOS, outcomes, script
+
+def ask(lammps):
+    outputs = oracle.outputs(lammps.run(oracle.in_turn(SCENARIOS, SCENARIOS)), SCENARIOS)
+    return {name: outcome(output) for name, output in outputs.items()}
 
 
 class Answers(Case):
     def compare(self, names, ranks):
-        answers = json.loads(ANSWERS.read_text())
-        self.write("in.test", script(names))
+        answers = oracle.answers(__file__)
+        self.write("in.test", oracle.in_turn(SCENARIOS, names))
         done = self.run_input("--precision", "double", "in.test", ranks=ranks)
-        for name, found in outcomes(done.stdout, names).items():
+        for name, output in oracle.outputs(done.stdout, names).items():
+            found = outcome(output)
             with self.subTest(name):
                 self.assertEqual(found["criterion"], answers[name]["criterion"])
                 for part, tolerance in ("row", 1e-8), ("report", 2e-7):  # it has eight digits
-                    for value, answer in zip(found[part], answers[name][part], strict=True):
-                        self.assertAlmostEqual(value, answer, delta=tolerance * max(1, abs(answer)))
+                    numbers = dict(enumerate(found[part]))
+                    oracle.assert_row(self, numbers, answers[name][part], tolerance)
 
     def test_one_rank(self):
         self.compare(list(SCENARIOS), 1)
@@ -26,4 +31,4 @@ class Answers(Case):
 
 
 if __name__ == "__main__":
-    main()
+    oracle.main(__file__, ask)

@@ -1,16 +1,10 @@
-"""Pair styles on one small system, and LAMMPS' answers, which `cases.py LMP` renews."""
-
-import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+"""Pair styles on one small system."""
 
 import numpy as np
+import oracle
 from derivatives import data_file
 from harness import Case, thermo_tables
 
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 SAMPLED_ATOMS = slice(0, 36, 18)
 
 
@@ -109,6 +103,7 @@ run 5
     files = {"morse.table": TABLES, "system.data": data_file(), "in.test": script}
     for name, text in files.items():
         (folder / name).write_text(text)
+    return script
 
 
 def results(folder, log, names):
@@ -127,27 +122,10 @@ class PairCase(Case):
         done = self.run_input("in.test", "--precision", precision, **options)
         return results(self.folder, done.stdout, names)
 
-    def assert_alike(self, found, expected, tolerance):
-        for name, parts in found.items():
-            for part, answer in zip(parts, expected[name], strict=True):
-                with self.subTest(case=name):
-                    limit = tolerance * np.abs(answer).max()
-                    np.testing.assert_allclose(part, answer, rtol=0, atol=limit)
-
     def assert_like_lammps(self, names, tolerance=1e-12, **options):
-        self.assert_alike(
-            self.results(names, **options), json.loads(ANSWERS.read_text()), tolerance
-        )
+        found = self.results(names, **options)
+        oracle.assert_parts(self, found, oracle.answers(__file__), tolerance)
 
 
-def record(program):
-    with tempfile.TemporaryDirectory() as name:
-        prepare(Path(name), CASES)
-        log = subprocess.check_output([program, "-in", "in.test"], cwd=name, text=True)
-        answers = results(Path(name), log, CASES)
-    lines = (f"{json.dumps(name)}: {json.dumps(parts)}" for name, parts in answers.items())
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
-if __name__ == "__main__":
-    record(sys.argv[1])
+def ask(lammps):
+    return results(lammps.folder, lammps.run(prepare(lammps.folder, CASES)), CASES)

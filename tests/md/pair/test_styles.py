@@ -3,9 +3,10 @@
 import re
 import subprocess
 
-from cases import TABLES, PairCase
+import oracle
+from cases import TABLES, PairCase, ask
 from derivatives import assert_derivatives
-from harness import SOURCE, main
+from harness import SOURCE
 
 # Of like sizes, so that none hides another's error. Only a fine spline is a table's derivative.
 SMOOTH = """
@@ -47,8 +48,8 @@ class Styles(PairCase):
         cases = {name: f"pair_style {style}{LIKE_PAIRS}" for name, style in styles.items()}
         found = self.results(cases, cases, precision="mixed", env={"YOKE_PLUGIN_PATH": "mine"})
         self.assertEqual(found["mine"], found["shipped"])
-        self.assert_alike({"shipped": found["typed"]}, found, 1e-5)
+        oracle.assert_parts(self, {"shipped": found["typed"]}, found, 1e-5)
 
 
 if __name__ == "__main__":
-    main()
+    oracle.main(__file__, ask)

@@ -1,20 +1,10 @@
-"""Ids, types, positions and velocities are those of one LAMMPS process, on any number of ranks.
+"""Ids, types, positions and velocities are those of one LAMMPS process, on any number of ranks."""
 
-lammps_answers.json comes from LAMMPS 22 Jul 2025 on the scripts below. To record it again, run
-this file with `--record PATH_TO_LMP` in CTest's environment.
-"""
-
-import json
 import math
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
-import harness
+import oracle
 from systems import Data, SystemCase
 
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 
 BLOCK = """
 lattice fcc 0.8442
@@ -201,23 +191,20 @@ def fingerprint(text):
     return [len(rows), *data.low, *data.high, *data.tilts, *map(math.fsum, zip(*rows))]
 
 
-def record(lmp):
-    lines = []
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        (folder / "tilted.data").write_text(TILTED_FILE)
-        for name, script in SCRIPTS.items():
-            (folder / "in.test").write_text(script + "\nwrite_data out.data\n")
-            subprocess.run([lmp, "-in", "in.test", "-screen", "none"], cwd=folder, check=True)
-            numbers = fingerprint((folder / "out.data").read_text())
-            lines.append(f'  "{name}": {json.dumps([round(number, 11) for number in numbers])}')
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def ask(lammps):
+    (lammps.folder / "tilted.data").write_text(TILTED_FILE)
+    answers = {}
+    for name, script in SCRIPTS.items():
+        lammps.run(script + "\nwrite_data out.data\n")
+        numbers = fingerprint((lammps.folder / "out.data").read_text())
+        answers[name] = [round(number, 11) for number in numbers]
+    return answers
 
 
 class Answers(SystemCase):
     def compare(self, ranks):
         self.write("tilted.data", TILTED_FILE)
-        answers = json.loads(ANSWERS.read_text())
+        answers = oracle.answers(__file__)
         stages = [
             f"clear\n{script}\nwrite_data {k}.data\n" for k, script in enumerate(SCRIPTS.values())
         ]
@@ -235,7 +222,4 @@ class Answers(SystemCase):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--record"]:
-        record(sys.argv[2])
-    else:
-        harness.main()
+    oracle.main(__file__, ask)

@@ -1,21 +1,13 @@
-"""Formulas, regions, thermo columns and dump columns, against LAMMPS' answers.
+"""Formulas, regions, thermo columns and dump columns, against LAMMPS' answers."""
 
-`test_values.py --record LMP` renews those.
-"""
-
-import json
 import math
 import struct
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import h5py
 import harness
 import numpy as np
+import oracle
 
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 
 TILTED = """
 atom_modify map yes
@@ -153,13 +145,8 @@ def observe(folder, screen):
     return found
 
 
-def record(lmp):
-    with tempfile.TemporaryDirectory() as scratch:
-        (Path(scratch) / "in.test").write_text(EVERYTHING)
-        screen = subprocess.check_output([lmp, "-in", "in.test"], cwd=scratch, text=True)
-        answers = observe(Path(scratch), screen)
-    lines = [f"{json.dumps(name)}: {json.dumps(answer)}" for name, answer in answers.items()]
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def ask(lammps):
+    return observe(lammps.folder, lammps.run(EVERYTHING))
 
 
 def dump_frames(path):
@@ -183,7 +170,7 @@ class Values(harness.Case):
         return self.run_input(*flags, **options)
 
     def test_the_answers_are_those_of_lammps(self):
-        answers = json.loads(ANSWERS.read_text())
+        answers = oracle.answers(__file__)
         for ranks in (1, 3) if harness.DEVICE == "cpu" else (1,):
             found = observe(self.folder, self.script(EVERYTHING, ranks=ranks).stdout)
             self.assertEqual(list(found), list(answers))
@@ -264,7 +251,4 @@ class Values(harness.Case):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--record"]:
-        record(sys.argv[2])
-    else:
-        harness.main()
+    oracle.main(__file__, ask)
