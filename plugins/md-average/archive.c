@@ -37,12 +37,22 @@ yoke_status archive_make_dataset(md_instance *self, const char *group,
   YOKE_SPEC(yoke_dataset_spec, .path = (name), .type = (element), .unit = (unit_name),             \
             .row_shape = {rows}, .replicated = true)
 
+static yoke_status store_names(md_instance *self, const archive *store, const char *group) {
+  const int count = store->width + store->singles;
+  const char *names[MOST_COLUMNS];
+  char path[MD_STORE_PATH_BYTES + sizeof "/columns"];
+  for (int k = 0; k < count; k++) names[k] = store->columns[k].name;
+  snprintf(path, sizeof path, "%s/columns", group);
+  return yoke_store_text_array(self->stage, path, names, count);
+}
+
 yoke_status archive_open_group(md_instance *self, archive *store, char group[MD_STORE_PATH_BYTES]) {
   const char *time_unit = md_state_of(self)->units->time;
   YOKE_TRY(md_claim_store_path(self, group));
   YOKE_TRY(archive_make_dataset(self, group, SERIES("step", YOKE_INT64, NULL, 0), &store->steps));
   YOKE_TRY(
       archive_make_dataset(self, group, SERIES("time", YOKE_DOUBLE, time_unit, 0), &store->times));
+  YOKE_TRY(store_names(self, store, group));
   YOKE_TRY(yoke_store_text(self->stage, group, "style", self->style->name));
   return yoke_store_text(self->stage, group, "group", self->group_name);
 }
@@ -63,21 +73,17 @@ static void name_dataset(const archive *store, int index, char name[DATASET_NAME
   for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '_';
 }
 
-static yoke_status make_columns(md_instance *self, archive *store, const char *group,
-                                char (*names)[DATASET_NAME_BYTES], const char **list) {
-  const int count = store->width + store->singles;
-  for (int k = 0; k < count; k++) {
+static yoke_status make_columns(md_instance *self, archive *store, const char *group) {
+  char name[DATASET_NAME_BYTES];
+  for (int k = 0; k < store->width + store->singles; k++) {
     column *made = &store->columns[k];
-    name_dataset(store, k, names[k]);
-    list[k] = names[k];
+    name_dataset(store, k, name);
     YOKE_TRY(archive_make_dataset(
-        self, group, SERIES(names[k], YOKE_DOUBLE, made->unit, k < store->width ? store->rows : 0),
+        self, group, SERIES(name, YOKE_DOUBLE, made->unit, k < store->width ? store->rows : 0),
         &made->dataset));
   }
-  char path[MD_STORE_PATH_BYTES + sizeof "/columns"];
-  snprintf(path, sizeof path, "%s/columns", group);
-  YOKE_TRY(yoke_store_text_array(self->stage, path, list, count));
-  return yoke_store_plot(self->stage, group, names[store->signal], "step");
+  name_dataset(store, store->signal, name);
+  return yoke_store_plot(self->stage, group, name, "step");
 }
 
 // NeXus wants an axis that does not change, so it is that of the group's first output.
@@ -98,14 +104,7 @@ static yoke_status make_group(md_instance *self, archive *store, const double *t
   store->rows = rows;
   YOKE_TRY(renew_numbers(self, &store->scratch, rows));
   YOKE_TRY(archive_open_group(self, store, group));
-  const int count = store->width + store->singles;
-  char(*names)[DATASET_NAME_BYTES] = yoke_stage_allocate(self->stage, count, sizeof *names);
-  const char **list = yoke_stage_allocate(self->stage, count, sizeof *list);
-  const yoke_status status =
-      names && list ? make_columns(self, store, group, names, list) : YOKE_FAILED;
-  free(names);
-  free(list);
-  YOKE_TRY(status);
+  YOKE_TRY(make_columns(self, store, group));
   return store->width ? make_axis(self, store, group, table) : YOKE_OK;
 }
 

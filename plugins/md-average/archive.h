@@ -33,7 +33,7 @@ yoke_status archive_add(md_instance *self, archive *store, const double *table, 
 void archive_free(archive *store);
 
 // For a fix with a layout of its own. All are collective.
-// Starts a group, whose name goes to `group`, with `step` and `time`.
+// Starts a group, whose name goes to `group`, with `step`, `time` and the names of the `columns`.
 yoke_status archive_open_group(md_instance *self, archive *store, char group[MD_STORE_PATH_BYTES]);
 // Makes the dataset `spec->path` within it.
 yoke_status archive_make_dataset(md_instance *self, const char *group,

@@ -19,6 +19,9 @@ extern const md_style compute_chunk_atom, fix_ave_atom, fix_ave_chunk, fix_ave_c
 // A fix that looks at the end of each step, and at the state from which a run starts.
 #define WATCHES_WITH(hook) .start = (hook), .at = {[MD_END_STEP] = (hook)}
 
+// For the parameters (uint32_t, group) and (const uint32_t *, groups).
+#define GROUP_OF(self, groups) YOKE_VALUE(uint32_t, (self)->group), YOKE_IN(groups)
+
 #define LAST_STEP (INT64_C(1) << 53)
 // Of the numbers in a table that every rank holds.
 #define MOST_ENTRIES (INT64_C(1) << 27)

@@ -1,0 +1,32 @@
+// Sums over the atoms of each chunk, in fixed point, so that no order of atoms or ranks shows.
+#ifndef MD_AVERAGE_CHUNK_SUMS_H
+#define MD_AVERAGE_CHUNK_SUMS_H
+
+#include "tally.h"
+
+typedef struct chunk_sums {
+  yoke_program *program;
+  tally tally;
+  md_total *greatest;
+  yoke_buffer *weights, *velocities;
+
+  // Of the sample in hand. The caller sets their number.
+  yoke_buffer *chunks;
+  int64_t count;
+} chunk_sums;
+
+yoke_status chunk_sums_create(md_instance *self, chunk_sums *sums);
+yoke_status chunk_sums_prepare(md_instance *self, chunk_sums *sums);
+void chunk_sums_free(chunk_sums *sums);
+
+// All are collective, and give a number for each chunk, over the atoms of `self`'s group.
+// This one starts a sample, and counts the atoms.
+yoke_status chunk_sums_begin(md_instance *self, chunk_sums *sums, md_instance *compute,
+                             double *members);
+yoke_status chunk_sums_of(md_instance *self, chunk_sums *sums, md_value *value, double *results);
+yoke_status chunk_sums_of_mass(md_instance *self, chunk_sums *sums, double *results);
+// Without the streaming velocity of `bias`, a temperature compute or NULL.
+yoke_status chunk_sums_of_mvv(md_instance *self, chunk_sums *sums, md_instance *bias,
+                              double *results);
+
+#endif
