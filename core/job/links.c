@@ -12,6 +12,7 @@ struct yoke_stage_offer {
 struct yoke_stage_link {
   const char *buffer, *reader;
   yoke_reading when;
+  int64_t every; // of the writer's child that is the reader or stands above it; otherwise 0
   struct yoke_stage_link *earlier;
 };
 
@@ -40,16 +41,18 @@ static yoke_status find_writer(yoke_stage *stage, const char *name, const char *
 
 static yoke_status note_reader(yoke_job_node *writer, const char *buffer,
                                const yoke_job_node *reader) {
-  if (reader->index < writer->end) return YOKE_OK;
-  const yoke_job_node *root = writer;
+  const yoke_job_node *root = writer, *child = reader;
+  while (child && child->parent != writer) child = child->parent;
   while (root->parent) root = root->parent;
   const yoke_reading when = reader->index < root->end ? YOKE_READ_MEANWHILE : YOKE_READ_AFTERWARDS;
-  if (yoke_stage_reader(&writer->stage, buffer, when)) return YOKE_OK;
+  if (reader == writer || (!child && yoke_stage_reader(&writer->stage, buffer, when)))
+    return YOKE_OK;
   yoke_arena *arena = writer->job->catalog->arena;
   struct yoke_stage_link *link = yoke_arena_allocate(arena, 1, sizeof *link);
   const char *copy = yoke_arena_print(arena, "%s", buffer);
   if (!link || !copy) return YOKE_FAILED;
-  *link = (struct yoke_stage_link){copy, reader->stage.name, when, writer->readers};
+  *link = (struct yoke_stage_link){copy, reader->stage.name, when, child ? child->every : 0,
+                                   writer->readers};
   writer->readers = link;
   return YOKE_OK;
 }
@@ -57,8 +60,15 @@ static yoke_status note_reader(yoke_job_node *writer, const char *buffer,
 const char *yoke_stage_reader(const yoke_stage *stage, const char *name, yoke_reading when) {
   const struct yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
   for (; link; link = link->earlier)
-    if (link->when == when && strcmp(link->buffer, name) == 0) return link->reader;
+    if (!link->every && link->when == when && strcmp(link->buffer, name) == 0) return link->reader;
   return NULL;
+}
+
+bool yoke_stage_child_reads(const yoke_stage *stage, const char *name, int64_t step) {
+  const struct yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
+  for (; link; link = link->earlier)
+    if (link->every && step % link->every == 0 && strcmp(link->buffer, name) == 0) return true;
+  return false;
 }
 
 yoke_status yoke_buffer_find(yoke_stage *stage, const char *name, yoke_buffer **buffer) {

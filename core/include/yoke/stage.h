@@ -60,6 +60,9 @@ YOKE_API const char *yoke_value_origin(const yoke_value *value);
 YOKE_API int64_t yoke_stage_next_due(const yoke_stage *stage, int64_t step);
 // Collective. Runs the children whose `every` divides `step`, except one that last ran at `step`.
 YOKE_API yoke_status yoke_stage_run_children(yoke_stage *stage, int64_t step);
+// For a buffer that is costly to fill: whether a child that is due at `step`, or a stage under
+// that, has found it.
+YOKE_API bool yoke_stage_child_reads(const yoke_stage *stage, const char *name, int64_t step);
 // Whether the stage stands under another's `each`.
 YOKE_API bool yoke_stage_is_child(const yoke_stage *stage);
 // NULL for a stage of the job's list.
