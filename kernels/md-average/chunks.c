@@ -41,7 +41,8 @@ YOKE_FLAT(bin_atoms, (uint32_t, group), (const uint32_t *, groups), (const doubl
   for (int k = 0; k < 3; k++) {
     if (k >= plan.axis_count) continue;
     const bin_axis *axis = &plan.axes[k];
-    const double bin = yoke_floor((coordinate_on(&plan, axis, place) - axis->low) * axis->per_width);
+    const double bin =
+        yoke_floor((coordinate_on(&plan, axis, place) - axis->low) * axis->per_width);
     if (bin < 0 ? !axis->keeps_below : bin >= axis->count && !axis->keeps_above) belongs = false;
     chunk = chunk * axis->count + yoke_min(yoke_max(bin, 0.0), axis->count - 1.0);
   }

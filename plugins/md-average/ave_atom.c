@@ -99,5 +99,9 @@ static yoke_status per_atom(md_instance *self, yoke_buffer **values) {
   return YOKE_OK;
 }
 
-const md_style fix_ave_atom = {STYLE(MD_FIX, "ave/atom", ave_atom), .create = create, .prepare = prepare,
-                               .destroy = destroy, WATCHES_WITH(watch), .per_atom = per_atom};
+const md_style fix_ave_atom = {STYLE(MD_FIX, "ave/atom", ave_atom),
+                               .create = create,
+                               .prepare = prepare,
+                               .destroy = destroy,
+                               WATCHES_WITH(watch),
+                               .per_atom = per_atom};

@@ -118,5 +118,9 @@ static yoke_status watch(md_instance *self) {
   return archive_add(self, &base->archive, base->table, fix->sums.count, NULL);
 }
 
-const md_style fix_ave_chunk = {STYLE(MD_FIX, "ave/chunk", ave_chunk), .create = ave_chunk_create,
-                                .prepare = ave_chunk_prepare, .destroy = destroy, WATCHES_WITH(watch), .table = averager_table};
+const md_style fix_ave_chunk = {STYLE(MD_FIX, "ave/chunk", ave_chunk),
+                                .create = ave_chunk_create,
+                                .prepare = ave_chunk_prepare,
+                                .destroy = destroy,
+                                WATCHES_WITH(watch),
+                                .table = averager_table};

@@ -127,8 +127,10 @@ yoke_status ave_chunk_prepare(md_instance *self) {
   YOKE_TRY(chunks_find(self, fix->chunks_id, &fix->chunks));
   const bin_plan *plan = &chunks_bins(fix->chunks)->plan;
   if (plan->axis_count != fix->axes)
-    return md_refuse(self->origin, "the compute '%s' has changed its kind of chunks; define the "
-                     "fix anew", fix->chunks_id);
+    return md_refuse(self->origin,
+                     "the compute '%s' has changed its kind of chunks; define the "
+                     "fix anew",
+                     fix->chunks_id);
   if (*fix->bias_id) YOKE_TRY(find_bias(self));
   const char *length = plan->reduced ? NULL : md_state_of(self)->units->length;
   for (int k = 0; k < fix->axes; k++) archive_label(&fix->base.archive, k, coordinates[k], length);

@@ -35,7 +35,8 @@ static yoke_status take_keyword(md_instance *self, md_words *words) {
   case MODE: return md_words_choice(words, "mode", MD_CHOICES("scalar", "vector"), &choice);
   case KIND: return md_words_choice(words, "kind", MD_CHOICES("global", "peratom"), &choice);
   case BEYOND:
-    return md_words_choice(words, "beyond", MD_CHOICES("ignore", "end", "extra"), &fix->plan.beyond);
+    return md_words_choice(words, "beyond", MD_CHOICES("ignore", "end", "extra"),
+                           &fix->plan.beyond);
   default: return YOKE_OK;
   }
 }
@@ -62,7 +63,8 @@ static yoke_status make_bins(md_instance *self, int64_t inner_bins) {
       (md_results){.has_table = true, .columns = COLUMNS, .every = fix->base.schedule.frequency};
   YOKE_TRY(averager_resize(self, plan->bins));
   double(*table)[COLUMNS] = (double(*)[COLUMNS])fix->base.table;
-  for (int k = 0; k < plan->bins; k++) table[k][MIDDLE] = plan->low + (k - extra + 0.5) * fix->width;
+  for (int k = 0; k < plan->bins; k++)
+    table[k][MIDDLE] = plan->low + (k - extra + 0.5) * fix->width;
   if (extra) {
     table[0][MIDDLE] = plan->low;
     table[plan->bins - 1][MIDDLE] = plan->high;
@@ -224,5 +226,9 @@ static yoke_status watch(md_instance *self) {
   return archive_add(self, &base->archive, base->table, fix->plan.bins, fix->facts);
 }
 
-const md_style fix_ave_histo = {STYLE(MD_FIX, "ave/histo", ave_histo), .create = create, .prepare = prepare,
-                                .destroy = destroy, WATCHES_WITH(watch), .table = averager_table};
+const md_style fix_ave_histo = {STYLE(MD_FIX, "ave/histo", ave_histo),
+                                .create = create,
+                                .prepare = prepare,
+                                .destroy = destroy,
+                                WATCHES_WITH(watch),
+                                .table = averager_table};

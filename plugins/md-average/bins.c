@@ -75,11 +75,11 @@ yoke_status bins_take_units(md_words *words, bins *grid) {
   return YOKE_OK;
 }
 
-// As in LAMMPS, and unlike its manual, a cylinder's radii stay as they are, and the layers that come
-// n-th scale the bounds of the box's n-th axis.
+// As in LAMMPS, and unlike its manual, a cylinder's centre and radii stay as they are, and the
+// layers that come n-th scale the bounds of the box's n-th axis.
 static void scale_to_lattice(bins *grid, const double spacings[3]) {
   bin_plan *plan = &grid->plan;
-  for (int a = 0; a < 3; a++) plan->centre[a] *= spacings[a];
+  for (int a = 0; a < 3 && plan->axes[0].radial == ALL_AXES; a++) plan->centre[a] *= spacings[a];
   mark(*bounds)[2] = grid->bounds;
   for (int k = 0; k < plan->axis_count; k++) {
     bin_axis *axis = &plan->axes[k];

@@ -12,7 +12,7 @@ typedef struct chunk_atom {
   md_value *source; // in place of bins
   bool of_types;
   md_zone *zone;
-  int strays;     // a `discard`
+  int strays;      // a `discard`
   int layout, ids; // each a `renewal`
   int64_t limit;
   int is_exact; // the limit
@@ -46,8 +46,8 @@ static yoke_status take_limit(chunk_atom *compute, md_words *words) {
 
 static yoke_status take_keyword(md_instance *self, md_words *words) {
   enum { REGION, NCHUNK, LIMIT, IDS, COMPRESS, DISCARD, BOUND, UNITS, PBC };
-  const char *const *keywords = MD_CHOICES("region", "nchunk", "limit", "ids", "compress", "discard",
-                                           "bound", "units", "pbc");
+  const char *const *keywords = MD_CHOICES("region", "nchunk", "limit", "ids", "compress",
+                                           "discard", "bound", "units", "pbc");
   chunk_atom *compute = self->state;
   int keyword = 0;
   bool flag = false;
@@ -57,7 +57,8 @@ static yoke_status take_keyword(md_instance *self, md_words *words) {
   case REGION: return md_take_zone(self, words, &compute->zone);
   case NCHUNK: return md_words_choice(words, name, MD_CHOICES("once", "every"), &compute->layout);
   case LIMIT: return take_limit(compute, words);
-  case IDS: return md_words_choice(words, name, MD_CHOICES("once", "every", "nfreq"), &compute->ids);
+  case IDS:
+    return md_words_choice(words, name, MD_CHOICES("once", "every", "nfreq"), &compute->ids);
   case COMPRESS: return md_words_choice(words, name, MD_CHOICES("no"), &keyword);
   case DISCARD:
     return md_words_choice(words, name, MD_CHOICES("mixed", "yes", "no"), &compute->strays);
@@ -93,11 +94,17 @@ static bool has_fix(md_instance *self, const char *id) {
   return false;
 }
 
+static yoke_status check_bins(md_instance *self) {
+  bins trial = *chunks_bins(self);
+  if (md_state_of(self)->box->triclinic && !trial.plan.reduced)
+    return md_refuse(self->origin, "bins in a triclinic box need 'units reduced'");
+  return self->rehearsal ? bins_lay_out(self, &trial, &(int64_t){0}) : YOKE_OK;
+}
+
 static yoke_status prepare(md_instance *self) {
   chunk_atom *compute = self->state;
   if (!has_fix(self, compute->holder)) compute->held_to = -1;
-  if (md_state_of(self)->box->triclinic && !compute->source && !compute->bins.plan.reduced)
-    return md_refuse(self->origin, "bins in a triclinic box need 'units reduced'");
+  if (!compute->source) YOKE_TRY(check_bins(self));
   if (compute->source) YOKE_TRY(md_value_describe(compute->source, NULL));
   YOKE_TRY(md_prepare_zone(self, compute->zone));
   return md_build(self, "md-average/chunks.c", NULL, &compute->program);
@@ -213,5 +220,9 @@ yoke_status chunks_hold(md_instance *compute, const md_instance *holder, int64_t
   return YOKE_OK;
 }
 
-const md_style compute_chunk_atom = {STYLE(MD_COMPUTE, "chunk/atom", chunk_atom), .create = create,
-                                     .prepare = prepare, .start = start, .scalar = scalar, .per_atom = per_atom};
+const md_style compute_chunk_atom = {STYLE(MD_COMPUTE, "chunk/atom", chunk_atom),
+                                     .create = create,
+                                     .prepare = prepare,
+                                     .start = start,
+                                     .scalar = scalar,
+                                     .per_atom = per_atom};

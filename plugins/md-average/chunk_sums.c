@@ -29,7 +29,8 @@ yoke_status chunk_sums_begin(md_instance *self, chunk_sums *sums, md_instance *c
   return YOKE_OK;
 }
 
-// Each of the two parts has as many bits as leave room for all atoms in one chunk: 41 for a million.
+// Each of the two parts has as many bits as leave room for all atoms in one chunk: 41 for a
+// million.
 static fixed_point fit_point(double greatest, int64_t atoms) {
   enum { SUM_BITS = 62, LEAST_EXPONENT = -900 }; // so that the scale is finite
   int size = 0, crowd = 0;

@@ -2,15 +2,9 @@
 #include "average.h"
 
 static const yoke_offer OFFERS[] = {
-MD_OFFER(compute_chunk_atom),
-MD_OFFER(fix_ave_atom),
-MD_OFFER(fix_ave_chunk),
-MD_OFFER(fix_ave_correlate),
-MD_OFFER(fix_ave_histo),
-MD_OFFER(fix_ave_time),
-MD_OFFER(fix_print),
-MD_OFFER(fix_vector),
-{0},
+    MD_OFFER(compute_chunk_atom), MD_OFFER(fix_ave_atom),  MD_OFFER(fix_ave_chunk),
+    MD_OFFER(fix_ave_correlate),  MD_OFFER(fix_ave_histo), MD_OFFER(fix_ave_time),
+    MD_OFFER(fix_print),          MD_OFFER(fix_vector),    {0},
 };
 
 YOKE_PLUGIN = {

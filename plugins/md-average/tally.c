@@ -25,7 +25,8 @@ yoke_status tally_read(md_instance *self, tally *counts) {
   memcpy(counts->totals, counters, slots * sizeof *counters);
   for (int64_t copy = 1; copy < counts->shape.copies; copy++)
     for (int64_t k = 0; k < slots; k++) counts->totals[k] += counters[copy * slots + k];
-  return yoke_comm_reduce(yoke_stage_comm(self->stage), YOKE_SUM, YOKE_INT64, counts->totals, slots);
+  return yoke_comm_reduce(yoke_stage_comm(self->stage), YOKE_SUM, YOKE_INT64, counts->totals,
+                          slots);
 }
 
 void tally_free(tally *counts) { free(counts->totals); }
