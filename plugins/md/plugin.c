@@ -71,6 +71,8 @@ static const yoke_port WRITES[] = {
     {"box", "The low corner, then the three edges."},
     {"mass", "Of each type."},
     {"time", "The simulated time."},
+    {"c_*", "The results of the compute with that ID."},
+    {"f_*", "The results of the fix with that ID."},
     {"site", "For <md/neighbours.h>."},
     {"site_frame", "For <md/neighbours.h>."},
     {"neighbours", "For <md/neighbours.h>."},

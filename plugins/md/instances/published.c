@@ -40,12 +40,12 @@ static yoke_status publish(md_instance *instance, result which, int column, cons
   *added = (md_publication){
       .kind = kind, .which = which, .width = width_of(&instance->results, which), .column = column};
   snprintf(added->id, sizeof added->id, "%s", instance->id);
-  YOKE_TRY(yoke_buffer_create(instance->stage,
-                              YOKE_SPEC(yoke_buffer_spec, .name = name, .type = YOKE_DOUBLE,
-                                        .row_shape = {column ? 0 : added->width},
-                                        .unit = instance->results.unit,
-                                        .replicated = which != PER_ATOM),
-                              &added->buffer));
+  YOKE_TRY(
+      yoke_buffer_create(instance->stage,
+                         YOKE_SPEC(yoke_buffer_spec, .name = name, .type = YOKE_DOUBLE,
+                                   .row_shape = {column ? 0 : added->width},
+                                   .unit = instance->results.unit, .replicated = which != PER_ATOM),
+                         &added->buffer));
   published->count++;
   return YOKE_OK;
 }
@@ -112,10 +112,11 @@ yoke_status md_published_fill(md_simulation *simulation) {
   const bool ends_run = step == simulation->script->run.last;
   for (int k = 0; k < published->count; k++) {
     const md_publication *item = &published->items[k];
+    const char *name = yoke_buffer_describe(item->buffer)->name;
     // Later stages get the results of the last run that had the instance.
     const bool is_kept = ends_run && md_instance_named(simulation, item->kind, item->id) &&
-                         yoke_stage_is_read_later(simulation->stage, item->buffer);
-    if (is_kept || yoke_stage_is_read_at(simulation->stage, item->buffer, step))
+                         yoke_stage_reader(simulation->stage, name, YOKE_READ_AFTERWARDS);
+    if (is_kept || yoke_stage_child_reads(simulation->stage, name, step))
       YOKE_TRY(fill(simulation, item));
   }
   return YOKE_OK;

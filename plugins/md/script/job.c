@@ -114,6 +114,7 @@ yoke_status md_job_read(md_job *job, yoke_stage *stage) {
 void md_job_free(md_job *job) {
   md_source_free(&job->source);
   free(job->presets);
+  md_published_free(&job->published);
   md_promises_free(&job->promises);
 }
 

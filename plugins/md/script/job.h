@@ -3,6 +3,7 @@
 #define MD_SCRIPT_JOB_H
 
 #include "engine/engine.h"
+#include "instances/published.h"
 #include "script/source.h"
 
 typedef enum md_echo { MD_ECHO_NONE, MD_ECHO_SCREEN, MD_ECHO_LOG, MD_ECHO_BOTH } md_echo;
@@ -40,6 +41,7 @@ typedef struct md_job {
   int preset_count;
   int64_t trajectory_every;
   md_promises promises;
+  md_published published;
 
   // NULL until the first rehearsal has found the units.
   const md_units *units;

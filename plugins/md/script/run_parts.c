@@ -51,6 +51,7 @@ yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
 yoke_status md_run_rehearse(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   YOKE_TRY(md_run_prepare(simulation, words));
+  YOKE_TRY(md_published_foresee(simulation));
   if (script->job->engine && yoke_stage_only_checks(simulation->stage))
     YOKE_TRY(md_engine_compile(script->job->engine, &simulation->model));
   // What a row makes of stand-ins shapes nothing.
@@ -84,6 +85,7 @@ static yoke_status run_children(md_simulation *simulation) {
   double *time = yoke_buffer_host(simulation->script->job->time, YOKE_WRITE);
   if (!time) return YOKE_FAILED;
   *time = md_run_time(simulation);
+  YOKE_TRY(md_published_fill(simulation));
   return yoke_stage_run_children(simulation->stage, step);
 }
 
