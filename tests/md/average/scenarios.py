@@ -19,10 +19,10 @@ create_atoms 1 box
 region left block INF 1.2 INF INF INF INF
 set region left type 2
 group left region left
-displace_atoms all move 0.031 0.017 0
 mass 1 1
 mass 2 1.7
 velocity all create 3.0 87287 loop geom
+displace_atoms all move 0.031 0.017 0
 pair_style lj/cut 2.5
 pair_coeff * * 1 1
 fix move all nve
