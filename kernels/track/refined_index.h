@@ -5,20 +5,7 @@
 #include <yoke/team.h>
 
 #include "track/refined_shared.h"
-
-// Turns counts into the sums of those before. Each member takes a stretch of them.
-YOKE_FUNCTION void sum_up(int32_t *counts, int32_t size) {
-  const int32_t stretch = ((size + yoke_team_size() - 1) / yoke_team_size()) | 1;
-  const int32_t first = yoke_member() * stretch, end = yoke_min(first + stretch, size);
-  int32_t own = 0, total;
-  for (int32_t k = first; k < end; k++) own += counts[k];
-  int32_t sum = yoke_team_scan(own, &total);
-  for (int32_t k = first; k < end; k++) {
-    const int32_t count = counts[k];
-    counts[k] = sum;
-    sum += count;
-  }
-}
+#include "track/sum_up.h"
 
 // A team for each page, with an int32_t of shared memory for each bin and one more.
 YOKE_TEAM(refined_index, (refined_setup, setup), (int32_t, hit_count), (const int32_t *, ticks),
@@ -33,7 +20,6 @@ YOKE_TEAM(refined_index, (refined_setup, setup), (int32_t, hit_count), (const in
     yoke_atomic_add_int32(&places[hit_tubes[hit] >> setup.bin_shift], 1);
   yoke_barrier();
   sum_up(places, size);
-  yoke_barrier();
   for (int32_t bin = yoke_member(); bin < size; bin += yoke_team_size())
     starts[yoke_team(0) * size + bin] = (uint16_t)places[bin];
   yoke_barrier();

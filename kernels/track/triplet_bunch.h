@@ -7,6 +7,7 @@
 
 #include <yoke/team.h>
 
+#include "track/sum_up.h"
 #include "track/triplet_span.h"
 
 YOKE_TABLE triplet_settings triplet_table[1]; // NOLINT(misc-definitions-in-headers)
@@ -74,23 +75,6 @@ YOKE_FUNCTION bool has_room(const bunch *self, int room, int32_t need) {
   return false;
 }
 
-// Turns counts into the sums of those before them, and returns the total.
-YOKE_FUNCTION int32_t scan_in_place(int32_t *counts, int32_t length) {
-  // An odd share keeps neighbours in different banks of shared memory.
-  const int32_t share = (length / yoke_team_size() + 1) | 1, begin = yoke_member() * share;
-  const int32_t end = yoke_min(begin + share, length);
-  int32_t own = 0, total;
-  for (int32_t k = begin; k < end; k++) own += counts[k];
-  int32_t sum = yoke_team_scan(own, &total);
-  for (int32_t k = begin; k < end; k++) {
-    const int32_t count = counts[k];
-    counts[k] = sum;
-    sum += count;
-  }
-  yoke_barrier();
-  return total;
-}
-
 // Picks items and keeps their order. Each wave counts what it keeps of its stretch, all open the
 // sieve, and then each wave goes through its stretch again for the places.
 typedef struct sieve {
@@ -128,7 +112,7 @@ YOKE_FUNCTION void index_hits(const bunch *self) {
   for (int32_t hit = yoke_member(); hit < self->hits; hit += yoke_team_size())
     yoke_atomic_add_int32(&ends[self->tube[hit]], 1);
   yoke_barrier();
-  scan_in_place(ends, DETECTOR.tube_count);
+  sum_up(ends, DETECTOR.tube_count);
   for (int32_t hit = yoke_member(); hit < self->hits; hit += yoke_team_size()) {
     const int32_t tube = self->tube[hit];
     ARRAY(self, int64_t, best_ranks)[hit] = 0;

@@ -81,7 +81,7 @@ YOKE_FUNCTION void make_skewlets(const bunch *self) {
   join_hits(self, NULL);
   yoke_barrier();
   const bool fit =
-      has_room(self, TRIPLET_ROOM_SKEWLETS, scan_in_place(starts + 1, DETECTOR.skewlet_bin_count));
+      has_room(self, TRIPLET_ROOM_SKEWLETS, sum_up(starts + 1, DETECTOR.skewlet_bin_count));
   if (fit) join_hits(self, ARRAY(self, triplet_skewlet, skewlets));
   if (!fit && yoke_member() == 0) self->counts->tracks = 0;
 }
