@@ -41,9 +41,8 @@ static refined_setup read_setup(yoke_stage *stage, const straw_detector *detecto
 
 // A hit's owner after a round depends on the candidates that could take it, their rivals for other
 // hits, those that sifting preferred to these, the seeds that any of them beat, and the owners of
-// the hits that those saw: four times to an
-// anchor and on to a hit. Merging then follows a chain of legs to its root, and others back from
-// it.
+// the hits that those saw: four times to an anchor and on to a hit. Merging then follows a chain
+// of legs to its root, and others back from it.
 static track_margin margin_of(const refined_plan *plan) {
   const int32_t there_and_on = plan->setup.before + plan->setup.after;
   const int32_t ticks = (4 * plan->round_count + REFINED_MERGE_DEPTH + 3) * there_and_on;
