@@ -9,7 +9,11 @@
 #include <yoke/entry.h>
 #include <yoke/parameters.h>
 
+#if defined(YOKE_BACKEND_CPU) || defined(YOKE_BACKEND_CHECK)
 #define YOKE_EXPORTED __attribute__((visibility("default")))
+#else
+#define YOKE_EXPORTED // a plugin's host code that shares functions with its kernels
+#endif
 #define YOKE_FUNCTION static inline __attribute__((always_inline, unused))
 #define YOKE_CALLED_FUNCTION static __attribute__((noinline, unused))
 #define YOKE_TABLE YOKE_EXPORTED

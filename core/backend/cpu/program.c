@@ -11,6 +11,7 @@ enum { THREADED_ITEMS = 1024 };
 // Never -ffast-math, which removes the checks for non-finite values.
 static const char *const options[] = {"-O3",
                                       "-march=native",
+                                      "-DYOKE_BACKEND_CPU",
                                       "-fopenmp-simd",
                                       "-fno-trapping-math",
                                       "-fno-math-errno",
