@@ -1,7 +1,6 @@
 // compute pe/atom: each atom's share of the potential energy. As in LAMMPS, walls and imposed
 // forces add to the total alone.
 #include "per_atom.h"
-#include "sources.h"
 
 _Static_assert((int)ATOM_POTENTIALS == (int)MD_POTENTIAL_COLUMNS, "the kernels read md's rows");
 
@@ -12,7 +11,7 @@ typedef struct pe_atom {
 
 static yoke_status create(md_instance *self, md_words *words) {
   pe_atom *compute = self->state;
-  YOKE_TRY(take_terms(words, false, &compute->terms));
+  YOKE_TRY(md_words_terms(words, &compute->terms, NULL));
   return per_atom_create(self, 1, md_state_of(self)->units->energy);
 }
 

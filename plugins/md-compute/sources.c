@@ -18,29 +18,3 @@ yoke_status describe_columns(md_value *const *values, int count, const char **un
   }
   return YOKE_OK;
 }
-
-typedef struct keyword {
-  const char *name;
-  int terms;
-} keyword;
-
-// Bare atoms have no bonded or long-range terms.
-enum { ONLY_OF_STRESS = 2 };
-static const keyword KEYWORDS[] = {{"ke", FROM_MOTION},
-                                   {"virial", MD_FROM_ALL & ~FROM_MOTION},
-                                   {"pair", MD_FROM_PAIRS},
-                                   {"fix", MD_FROM_FIXES},
-                                   {"bond", 0},
-                                   {"angle", 0},
-                                   {"dihedral", 0},
-                                   {"improper", 0},
-                                   {"kspace", 0},
-                                   {0}};
-
-yoke_status take_terms(md_words *words, bool of_stress, int *terms) {
-  const keyword *keywords = of_stress ? KEYWORDS : KEYWORDS + ONLY_OF_STRESS;
-  *terms = md_words_left(words) ? 0 : MD_FROM_ALL;
-  for (int index = 0; md_words_left(words); *terms |= keywords[index].terms)
-    YOKE_TRY(md_words_entry(words, "keyword", keywords, sizeof *keywords, &index));
-  return YOKE_OK;
-}

@@ -1,4 +1,4 @@
-// Where a compute takes its input from: other computes, and the terms of the potential.
+// Where a compute takes its input from: other computes, and values.
 #ifndef MD_COMPUTE_SOURCES_H
 #define MD_COMPUTE_SOURCES_H
 
@@ -14,11 +14,5 @@ yoke_status take_source(md_words *words, const char *what, source *taken);
 
 // Collective. Looks up the values. `unit` is theirs, or NULL if they differ in it.
 yoke_status describe_columns(md_value *const *values, int count, const char **unit);
-
-// Joins MD_FROM_PAIRS and MD_FROM_FIXES.
-enum { FROM_MOTION = 1 << 30 };
-
-// Takes all that is left, as the keywords of an energy or of a stress. No word means every term.
-yoke_status take_terms(md_words *words, bool of_stress, int *terms);
 
 #endif

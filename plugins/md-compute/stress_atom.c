@@ -6,6 +6,7 @@ typedef struct stress_atom {
   per_atom base;
   source temperature; // without an ID, all motion is thermal
   int terms;
+  bool kinetic;
   yoke_buffer *velocities;
 } stress_atom;
 
@@ -13,7 +14,7 @@ static yoke_status create(md_instance *self, md_words *words) {
   stress_atom *compute = self->state;
   if (!md_words_accept(words, "NULL"))
     YOKE_TRY(take_source(words, "the temperature's ID or NULL", &compute->temperature));
-  YOKE_TRY(take_terms(words, true, &compute->terms));
+  YOKE_TRY(md_words_terms(words, &compute->terms, &compute->kinetic));
   YOKE_TRY(md_make_buffer(self, "velocities", YOKE_DOUBLE, 3, &compute->velocities));
   return per_atom_create(self, COMPONENTS, md_state_of(self)->units->pressure_volume);
 }
@@ -69,7 +70,7 @@ static yoke_status stresses(md_instance *self, yoke_buffer **rows) {
   const md_atom_buffers *atoms = NULL;
   yoke_buffer *potentials = NULL;
   YOKE_TRY(per_atom_begin(self, &atoms, rows));
-  YOKE_TRY(compute->terms & FROM_MOTION ? set_thermal_part(self, atoms) : yoke_buffer_zero(*rows));
+  YOKE_TRY(compute->kinetic ? set_thermal_part(self, atoms) : yoke_buffer_zero(*rows));
   if (!(compute->terms & MD_FROM_PAIRS)) return YOKE_OK;
   YOKE_TRY(md_atom_potentials(self, &potentials));
   return YOKE_LAUNCH(compute->base.program, "add_virials", YOKE_GRID(COMPONENTS * atoms->count),

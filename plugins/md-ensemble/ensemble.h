@@ -22,6 +22,11 @@ extern const md_style fix_box_relax, fix_deform, fix_langevin, fix_nph, fix_npt,
 
 enum { GROUP_ALL = 1 };
 
+static inline yoke_status require_group_all(const md_instance *self, const md_words *words) {
+  if (self->group == GROUP_ALL) return YOKE_OK;
+  return md_refuse(words, "the group of compute %s must be all", self->style->name);
+}
+
 static inline double ramped(const md_state *state, double start, double stop) {
   return start + md_ramp(state) * (stop - start);
 }

@@ -1,9 +1,10 @@
 // compute pe: the potential energy.
-#include "sources.h"
+#include "ensemble.h"
 
 static yoke_status create(md_instance *self, md_words *words) {
   self->results = (md_results){.has_scalar = true, .extensive_scalar = true};
-  return take_sources(self, words, self->state, NULL);
+  YOKE_TRY(require_group_all(self, words));
+  return md_words_terms(words, self->state, NULL);
 }
 
 static yoke_status prepare(md_instance *self) {

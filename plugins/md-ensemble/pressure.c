@@ -1,6 +1,5 @@
 // compute pressure: the kinetic part from a temperature compute, and the virial.
 #include "gauges.h"
-#include "sources.h"
 
 typedef struct pressure {
   gauge temperature;
@@ -14,7 +13,8 @@ static yoke_status create(md_instance *self, md_words *words) {
   self->results = (md_results){.has_scalar = true, .has_table = true, .rows = COMPONENTS};
   const bool none = md_words_accept(words, "NULL");
   if (!none) YOKE_TRY(take_temperature(self, words, &compute->temperature));
-  YOKE_TRY(take_sources(self, words, &compute->sources, &compute->kinetic));
+  YOKE_TRY(require_group_all(self, words));
+  YOKE_TRY(md_words_terms(words, &compute->sources, &compute->kinetic));
   if (none && compute->kinetic)
     return md_refuse(words, "the kinetic part needs a temperature compute; name one in place of "
                             "NULL, or add 'virial'");

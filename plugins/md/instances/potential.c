@@ -2,6 +2,38 @@
 #include "instances/state.h"
 #include "styles/pair.h"
 
+typedef struct term {
+  const char *name;
+  int sources;
+  bool kinetic;
+} term;
+
+// An energy has those from "pair" on. Bare atoms have no bonded or long-range terms.
+enum { FIRST_OF_ENERGY = 2 };
+static const term TERMS[] = {{"ke", 0, true},
+                             {"virial", MD_FROM_ALL, false},
+                             {"pair", MD_FROM_PAIRS, false},
+                             {"fix", MD_FROM_FIXES, false},
+                             {"bond", 0, false},
+                             {"angle", 0, false},
+                             {"dihedral", 0, false},
+                             {"improper", 0, false},
+                             {"kspace", 0, false},
+                             {0}};
+
+yoke_status md_words_terms(md_words *words, int *sources, bool *kinetic) {
+  const term *terms = kinetic ? TERMS : TERMS + FIRST_OF_ENERGY;
+  *sources = md_words_left(words) ? 0 : MD_FROM_ALL;
+  if (kinetic) *kinetic = !md_words_left(words);
+  while (md_words_left(words)) {
+    int index = 0;
+    YOKE_TRY(md_words_entry(words, "keyword", terms, sizeof *terms, &index));
+    *sources |= terms[index].sources;
+    if (kinetic) *kinetic |= terms[index].kinetic;
+  }
+  return YOKE_OK;
+}
+
 static yoke_status sum_pairs(md_simulation *simulation) {
   md_instances *instances = simulation->instances;
   const int64_t evaluation = md_engine_evaluations(simulation->engine);

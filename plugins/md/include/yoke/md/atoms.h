@@ -71,6 +71,10 @@ MD_API yoke_status md_total_to_buffer(md_total *total, yoke_buffer *values);
 // Where energy and virial come from; join them with |.
 enum { MD_FROM_PAIRS = 1, MD_FROM_FIXES = 2, MD_FROM_ALL = ~0 };
 
+// Local. Takes all that is left, as the terms of `compute pressure`, or of `compute pe` where
+// `kinetic` is NULL. No word means every term.
+MD_API yoke_status md_words_terms(md_words *words, int *sources, bool *kinetic);
+
 // xx, yy, zz, xy, xz, yz, then the energy. Of the latest forces, with the tail corrections.
 enum { MD_POTENTIAL_ENERGY = 6, MD_POTENTIAL_COLUMNS };
 MD_API yoke_status md_potential(md_instance *self, int sources,
