@@ -39,7 +39,7 @@ static yoke_status take_keyword(md_instance *self, md_words *words) {
   case VMAX: return md_words_positive(words, name, &fix->vmax);
   case DILATE:
     YOKE_TRY(md_words_choice(words, "dilation", MD_CHOICES("all", "partial"), &partial));
-    fix->dilated = partial ? self->group : GROUP_ALL;
+    fix->dilated = partial ? self->group : MD_GROUP_ALL;
     return YOKE_OK;
   case FIXEDPOINT:
     for (int axis = 0; axis < 3; axis++)
@@ -94,7 +94,7 @@ yoke_status box_relax_create(md_instance *self, md_words *words) {
   const upper_matrix shape = shape_of(box);
   self->results = (md_results){
       .has_scalar = true, .extensive_scalar = true, .unit = md_state_of(self)->units->energy};
-  fix->dilated = GROUP_ALL;
+  fix->dilated = MD_GROUP_ALL;
   fix->vmax = 1e-4;
   for (int axis = 0; axis < 3; axis++)
     fix->fixed_point[axis] = 0.5 * (box->low[axis] + box->high[axis]);

@@ -17,13 +17,8 @@ extern const md_style fix_box_relax, fix_deform, fix_langevin, fix_nph, fix_npt,
   MD_STYLE_HEAD, .kind = (style_kind), .name = (style_name), .sources = md_ensemble_kernels,       \
                  .state_size = sizeof(state)
 
-// For what goes wrong in the course of a run.
-#define give_up(self, ...) (md_words_set_error((self)->origin, __VA_ARGS__), YOKE_FAILED)
-
-enum { GROUP_ALL = 1 };
-
 static inline yoke_status require_group_all(const md_instance *self, const md_words *words) {
-  if (self->group == GROUP_ALL) return YOKE_OK;
+  if (self->group == MD_GROUP_ALL) return YOKE_OK;
   return md_refuse(words, "the group of compute %s must be all", self->style->name);
 }
 

@@ -111,10 +111,10 @@ static yoke_status move_piston(md_instance *self) {
   const upper_matrix before = shape_of(state->box), after = shape_of(&box);
   for (int k = 0; k < COMPONENTS; k++)
     if (!(fabs(after.at[k] - before.at[k]) < 0.5 * before.at[row_of(k)]))
-      return give_up(self,
-                     "the box's %s changes by half an edge in step %" PRId64
-                     "; relax the atoms first, or raise Pdamp",
-                     component_name(k), state->step);
+      return md_give_up(self,
+                        "the box's %s changes by half an edge in step %" PRId64
+                        "; relax the atoms first, or raise Pdamp",
+                        component_name(k), state->step);
   return md_change_box(self, &box, fix->dilated);
 }
 

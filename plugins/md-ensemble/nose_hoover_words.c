@@ -16,7 +16,7 @@ static void set_defaults(nose_hoover *fix, const md_box *box) {
   body->links = (chain){.length = 3, .loops = 1, .motion = &fix->kept.piston_chain};
   body->motion = &fix->kept.body;
   body->mtk = fix->flips = true;
-  fix->dilated = GROUP_ALL;
+  fix->dilated = MD_GROUP_ALL;
   for (int axis = 0; axis < 3; axis++)
     body->fixed_point[axis] = 0.5 * (box->low[axis] + box->high[axis]);
   for (int tilt = XY; tilt < COMPONENTS; tilt++)

@@ -22,14 +22,14 @@ static yoke_status take_keyword(md_instance *self, md_words *words) {
   if (keyword != DILATE)
     return take_goal(&fix->goal, words, keyword, md_box_dimension(md_state_of(self)->box));
   YOKE_TRY(md_words_choice(words, "dilation", MD_CHOICES("all", "partial"), &partial));
-  fix->dilated = partial ? self->group : GROUP_ALL;
+  fix->dilated = partial ? self->group : MD_GROUP_ALL;
   return YOKE_OK;
 }
 
 static yoke_status create(md_instance *self, md_words *words) {
   berendsen *fix = self->state;
   fix->modulus = 10;
-  fix->dilated = GROUP_ALL;
+  fix->dilated = MD_GROUP_ALL;
   while (md_words_left(words)) YOKE_TRY(take_keyword(self, words));
   if (goal_drives_tilts(&fix->goal))
     return md_refuse(words, "press/berendsen cannot control a shear stress; use npt or nph");
@@ -60,8 +60,8 @@ static yoke_status end_step(md_instance *self) {
     const double excess = pressure[axis] - ramped(state, goal->start[axis], goal->stop[axis]);
     const double growth = 1 + state->timestep / goal->period[axis] * excess / fix->modulus;
     if (growth <= 0)
-      return give_up(self, "the box collapses at step %" PRId64 "; raise the modulus or Pdamp",
-                     state->step);
+      return md_give_up(self, "the box collapses at step %" PRId64 "; raise the modulus or Pdamp",
+                        state->step);
     stretch_box(&box, axis, cbrt(growth), 0.5 * (box.low[axis] + box.high[axis]));
   }
   return md_change_box(self, &box, fix->dilated);

@@ -95,6 +95,6 @@ yoke_status read_pressure(md_instance *self, const pressure_goal *goal, const ga
     if (goal->coupled[axis]) current[axis] = mean;
   for (int k = 0; k < COMPONENTS; k++) sum += current[k];
   if (isfinite(sum)) return YOKE_OK;
-  return give_up(self, "the pressure is not finite at step %" PRId64 "; the run is unstable",
-                 md_state_of(self)->step);
+  return md_give_up(self, "the pressure is not finite at step %" PRId64 "; the run is unstable",
+                    md_state_of(self)->step);
 }

@@ -61,8 +61,9 @@ static yoke_status end_step(md_instance *self) {
   YOKE_TRY(read_temperature(&fix->own.temperature, &current, &degrees));
   if (degrees < 1) return YOKE_OK;
   if (current == 0)
-    return give_up(self, "the atoms are at rest at step %" PRId64 ", so scaling cannot heat them",
-                   state->step);
+    return md_give_up(self,
+                      "the atoms are at rest at step %" PRId64 ", so scaling cannot heat them",
+                      state->step);
   YOKE_TRY(target_temperature(self, &fix->goal, &target));
   if (fabs(current - target) <= fix->window) return YOKE_OK;
   const double fraction = fix->period > 0 ? state->timestep / fix->period : fix->fraction;

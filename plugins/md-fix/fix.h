@@ -21,7 +21,4 @@ extern const md_style fix_addforce, fix_aveforce, fix_enforce2d, fix_gravity, fi
 #define MASSES(atoms) YOKE_IN((atoms)->type), YOKE_IN((atoms)->mass)
 #define PLACES(atoms) YOKE_IN((atoms)->box), YOKE_IN((atoms)->position), YOKE_IN((atoms)->image)
 
-// For what goes wrong in the course of a run.
-#define give_up(self, ...) (md_words_set_error((self)->origin, __VA_ARGS__), YOKE_FAILED)
-
 #endif

@@ -53,7 +53,8 @@ static yoke_status add_weights(md_instance *self) {
   find_direction(fix->form, md_state_of(self)->box->planar, g);
   const double length = hypot(hypot(g[0], g[1]), g[2]);
   if (!(length > 0))
-    return give_up(self, "the vector has no direction at step %" PRId64, md_state_of(self)->step);
+    return md_give_up(self, "the vector has no direction at step %" PRId64,
+                      md_state_of(self)->step);
   for (int axis = 0; axis < 3; axis++) g[axis] *= magnitude / length;
   const md_atom_buffers *atoms = NULL;
   YOKE_TRY(md_change_atoms(self, &atoms));

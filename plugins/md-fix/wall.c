@@ -75,8 +75,8 @@ static yoke_status prepare(md_instance *self) {
 static yoke_status coefficient_now(md_instance *self, const parameter *given, double *number) {
   YOKE_TRY(parameter_now(given, number));
   if (!given->variable || *number >= 0) return YOKE_OK;
-  return give_up(self, "%s is %g at step %" PRId64 ", but must not be negative",
-                 md_value_name(given->variable), *number, md_state_of(self)->step);
+  return md_give_up(self, "%s is %g at step %" PRId64 ", but must not be negative",
+                    md_value_name(given->variable), *number, md_state_of(self)->step);
 }
 
 static yoke_status add_forces(md_instance *self) {
@@ -107,10 +107,10 @@ static yoke_status report_breach(md_instance *self) {
   if (step == INT64_MAX) return YOKE_OK;
   int64_t culprit = own[BREACH_STEP] == step ? own[BREACH_CULPRIT] : INT64_MAX;
   YOKE_TRY(yoke_comm_reduce(comm, YOKE_MINIMUM, YOKE_INT64, &culprit, 1));
-  return give_up(self,
-                 "atom %" PRId64 " is on or behind the wall %s at step %" PRId64
-                 "; move the wall, make it stiffer, or shorten the timestep",
-                 culprit / FACES, FACE_NAMES[culprit % FACES], step);
+  return md_give_up(self,
+                    "atom %" PRId64 " is on or behind the wall %s at step %" PRId64
+                    "; move the wall, make it stiffer, or shorten the timestep",
+                    culprit / FACES, FACE_NAMES[culprit % FACES], step);
 }
 
 static yoke_status energy(md_instance *self, double *value) {

@@ -28,11 +28,10 @@ yoke_status md_change_box(md_instance *self, const md_box *box, uint32_t group) 
   bool sound = isfinite(md_box_volume(box) + box->xy + box->xz + box->yz);
   for (int axis = 0; axis < 3; axis++) sound &= md_box_length(box, axis) > 0;
   if (sound) return md_engine_change_box(engine_to_move(self), box, group);
-  md_words_set_error(self->origin,
-                     "the box has collapsed or blown up at step %" PRId64
-                     "; change it more gently, and look for overlapping atoms",
-                     md_simulation_of(self)->model.step);
-  return YOKE_FAILED;
+  return md_give_up(self,
+                    "the box has collapsed or blown up at step %" PRId64
+                    "; change it more gently, and look for overlapping atoms",
+                    md_simulation_of(self)->model.step);
 }
 
 void md_demand_rebuild(md_instance *self) { md_engine_demand_rebuild(engine_to_move(self)); }

@@ -7,7 +7,6 @@
 #include "model/units.h"
 
 enum { MD_MAX_TYPES = 1024, MD_MAX_GROUPS = 32 };
-enum { MD_GROUP_ALL = 1 }; // every atom has this bit in `groups`
 
 // The pair styles, ready for the force kernel, as kernels/md/pair.h reads them.
 typedef struct md_pair {

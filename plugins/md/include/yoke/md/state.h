@@ -47,6 +47,8 @@ static inline double md_ramp(const md_state *state) {
   return (double)(state->step - state->start) / (double)(state->stop - state->start);
 }
 
+enum { MD_GROUP_ALL = 1 }; // every atom has this bit in `groups`
+
 // The bit, in the atoms' `groups`, of the group that the next word names.
 MD_API yoke_status md_take_group(md_instance *self, md_words *words, uint32_t *group);
 // Collective.

@@ -55,6 +55,10 @@ typedef struct md_instance {
   const bool *extensive_elements;
 } md_instance;
 
+// As md_refuse, for what goes wrong in the course of a run: names the instance, and gives
+// YOKE_FAILED.
+#define md_give_up(self, ...) (md_words_set_error((self)->origin, __VA_ARGS__), YOKE_FAILED)
+
 // What makes a compute a temperature. Its scalar is the temperature, and its vector the six
 // components of the sum of m v v, as an energy.
 typedef struct md_thermometer {
