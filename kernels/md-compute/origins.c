@@ -1,16 +1,14 @@
 // What atoms remember of an earlier time, and how far they have come since.
-#include "md/geometry.h"
+#include "md/places.h"
 #include "md/totals.h"
 
 #include "md-compute/shared.h"
 
-YOKE_FUNCTION void unwrap(const unwrapping *frame, const double position[3], const int32_t image[3],
-                          double place[3]) {
-  const double turns[3] = {(double)image[0], (double)image[1], (double)image[2]};
-  md_multiply(frame->edges, turns, place);
+YOKE_FUNCTION void find_place(const reference_point *from, const double *box,
+                              const double position[3], const int32_t image[3], double place[3]) {
+  md_unwrap(box, position, image, place);
   YOKE_UNROLL
-  for (int axis = 0; axis < 3; axis++)
-    place[axis] = position[axis] + place[axis] - frame->centre[axis];
+  for (int axis = 0; axis < 3; axis++) place[axis] -= from->at[axis];
 }
 
 YOKE_FUNCTION void set_once(double origin[ORIGIN_COLUMNS], const double vector[3]) {
@@ -20,11 +18,11 @@ YOKE_FUNCTION void set_once(double origin[ORIGIN_COLUMNS], const double vector[3
   origin[ORIGIN_IS_SET] = 1;
 }
 
-YOKE_FLAT(note_places, (unwrapping, frame), (const double *, positions), (const int32_t *, images),
-          (double *, origins)) {
+YOKE_FLAT(note_places, (reference_point, from), (const double *, box), (const double *, positions),
+          (const int32_t *, images), (double *, origins)) {
   const int64_t i = yoke_item(0);
   double place[3];
-  unwrap(&frame, positions + 3 * i, images + 3 * i, place);
+  find_place(&from, box, positions + 3 * i, images + 3 * i, place);
   set_once(origins + ORIGIN_COLUMNS * i, place);
 }
 
@@ -32,21 +30,22 @@ YOKE_FLAT(note_velocities, (const double *, velocities), (double *, origins)) {
   set_once(origins + ORIGIN_COLUMNS * yoke_item(0), velocities + 3 * yoke_item(0));
 }
 
-YOKE_FLAT(average_places, (unwrapping, frame), (const double *, positions),
-          (const int32_t *, images), (double, samples), (double *, origins)) {
+YOKE_FLAT(average_places, (reference_point, from), (const double *, box),
+          (const double *, positions), (const int32_t *, images), (double, samples),
+          (double *, origins)) {
   const int64_t i = yoke_item(0);
   double place[3], *origin = origins + ORIGIN_COLUMNS * i;
-  unwrap(&frame, positions + 3 * i, images + 3 * i, place);
+  find_place(&from, box, positions + 3 * i, images + 3 * i, place);
   YOKE_UNROLL
   for (int axis = 0; axis < 3; axis++) origin[axis] += (place[axis] - origin[axis]) / samples;
 }
 
-YOKE_FLAT(displacements, (uint32_t, group), (const uint32_t *, groups), (unwrapping, frame),
-          (const double *, positions), (const int32_t *, images), (const double *, origins),
-          (double *, rows)) {
+YOKE_FLAT(displacements, (uint32_t, group), (const uint32_t *, groups), (reference_point, from),
+          (const double *, box), (const double *, positions), (const int32_t *, images),
+          (const double *, origins), (double *, rows)) {
   const int64_t i = yoke_item(0);
   double d[3];
-  unwrap(&frame, positions + 3 * i, images + 3 * i, d);
+  find_place(&from, box, positions + 3 * i, images + 3 * i, d);
   YOKE_UNROLL
   for (int axis = 0; axis < 3; axis++) {
     d[axis] = groups[i] & group ? d[axis] - origins[ORIGIN_COLUMNS * i + axis] : 0;
@@ -56,13 +55,14 @@ YOKE_FLAT(displacements, (uint32_t, group), (const uint32_t *, groups), (unwrapp
 }
 
 YOKE_TEAM(sum_squared_displacements, (int64_t, stretch), (int64_t, count), (uint32_t, group),
-          (const uint32_t *, groups), (unwrapping, frame), (const double *, positions),
-          (const int32_t *, images), (const double *, origins), (double *, partials)) {
+          (const uint32_t *, groups), (reference_point, from), (const double *, box),
+          (const double *, positions), (const int32_t *, images), (const double *, origins),
+          (double *, partials)) {
   double sums[AXIS_SUMS] = {0};
   MD_FOR_TEAM_ATOMS (i, stretch, count) {
     if (!(groups[i] & group)) continue;
     double place[3];
-    unwrap(&frame, positions + 3 * i, images + 3 * i, place);
+    find_place(&from, box, positions + 3 * i, images + 3 * i, place);
     YOKE_UNROLL
     for (int axis = 0; axis < 3; axis++) {
       const double d = place[axis] - origins[ORIGIN_COLUMNS * i + axis];

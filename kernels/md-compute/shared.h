@@ -8,10 +8,10 @@ enum { XX, YY, ZZ, XY, XZ, YZ, COMPONENTS };
 // An atom's potentials are its virial, then its energy.
 enum { ATOM_ENERGY = COMPONENTS, ATOM_POTENTIALS };
 
-// Unwraps positions, and measures them from `centre`.
-typedef struct unwrapping {
-  double edges[COMPONENTS], centre[3];
-} unwrapping;
+// Places are measured from it.
+typedef struct reference_point {
+  double at[3];
+} reference_point;
 
 // An origin is a vector, then 1 if it has been set.
 enum { ORIGIN_IS_SET = 3, ORIGIN_COLUMNS };

@@ -1,7 +1,7 @@
 // What acts on a group as a whole. A `bulk` is its BULK_SUMS over all ranks.
+#include "md/places.h"
 #include "md/totals.h"
 
-#include "md-fix/places.h"
 #include "md-fix/shared.h"
 
 YOKE_TEAM(sum_bulk, (int64_t, stretch), (int64_t, count), (uint32_t, group),
@@ -13,7 +13,7 @@ YOKE_TEAM(sum_bulk, (int64_t, stretch), (int64_t, count), (uint32_t, group),
     if (!(groups[i] & group)) continue;
     const double mass = masses[types[i] - 1], *v = velocities + 3 * i;
     double place[3];
-    unwrap(box, positions + 3 * i, images + 3 * i, place);
+    md_unwrap(box, positions + 3 * i, images + 3 * i, place);
     sums[BULK_MASS] += mass;
     YOKE_UNROLL
     for (int axis = 0; axis < 3; axis++) {
@@ -73,7 +73,7 @@ YOKE_FLAT(remove_drift, (uint32_t, group), (const uint32_t *, groups), (drift, m
   const int64_t i = yoke_item(0);
   if (!(groups[i] & group)) return;
   double arm[3];
-  unwrap(box, positions + 3 * i, images + 3 * i, arm);
+  md_unwrap(box, positions + 3 * i, images + 3 * i, arm);
   YOKE_UNROLL
   for (int axis = 0; axis < 3; axis++) arm[axis] -= centre_of(bulk, axis);
   YOKE_UNROLL

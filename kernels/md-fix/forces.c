@@ -1,7 +1,7 @@
 // Forces that are imposed atom by atom.
+#include "md/places.h"
 #include "md/totals.h"
 
-#include "md-fix/places.h"
 #include "md-fix/shared.h"
 
 YOKE_FUNCTION void field_at(const vector_field *field, const double *x, const double *y,
@@ -45,7 +45,7 @@ YOKE_TEAM(add_forces, (int64_t, stretch), (int64_t, count), (uint32_t, group),
     if (!(groups[i] & group)) continue;
     double force[3], place[3];
     field_at(&field, x, y, z, i, force);
-    unwrap(box, positions + 3 * i, images + 3 * i, place);
+    md_unwrap(box, positions + 3 * i, images + 3 * i, place);
     YOKE_UNROLL
     for (int axis = 0; axis < 3; axis++) {
       sums[axis] += forces[3 * i + axis];

@@ -1,7 +1,7 @@
 // fix indent.
+#include "md/places.h"
 #include "md/totals.h"
 
-#include "md-fix/places.h"
 #include "md-fix/shared.h"
 
 // From the nearest image of the indenter's centre, axis or plane to the atom.
@@ -13,9 +13,9 @@ YOKE_FUNCTION void offset_from(const indenter *tip, const double *box, const dou
   for (int edge = 2; edge >= 0; edge--) {
     if (!tip->across[edge]) offset[edge] = 0;
     if (!tip->periodic[edge]) continue;
-    const double turns = yoke_rint(offset[edge] / edge_of(box, edge)[edge]);
+    const double turns = yoke_rint(offset[edge] / md_edge(box, edge)[edge]);
     YOKE_UNROLL
-    for (int axis = 0; axis <= edge; axis++) offset[axis] -= turns * edge_of(box, edge)[axis];
+    for (int axis = 0; axis <= edge; axis++) offset[axis] -= turns * md_edge(box, edge)[axis];
   }
 }
 

@@ -1,13 +1,13 @@
 // fix spring/self.
+#include "md/places.h"
 #include "md/totals.h"
 
-#include "md-fix/places.h"
 #include "md-fix/shared.h"
 
 YOKE_FLAT(note_origins, (const double *, box), (const double *, positions),
           (const int32_t *, images), (double *, origins)) {
   const int64_t i = yoke_item(0);
-  unwrap(box, positions + 3 * i, images + 3 * i, origins + 3 * i);
+  md_unwrap(box, positions + 3 * i, images + 3 * i, origins + 3 * i);
 }
 
 // `axes` has a bit for each axis along which the springs act.
@@ -21,7 +21,7 @@ YOKE_TEAM(pull_to_origins, (int64_t, stretch), (int64_t, count), (uint32_t, grou
     if (!(groups[i] & group)) continue;
     const double stiffness = form == FOR_EACH_ATOM ? each[i] : uniform;
     double place[3];
-    unwrap(box, positions + 3 * i, images + 3 * i, place);
+    md_unwrap(box, positions + 3 * i, images + 3 * i, place);
     YOKE_UNROLL
     for (int axis = 0; axis < 3; axis++) {
       if (!(axes >> axis & 1)) continue;

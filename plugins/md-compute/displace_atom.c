@@ -21,11 +21,11 @@ static yoke_status create(md_instance *self, md_words *words) {
 static yoke_status displacements(md_instance *self, yoke_buffer **rows) {
   const displace_atom *compute = self->state;
   const md_atom_buffers *atoms = NULL;
-  unwrapping frame;
+  reference_point from;
   YOKE_TRY(per_atom_begin(self, &atoms, rows));
-  YOKE_TRY(find_unwrapping(self, &compute->past, &frame));
+  YOKE_TRY(find_reference_point(self, &compute->past, &from));
   return YOKE_LAUNCH(compute->past.program, "displacements", YOKE_GRID(atoms->count),
-                     GROUP_OF(self, atoms), PLACES_OF(atoms, frame), YOKE_IN(compute->past.rows),
+                     GROUP_OF(self, atoms), PLACES_OF(atoms, from), YOKE_IN(compute->past.rows),
                      YOKE_OUT(*rows));
 }
 

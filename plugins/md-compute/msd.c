@@ -34,7 +34,7 @@ static yoke_status start(md_instance *self) {
 }
 
 // At most once in a step of a run, however many ask.
-static yoke_status sample(md_instance *self, const md_atom_buffers *atoms, unwrapping frame) {
+static yoke_status sample(md_instance *self, const md_atom_buffers *atoms, reference_point from) {
   msd *compute = self->state;
   const int64_t step = md_state_of(self)->step;
   if (compute->sampled && compute->sampled_step == step) return YOKE_OK;
@@ -42,19 +42,19 @@ static yoke_status sample(md_instance *self, const md_atom_buffers *atoms, unwra
   compute->sampled_step = step;
   compute->samples++;
   return YOKE_LAUNCH(compute->past.program, "average_places", YOKE_GRID(atoms->count),
-                     PLACES_OF(atoms, frame), YOKE_VALUE(double, (double)compute->samples),
+                     PLACES_OF(atoms, from), YOKE_VALUE(double, (double)compute->samples),
                      YOKE_INOUT(compute->past.rows));
 }
 
 static yoke_status table(md_instance *self, const double **values) {
   msd *compute = self->state;
   const md_atom_buffers *atoms = NULL;
-  unwrapping frame;
+  reference_point from;
   YOKE_TRY(md_read_atoms(self, &atoms));
-  YOKE_TRY(find_unwrapping(self, &compute->past, &frame));
-  if (compute->averages) YOKE_TRY(sample(self, atoms, frame));
+  YOKE_TRY(find_reference_point(self, &compute->past, &from));
+  if (compute->averages) YOKE_TRY(sample(self, atoms, from));
   YOKE_TRY(MD_LAUNCH_TOTAL(compute->means.sums, compute->past.program, "sum_squared_displacements",
-                           GROUP_OF(self, atoms), PLACES_OF(atoms, frame),
+                           GROUP_OF(self, atoms), PLACES_OF(atoms, from),
                            YOKE_IN(compute->past.rows)));
   return axis_means_read(&compute->means, values);
 }

@@ -9,25 +9,23 @@ static yoke_status make_origins(md_instance *self, origins *past) {
   return md_build(self, "md-compute/origins.c", NULL, &past->program);
 }
 
-yoke_status find_unwrapping(md_instance *self, const origins *past, unwrapping *frame) {
-  const md_box *box = md_state_of(self)->box;
-  *frame = (unwrapping){.edges = {md_box_length(box, 0), md_box_length(box, 1),
-                                  md_box_length(box, 2), box->xy, box->xz, box->yz}};
+yoke_status find_reference_point(md_instance *self, const origins *past, reference_point *from) {
+  *from = (reference_point){{0}};
   if (!past->from_centre) return YOKE_OK;
   const md_measures *measures = NULL;
   YOKE_TRY(md_measure(self, self->group, NULL, MD_MEASURE_BULK, &measures));
-  memcpy(frame->centre, measures->centre, sizeof frame->centre);
+  memcpy(from->at, measures->centre, sizeof from->at);
   return YOKE_OK;
 }
 
 yoke_status note_places(md_instance *self, origins *past) {
-  unwrapping frame;
+  reference_point from;
   const md_atom_buffers *atoms = NULL;
   YOKE_TRY(make_origins(self, past));
-  YOKE_TRY(find_unwrapping(self, past, &frame));
+  YOKE_TRY(find_reference_point(self, past, &from));
   if (self->rehearsal) return YOKE_OK;
   YOKE_TRY(md_read_atoms(self, &atoms));
-  return YOKE_LAUNCH(past->program, "note_places", YOKE_GRID(atoms->count), PLACES_OF(atoms, frame),
+  return YOKE_LAUNCH(past->program, "note_places", YOKE_GRID(atoms->count), PLACES_OF(atoms, from),
                      YOKE_INOUT(past->rows));
 }
 

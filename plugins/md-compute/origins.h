@@ -17,11 +17,12 @@ yoke_status note_places(md_instance *self, origins *past);
 yoke_status note_velocities(md_instance *self, origins *past);
 
 // Collective.
-yoke_status find_unwrapping(md_instance *self, const origins *past, unwrapping *frame);
+yoke_status find_reference_point(md_instance *self, const origins *past, reference_point *from);
 
-// For the parameters (unwrapping, frame), (const double *, positions), (const int32_t *, images).
-#define PLACES_OF(atoms, frame)                                                                    \
-  YOKE_VALUE(unwrapping, frame), YOKE_IN((atoms)->position), YOKE_IN((atoms)->image)
+// The arguments from which a kernel finds places.
+#define PLACES_OF(atoms, from)                                                                     \
+  YOKE_VALUE(reference_point, from), YOKE_IN((atoms)->box), YOKE_IN((atoms)->position),            \
+      YOKE_IN((atoms)->image)
 
 // A vector of the group's means along x, y and z, and their sum.
 typedef struct axis_means {
