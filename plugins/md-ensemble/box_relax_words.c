@@ -3,23 +3,13 @@
 #include "shape.h"
 
 #include <math.h>
-#include <stdio.h>
-
-static void drive(box_relax *fix, int component, double pressure) {
-  fix->goal.driven[component] = true;
-  fix->goal.start[component] = pressure;
-  fix->scales_tilt[component] = false;
-}
 
 static yoke_status take_pressure(box_relax *fix, md_words *words, int keyword, int dimension) {
   double pressure = 0;
   YOKE_TRY(md_words_real(words, "the pressure", &pressure));
-  if (keyword < COMPONENTS) drive(fix, keyword, pressure);
-  for (int k = 0; k < COMPONENTS && keyword >= COMPONENTS; k++) {
-    if (column_of(k) >= dimension || (k >= XY && keyword != GOAL_TRI)) continue;
-    drive(fix, k, k < XY ? pressure : 0);
-    if (k < XY) fix->goal.coupled[k] = keyword == GOAL_ISO;
-  }
+  set_goal(&fix->goal, keyword, dimension, pressure, pressure, 0);
+  for (int tilt = XY; tilt < COMPONENTS; tilt++)
+    if (keyword == tilt || keyword == GOAL_TRI) fix->scales_tilt[tilt] = false;
   return YOKE_OK;
 }
 
@@ -67,17 +57,6 @@ static yoke_status check(const box_relax *fix, const md_words *words, const md_b
   return check_goal(goal, words, box);
 }
 
-// As a barostat's, but without the kinetic pressure.
-static yoke_status define_virial_gauges(md_instance *self, gauges *own) {
-  char *temperature = own->temperature.id, *pressure = own->pressure.id;
-  const int room = sizeof own->pressure.id;
-  if (snprintf(pressure, room, "%s_press", self->id) >= room)
-    return md_refuse(self->origin, "the ID is too long");
-  snprintf(temperature, room, "%s_temp", self->id);
-  YOKE_TRY(md_define_compute(self, MD_CHOICES(temperature, "all", "temp")));
-  return md_define_compute(self, MD_CHOICES(pressure, "all", "pressure", temperature, "virial"));
-}
-
 static void split_target(box_relax *fix) {
   static const double NEGLIGIBLE = 1e-6;
   const pressure_goal *goal = &fix->goal;
@@ -103,5 +82,5 @@ yoke_status box_relax_create(md_instance *self, md_words *words) {
   while (md_words_left(words)) YOKE_TRY(take_keyword(self, words));
   YOKE_TRY(check(fix, words, box));
   split_target(fix);
-  return define_virial_gauges(self, &fix->own);
+  return define_pressure_gauges(self, "virial", &fix->own);
 }

@@ -75,14 +75,20 @@ yoke_status scale_thermal_velocities(md_instance *self, const gauge *temperature
   return transform_thermal_velocities(self, temperature, &(upper_matrix){{factor, factor, factor}});
 }
 
-yoke_status define_gauges(md_instance *self, bool barostat, gauges *own) {
-  const char *group = barostat ? "all" : self->group_name;
-  YOKE_TRY(set_id(self->origin, &own->temperature, self->id, "_temp"));
-  YOKE_TRY(md_define_compute(self, MD_CHOICES(own->temperature.id, group, "temp")));
-  if (!barostat) return YOKE_OK;
+static yoke_status define_temperature(md_instance *self, const char *group, gauge *temperature) {
+  YOKE_TRY(set_id(self->origin, temperature, self->id, "_temp"));
+  return md_define_compute(self, MD_CHOICES(temperature->id, group, "temp"));
+}
+
+yoke_status define_temperature_gauge(md_instance *self, gauges *own) {
+  return define_temperature(self, self->group_name, &own->temperature);
+}
+
+yoke_status define_pressure_gauges(md_instance *self, const char *term, gauges *own) {
+  YOKE_TRY(define_temperature(self, "all", &own->temperature));
   YOKE_TRY(set_id(self->origin, &own->pressure, self->id, "_press"));
-  return md_define_compute(self,
-                           MD_CHOICES(own->pressure.id, group, "pressure", own->temperature.id));
+  return md_define_compute(
+      self, MD_CHOICES(own->pressure.id, "all", "pressure", own->temperature.id, term));
 }
 
 yoke_status modify_gauges(md_instance *self, md_words *words, gauges *own) {

@@ -31,8 +31,10 @@ typedef struct gauges {
   gauge temperature, pressure;
 } gauges;
 
-// Defines the compute ID_temp of the fix's group; or, for a barostat, ID_temp and ID_press of all.
-yoke_status define_gauges(md_instance *self, bool barostat, gauges *own);
+// Defines the compute ID_temp of the fix's group.
+yoke_status define_temperature_gauge(md_instance *self, gauges *own);
+// Defines ID_temp and ID_press of all atoms. The pressure has this one term, or with NULL all.
+yoke_status define_pressure_gauges(md_instance *self, const char *term, gauges *own);
 // Takes `temp` or `press` of fix_modify.
 yoke_status modify_gauges(md_instance *self, md_words *words, gauges *own);
 yoke_status find_gauges(md_instance *self, gauges *own);

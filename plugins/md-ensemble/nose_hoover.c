@@ -21,7 +21,8 @@ static yoke_status create(md_instance *self, md_words *words, bool thermostat, b
                                .extensive_scalar = true,
                                .unit = md_state_of(self)->units->energy};
   YOKE_TRY(nose_hoover_vector(self, &(const double *){NULL}));
-  return define_gauges(self, barostat, &fix->own);
+  return barostat ? define_pressure_gauges(self, NULL, &fix->own)
+                  : define_temperature_gauge(self, &fix->own);
 }
 
 static yoke_status modify(md_instance *self, md_words *words) {

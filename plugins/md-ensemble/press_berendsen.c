@@ -34,7 +34,7 @@ static yoke_status create(md_instance *self, md_words *words) {
   if (goal_drives_tilts(&fix->goal))
     return md_refuse(words, "press/berendsen cannot control a shear stress; use npt or nph");
   YOKE_TRY(check_goal(&fix->goal, words, md_state_of(self)->box));
-  return define_gauges(self, true, &fix->own);
+  return define_pressure_gauges(self, NULL, &fix->own);
 }
 
 static yoke_status modify(md_instance *self, md_words *words) {

@@ -23,16 +23,12 @@ static void drive(pressure_goal *goal, int component, double start, double stop,
   goal->period[component] = period;
 }
 
-yoke_status take_goal(pressure_goal *goal, md_words *words, int keyword, int dimension) {
-  if (keyword == GOAL_COUPLE) return take_coupling(goal, words, dimension);
-  double start = 0, stop = 0, period = 0;
-  YOKE_TRY(md_words_real(words, "Pstart", &start));
-  YOKE_TRY(md_words_real(words, "Pstop", &stop));
-  YOKE_TRY(md_words_positive(words, "Pdamp", &period));
+void set_goal(pressure_goal *goal, int keyword, int dimension, double start, double stop,
+              double period) {
   if (keyword < COMPONENTS) {
     drive(goal, keyword, start, stop, period);
     goal->by_component = true;
-    return YOKE_OK;
+    return;
   }
   for (int axis = 0; axis < dimension; axis++) {
     drive(goal, axis, start, stop, period);
@@ -40,6 +36,15 @@ yoke_status take_goal(pressure_goal *goal, md_words *words, int keyword, int dim
   }
   for (int tilt = XY; tilt < COMPONENTS && keyword == GOAL_TRI; tilt++)
     if (column_of(tilt) < dimension) drive(goal, tilt, 0, 0, period);
+}
+
+yoke_status take_goal(pressure_goal *goal, md_words *words, int keyword, int dimension) {
+  if (keyword == GOAL_COUPLE) return take_coupling(goal, words, dimension);
+  double start = 0, stop = 0, period = 0;
+  YOKE_TRY(md_words_real(words, "Pstart", &start));
+  YOKE_TRY(md_words_real(words, "Pstop", &stop));
+  YOKE_TRY(md_words_positive(words, "Pdamp", &period));
+  set_goal(goal, keyword, dimension, start, stop, period);
   return YOKE_OK;
 }
 

@@ -15,6 +15,9 @@ typedef struct pressure_goal {
 enum { GOAL_ISO = COMPONENTS, GOAL_ANISO, GOAL_TRI, GOAL_COUPLE, GOAL_KEYWORD_COUNT };
 #define GOAL_KEYWORDS "x", "y", "z", "xy", "xz", "yz", "iso", "aniso", "tri", "couple"
 
+// Does what one of these says, other than `couple`.
+void set_goal(pressure_goal *goal, int keyword, int dimension, double start, double stop,
+              double period);
 // Takes the values of one of these.
 yoke_status take_goal(pressure_goal *goal, md_words *words, int keyword, int dimension);
 // Refuses a goal that is empty or inconsistent, or that does not suit the box.
