@@ -3,8 +3,10 @@
 
 static yoke_status create(md_instance *self, md_words *words) {
   (void)words;
-  // The two differ in their units, so none is named.
-  self->results = (md_results){.has_scalar = true, .has_table = true, .rows = COMPONENTS};
+  const md_units *units = md_state_of(self)->units;
+  self->results = (md_results){
+      .has_scalar = true, .has_table = true, .rows = COMPONENTS, .unit = units->length};
+  self->table_unit = units->area;
   return YOKE_OK;
 }
 

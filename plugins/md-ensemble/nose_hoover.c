@@ -20,6 +20,7 @@ static yoke_status create(md_instance *self, md_words *words, bool thermostat, b
                                .has_table = true,
                                .extensive_scalar = true,
                                .unit = md_state_of(self)->units->energy};
+  self->table_unit = "1"; // positions, rates and energies
   YOKE_TRY(nose_hoover_vector(self, &(const double *){NULL}));
   return barostat ? define_pressure_gauges(self, NULL, &fix->own)
                   : define_temperature_gauge(self, &fix->own);

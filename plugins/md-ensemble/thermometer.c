@@ -23,7 +23,9 @@ yoke_status thermometer_modify(md_instance *self, md_words *words) {
 
 yoke_status thermometer_prepare(md_instance *self) {
   thermometer *meter = self->state;
-  self->results.unit = md_state_of(self)->units->temperature;
+  const md_units *units = md_state_of(self)->units;
+  self->results.unit = units->temperature;
+  self->table_unit = self->results.columns ? "1" : units->energy; // bins have counts too
   meter->counted = false;
   if (!meter->find_streaming) return YOKE_OK;
   if (meter->zone) YOKE_TRY(md_prepare_zone(self, meter->zone));

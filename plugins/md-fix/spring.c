@@ -30,11 +30,14 @@ static yoke_status create(md_instance *self, md_words *words) {
   if (fix->law.couples) YOKE_TRY(md_take_group(self, words, &fix->second_group));
   if (fix->second_group == self->group) return md_refuse(words, "the two groups must differ");
   YOKE_TRY(take_law(words, &fix->law));
+  const md_units *units = md_state_of(self)->units;
   self->results = (md_results){.has_scalar = true,
                                .has_table = true,
                                .rows = PULL_TENSION + 1,
                                .extensive_scalar = true,
-                               .extensive_table = true};
+                               .extensive_table = true,
+                               .unit = units->energy};
+  self->table_unit = units->force;
   for (int end = 0; end <= fix->law.couples; end++) YOKE_TRY(make_bulk(self, &fix->ends[end]));
   YOKE_TRY(md_make_buffer(self, "pull", YOKE_DOUBLE, 0, &fix->pull));
   return md_upload(self, fix->pull, fix->values, sizeof fix->values);

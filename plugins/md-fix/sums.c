@@ -4,12 +4,14 @@
 
 yoke_status make_force_sums(md_instance *self, int columns) {
   const bool has_energy = self->style->share == MD_POTENTIAL_SHARE;
+  const md_units *units = md_state_of(self)->units;
   self->results = (md_results){.has_scalar = has_energy,
                                .has_table = true,
                                .rows = 3,
                                .extensive_scalar = true,
                                .extensive_table = true,
-                               .unit = has_energy ? NULL : md_state_of(self)->units->force};
+                               .unit = units->energy};
+  self->table_unit = units->force;
   return md_make_total(self, YOKE_SUM, columns, &((force_sums *)self->state)->total);
 }
 

@@ -40,11 +40,14 @@ static yoke_status create(md_instance *self, md_words *words, int kind) {
     YOKE_TRY(face < 0 ? take_keyword(words, &fix->walls) : take_potential(self, words, face));
   }
   YOKE_TRY(settle_faces(self, words, &fix->walls));
+  const md_units *units = md_state_of(self)->units;
   self->results = (md_results){.has_scalar = true,
                                .has_table = true,
                                .rows = fix->walls.count,
                                .extensive_scalar = true,
-                               .extensive_table = true};
+                               .extensive_table = true,
+                               .unit = units->energy};
+  self->table_unit = units->force;
   const int64_t none[BREACH_COLUMNS] = {INT64_MAX, INT64_MAX};
   YOKE_TRY(md_make_buffer(self, "breach", YOKE_INT64, 0, &fix->breach));
   YOKE_TRY(md_upload(self, fix->breach, none, sizeof none));

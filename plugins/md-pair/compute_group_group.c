@@ -24,11 +24,14 @@ static yoke_status create(md_instance *self, md_words *words) {
   compute->counts_pairs = true;
   YOKE_TRY(md_take_group(self, words, &compute->other));
   while (md_words_left(words)) YOKE_TRY(take_keyword(compute, words));
+  const md_units *units = md_state_of(self)->units;
   self->results = (md_results){.has_scalar = true,
                                .has_table = true,
                                .rows = 3,
                                .extensive_scalar = true,
-                               .extensive_table = true};
+                               .extensive_table = true,
+                               .unit = units->energy};
+  self->table_unit = units->force;
   return YOKE_OK;
 }
 

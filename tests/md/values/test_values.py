@@ -181,6 +181,7 @@ class Values(harness.Case):
         with h5py.File(self.folder / "out.h5") as file:
             thermo = file["md/thermo"]
             self.assertEqual(thermo["c_t"].attrs["units"], "epsilon kB-1")
+            self.assertEqual(thermo["c_t[1]"].attrs["units"], "epsilon")
             self.assertAlmostEqual(thermo["c_t[1]"][0], answers["table 0"][3])
 
     def test_random_numbers_depend_on_atom_and_step_alone(self):

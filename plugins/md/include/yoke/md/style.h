@@ -53,6 +53,8 @@ typedef struct md_instance {
   yoke_buffer *kept_rows; // the same for one YOKE_DOUBLE array of md_make_atom_array; computes too
   // For a vector whose elements differ in being extensive: a flag for each, in the style's memory.
   const bool *extensive_elements;
+  // Where the table's unit is not `results.unit`; "1" if its elements differ in theirs.
+  const char *table_unit;
 } md_instance;
 
 // As md_refuse, for what goes wrong in the course of a run: names the instance, and gives
