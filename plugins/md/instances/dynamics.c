@@ -62,10 +62,12 @@ static yoke_status call(md_instance *instance, md_hook *hook) {
   const bool rests =
       simulation->script->run.minimising && style->kind == MD_FIX && !style->acts_in_minimisation;
   if (!hook || rests) return YOKE_OK;
+  int64_t *epoch = &simulation->instances->epoch;
+  const int64_t before = *epoch;
   YOKE_TIMED(simulation->stage, "fixes", hook(instance));
-  // Its own results may have changed, and with them whatever is made of them.
-  simulation->instances->epoch +=
-      instance->results.has_scalar || instance->results.has_table || instance->results.has_per_atom;
+  // It may have changed its own results, or atoms that it asked for before it asked for results.
+  const md_results *results = &instance->results;
+  *epoch += results->has_scalar || results->has_table || results->has_per_atom || *epoch != before;
   return YOKE_OK;
 }
 

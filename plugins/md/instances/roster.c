@@ -65,6 +65,7 @@ void md_roster_remove(md_instance *instance) {
   for (int k = index_of(roster, instance->id) + 1; k < roster->count; k++)
     roster->items[k - 1] = roster->items[k];
   roster->count--;
+  md_instances_forget(md_simulation_of(instance)); // others may have found it
   md_instance_destroy(instance);
 }
 

@@ -223,6 +223,7 @@ static yoke_status next_command(md_simulation *simulation, md_words *words) {
   if (script->used_stand_in || script->flow.guesses) lose_the_way(script);
   for (int k = 1; k < words->count; k++)
     if ((variable = md_variable_find(simulation, words->words[k]))) advance(simulation, variable);
+  md_instances_forget(simulation); // computes may depend on these variables
   return YOKE_OK;
 }
 
