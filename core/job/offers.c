@@ -22,9 +22,18 @@ static yoke_status list_libraries(collection *c, const yoke_job *job) {
   c->libraries = yoke_arena_allocate(catalog->arena, most, sizeof(const yoke_library *));
   if (!c->libraries) return YOKE_FAILED;
   for (int i = 0; i < job->count; i++) add_library(c, job->nodes[i]->library);
-  for (yoke_catalog_entry *entry = catalog->first; entry; entry = entry->next)
-    if (yoke_catalog_load(catalog, entry) == YOKE_OK) add_library(c, entry->library);
-  catalog->arena->error->message[0] = '\0'; // about the files that were passed over
+  char *message = catalog->arena->error->message;
+  catalog->passed_over = "";
+  for (yoke_catalog_entry *entry = catalog->first; entry; entry = entry->next) {
+    if (yoke_catalog_load(catalog, entry) == YOKE_OK) {
+      add_library(c, entry->library);
+      continue;
+    }
+    catalog->passed_over =
+        yoke_arena_print(catalog->arena, "%s\n  not asked: %s", catalog->passed_over, message);
+    if (!catalog->passed_over) return YOKE_FAILED;
+  }
+  message[0] = '\0';
   return YOKE_OK;
 }
 
@@ -68,4 +77,9 @@ yoke_status yoke_stage_collect_offers(yoke_stage *stage, const char *name, int v
   list_tables(&c, found);
   *tables = found;
   return compare_ranks(stage, &c);
+}
+
+const char *yoke_stage_passed_over(const yoke_stage *stage) {
+  const char *lines = stage->node ? stage->node->job->catalog->passed_over : NULL;
+  return lines ? lines : "";
 }

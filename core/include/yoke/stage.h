@@ -93,6 +93,9 @@ YOKE_API const void *yoke_stage_interface(yoke_stage *stage, const char *name, i
 // refused.
 YOKE_API yoke_status yoke_stage_collect_offers(yoke_stage *stage, const char *name, int version,
                                                const void *const **tables);
+// To end a message about something that no plugin offers: for each file that was passed over, a
+// line break and why. It is empty if all loaded.
+YOKE_API const char *yoke_stage_passed_over(const yoke_stage *stage);
 
 static inline YOKE_PRINTF(2, 3) void yoke_stage_set_error(yoke_stage *stage, const char *format,
                                                           ...) {

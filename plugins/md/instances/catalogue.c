@@ -55,7 +55,12 @@ yoke_status md_take_style(const md_simulation *simulation, md_words *words, md_k
                           const md_style **style) {
   const md_catalogue_entry *entries = simulation->instances->catalogue[kind];
   int index = 0;
-  YOKE_TRY(md_words_entry(words, WHAT[kind], entries, sizeof *entries, &index));
+  yoke_stage *stage = simulation->stage;
+  const bool named = md_words_left(words);
+  const yoke_status status = md_words_entry(words, WHAT[kind], entries, sizeof *entries, &index);
+  if (status != YOKE_OK)
+    return yoke_stage_fail(stage, status, "%s%s", yoke_stage_error(stage),
+                           named ? yoke_stage_passed_over(stage) : "");
   *style = &entries[index].style;
   return YOKE_OK;
 }

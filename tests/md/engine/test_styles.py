@@ -54,6 +54,12 @@ class OutsideFix(Case):
         np.testing.assert_allclose(kinetic, kinetic[0] * np.exp(-0.3 * time), rtol=1e-3)
         np.testing.assert_allclose(power, 0.3 * kinetic, rtol=1e-3)
 
+    def test_a_plugin_that_does_not_load_is_named(self):
+        self.write("drag/drag.so", "no shared object")
+        self.write("in.drag", SCRIPT)
+        done = self.run_input("in.drag", "--plugin-path", "drag", status=2)
+        self.assertRegex(done.stderr, r"unsupported fix style 'drag'.*\n  not asked: drag/drag.so")
+
 
 if __name__ == "__main__":
     main()
