@@ -68,4 +68,10 @@ typedef struct yoke_comm yoke_comm;
 typedef struct yoke_dataset yoke_dataset;
 typedef struct yoke_formula yoke_formula;
 
+// For the C source of whoever reads a struct with a `struct_size`. A member added in its final
+// padding would leave its size as it was, and be read from the unset bytes of an older plugin.
+#define YOKE_ENDS_WITH(type, member)                                                               \
+  _Static_assert(offsetof(type, member) + sizeof(__typeof__(((type *)0)->member)) == sizeof(type), \
+                 #type " must end with " #member ", without padding")
+
 #endif

@@ -11,20 +11,30 @@ static md_catalogue_entry *entry_named(md_catalogue_entry *entry, const char *na
   return entry;
 }
 
+static bool is_newer(const md_style *style) {
+  return style->struct_size > sizeof(md_style) || style->services_size > sizeof(md_services) ||
+         (style->thermometer && style->thermometer->struct_size > sizeof(md_thermometer)) ||
+         (style->relaxation && style->relaxation->struct_size > sizeof(md_relaxation));
+}
+
 static yoke_status enter(md_simulation *simulation, const md_style *offered) {
-  if (offered->struct_size > sizeof(md_style) || offered->services_size > sizeof(md_services))
+  if (offered->struct_size < offsetof(md_style, create) || !offered->name ||
+      offered->kind < MD_FIX || offered->kind > MD_PAIR)
+    return yoke_stage_fail(
+        simulation->stage, YOKE_BAD_INPUT,
+        "a plugin on the path offers an md style without MD_STYLE_HEAD, a name or a kind");
+  md_style style = {0}; // members that an older plugin lacks stay zero
+  memcpy(&style, offered,
+         offered->struct_size < sizeof style ? offered->struct_size : sizeof style);
+  if (is_newer(&style))
     return yoke_stage_fail(simulation->stage, YOKE_BAD_INPUT,
                            "the style '%s' was built for a newer yoke; rebuild its plugin, or take "
                            "it off the plugin path",
                            offered->name);
-  if (!offered->name || offered->kind < MD_FIX || offered->kind > MD_PAIR)
-    return yoke_stage_fail(simulation->stage, YOKE_BAD_INPUT,
-                           "a plugin on the path offers an md style without a name or a kind");
   md_catalogue_entry *entry =
       entry_named(simulation->instances->catalogue[offered->kind], offered->name);
   if (entry->name) return YOKE_OK; // as with plugins, the first on the path wins
-  entry->name = offered->name;
-  memcpy(&entry->style, offered, offered->struct_size);
+  *entry = (md_catalogue_entry){style.name, style};
   return YOKE_OK;
 }
 

@@ -3,6 +3,18 @@
 #include "script/state.h"
 #include "system/system.h"
 
+// Name the new last member here whenever one of these grows.
+YOKE_ENDS_WITH(md_force_form, add_shares);
+YOKE_ENDS_WITH(md_pair_form, specialise);
+YOKE_ENDS_WITH(md_relaxation, end_line);
+YOKE_ENDS_WITH(md_style, heed);
+YOKE_ENDS_WITH(md_thermometer, restore_bias);
+
+// These stand inside other structs or in a plugin's arrays, so they can never grow.
+_Static_assert(sizeof(md_results) == 48, "add to md_instance instead");
+_Static_assert(MD_MOMENTS == 6, "add a hook at the end of md_style instead");
+_Static_assert(sizeof(md_pair_parameter) == 16, "add to md_pair_form instead");
+
 const md_services md_service_table = {
 #define MD_SERVICE(result, name, parameters, arguments) .name = md_##name,
 #define MD_VOID_SERVICE(name, parameters, arguments) .name = md_##name,
