@@ -178,6 +178,7 @@ static yoke_status interpret(md_job *job, bool rehearsal) {
                               .engine = rehearsal ? NULL : job->engine,
                               .script = &script};
   const yoke_status status = rehearsal ? rehearse(&simulation) : perform(&simulation);
+  job->ends_in_minimisation = script.run.has_minimised && !(rehearsal && script.in_doubt);
   md_log_close(&simulation, status);
   md_output_destroy(&simulation);
   md_simulation_end(&simulation);
@@ -192,11 +193,25 @@ yoke_status md_job_rehearse(md_job *job) {
   return interpret(job, true);
 }
 
+// By default a minimisation keeps its sites elsewhere, in another precision than that of the runs.
+static yoke_status require_sites_for_later_stages(const md_job *job) {
+  const char *reader = yoke_stage_reader(job->stage, "site", YOKE_READ_AFTERWARDS);
+  if (!reader || !job->ends_in_minimisation ||
+      yoke_stage_precision(job->stage) != YOKE_PRECISION_DEFAULT)
+    return YOKE_OK;
+  return yoke_stage_fail(job->stage, YOKE_BAD_INPUT,
+                         "%s: %s reads the atoms' neighbours, which a minimisation does not leave "
+                         "behind; end the script with 'run 0'",
+                         yoke_value_text(yoke_stage_option(job->stage, "script")), reader);
+}
+
 yoke_status md_job_execute(md_job *job) {
   // The files of earlier stages exist by now, so what depends on them can be checked too.
   if (job->promises.earlier) {
     job->promises.earlier = NULL;
     YOKE_TIMED(job->stage, "rehearse", md_job_rehearse(job));
   }
-  return interpret(job, false);
+  YOKE_TRY(require_sites_for_later_stages(job));
+  YOKE_TRY(interpret(job, false));
+  return require_sites_for_later_stages(job);
 }

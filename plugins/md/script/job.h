@@ -42,6 +42,7 @@ typedef struct md_job {
   int64_t trajectory_every;
   md_promises promises;
   md_published published;
+  bool ends_in_minimisation; // as far as the latest rehearsal or execution knows
 
   // NULL until the first rehearsal has found the units.
   const md_units *units;

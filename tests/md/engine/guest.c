@@ -1,4 +1,4 @@
-// A child of md that uses its own per-atom array, the halo and the neighbour lists.
+// A stage under or after md that uses its own per-atom array, the halo and the neighbour lists.
 #include <yoke/md.h>
 
 extern const yoke_source md_guest_kernels[];
@@ -18,11 +18,11 @@ static yoke_status create(yoke_stage *stage, void **state) {
   if (!g) return YOKE_FAILED;
   g->md = yoke_stage_interface(stage, YOKE_MD_INTERFACE, YOKE_MD_VERSION);
   if (!g->md) return YOKE_BAD_INPUT;
-  YOKE_TRY(yoke_buffer_find(stage, "id", &g->id));
-  YOKE_TRY(yoke_buffer_find(stage, "site_frame", &g->frame));
-  YOKE_TRY(yoke_buffer_find(stage, "site", &g->sites));
-  YOKE_TRY(yoke_buffer_find(stage, "neighbours", &g->neighbours));
-  YOKE_TRY(yoke_buffer_find(stage, "neighbour_count", &g->counts));
+  YOKE_TRY(yoke_buffer_find(stage, "md/id", &g->id));
+  YOKE_TRY(yoke_buffer_find(stage, "md/site_frame", &g->frame));
+  YOKE_TRY(yoke_buffer_find(stage, "md/site", &g->sites));
+  YOKE_TRY(yoke_buffer_find(stage, "md/neighbours", &g->neighbours));
+  YOKE_TRY(yoke_buffer_find(stage, "md/neighbour_count", &g->counts));
   YOKE_TRY(yoke_buffer_create(
       stage, YOKE_SPEC(yoke_buffer_spec, .name = "first_id", .type = YOKE_INT64), &g->first_id));
   YOKE_TRY(yoke_buffer_create(
@@ -53,11 +53,7 @@ static yoke_status finish(yoke_stage *stage, void *state) {
   return yoke_store_buffer(stage, "sums", g->sums);
 }
 
-static const yoke_port READS[] = {{"id", ""},         {"site_frame", ""},      {"site", ""},
-                                  {"neighbours", ""}, {"neighbour_count", ""}, {0}};
-
 YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "md_guest",
                .version = "1",   .summary = "Sums the ids of each atom's neighbours",
-               .reads = READS,   .create = create,
-               .run = run,       .finish = finish,
-               .destroy = free};
+               .create = create, .run = run,
+               .finish = finish, .destroy = free};

@@ -38,6 +38,15 @@ class Guest(Case):
     def test_three_ranks(self):
         self.check_sums("double", ranks=3)
 
+    def test_a_later_stage_gets_no_sites_of_a_minimisation(self):
+        system = random_system(1, (9.5, 9, 8), tilt=0.5, types=3)
+        self.write("system.data", system.data_file())
+        self.write("in.test", f"{system.script()}minimize 0 0 2 9\n")
+        self.write("job.yaml", "stages: [{use: md, script: in.test}, {use: md_guest}]")
+        done = self.run_input("job.yaml", "--plugin-path", BUILD / "tests/md/engine", status=2)
+        self.assertRegex(done.stderr, "md_guest reads .* 'run 0'")
+        self.assertNotIn("Step", done.stdout)
+
 
 if __name__ == "__main__":
     main()
