@@ -54,10 +54,7 @@ void md_engine_destroy(md_engine *engine) {
 static yoke_status build_programs(md_engine *engine, const md_model *model) {
   YOKE_TRY(md_build_common_programs(engine, model));
   YOKE_TRY(md_build_pair_programs(engine, model));
-  YOKE_TRY(md_build_exclusion_program(engine, model));
-  // A run builds this one when a thermostat first asks for it.
-  return yoke_stage_only_checks(engine->stage) ? md_build_thermostat_program(engine, model)
-                                               : YOKE_OK;
+  return md_build_exclusion_program(engine, model);
 }
 
 yoke_status md_engine_compile(md_engine *engine, const md_model *model) {

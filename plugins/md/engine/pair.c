@@ -22,7 +22,12 @@ static yoke_status build(md_engine *engine, const md_model *model, const char *f
 yoke_status md_build_pair_programs(md_engine *engine, const md_model *model) {
   engine->programs.step_and_sum = engine->programs.pair_groups = NULL;
   YOKE_TRY(build(engine, model, "md/step.c", &engine->programs.step));
+  // A run builds the programs of thermostats and of groups when they are first asked for.
+  const bool checks = yoke_stage_only_checks(engine->stage);
+  if (checks) YOKE_TRY(md_build_thermostat_program(engine, model));
   if (!model->pair.style_count) return YOKE_OK;
+  if (checks && model->splits_pairs)
+    YOKE_TRY(build(engine, model, "md/pair_groups.c", &engine->programs.pair_groups));
   return build(engine, model, "md/pair_totals.c", &engine->programs.pair_totals);
 }
 

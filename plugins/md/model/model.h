@@ -40,6 +40,7 @@ typedef struct md_model {
   md_exclusions exclusions;
   double reach;          // lists hold all pairs within this distance, or the largest cutoff
   bool double_precision; // of the latest run or minimisation
+  bool splits_pairs;     // a style may ask for the pair forces of groups or sub-styles
   bool may_lose_atoms;   // atoms that leave through a fixed face are dropped, not an error
   int rank_grid[3];      // 0 leaves an axis to the engine
   double timestep;

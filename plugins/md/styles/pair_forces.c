@@ -85,6 +85,7 @@ static yoke_status require_forces(md_instance *self) {
 
 yoke_status md_find_pair_style(md_instance *self, const char *name, int number, uint32_t *terms) {
   md_force_field *field = md_field_of(md_simulation_of(self));
+  md_simulation_of(self)->model.splits_pairs = true;
   *terms = field && !strcmp(name, field->name) ? ALL_TERMS : 0;
   for (int k = 0; field && k < field->count && !*terms; k++) {
     const md_term *term = &field->terms[k];
@@ -118,6 +119,7 @@ yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
   if (!field) return md_refuse(self->origin, "it needs a pair_style");
   if (many_body_terms(field))
     return md_refuse(self->origin, "a many-body force cannot be split among pairs of atoms");
+  simulation->model.splits_pairs = true;
   if (self->rehearsal) return YOKE_OK;
   YOKE_TRY(require_forces(self));
   return md_engine_sum_between(simulation->engine, ALL_TERMS, group, other, sums);
