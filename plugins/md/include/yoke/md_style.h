@@ -1,5 +1,8 @@
 // All that a pair style, a many-body force, a fix or a compute of md includes.
 // docs/md-styles.md has examples; the conventions of <yoke/base.h> hold here too.
+//
+// A function is local unless it or its header says collective. What it makes, md frees with the
+// instance; what it points to is md's own. Structs grow at their ends only.
 #ifndef YOKE_MD_STYLE_H
 #define YOKE_MD_STYLE_H
 

@@ -1,5 +1,5 @@
 // The atoms on the device, and what a style needs to run kernels over them.
-// All functions here are collective, unless they only make a buffer.
+// All functions here are collective, except those that make or upload a buffer or make a total.
 #ifndef YOKE_MD_ATOMS_H
 #define YOKE_MD_ATOMS_H
 
@@ -14,13 +14,14 @@ typedef struct md_atom_buffers {
 } md_atom_buffers;
 
 // Both first carry out the motion that md has put off, so call them only at steps that launch
-// something. Ask again after a call of <yoke/md/motion.h>.
+// something. Ask again after a call of <yoke/md/motion.h>. Both fail in a rehearsal.
 MD_API yoke_status md_read_atoms(md_instance *self, const md_atom_buffers **atoms);
 MD_API yoke_status md_change_atoms(md_instance *self, const md_atom_buffers **atoms);
 
 // The arguments for a kernel that includes <md/neighbours.h>, for the parameters
 // (md_site_frame, frame), (const md_site *, sites), (const int32_t *, neighbours) and
 // (const int32_t *, neighbour_count). Sites are where the atoms were at the latest forces.
+// It is md's own, and may grow at its end.
 typedef struct md_list_arguments {
   yoke_argument frame, sites, neighbours, counts;
   int64_t atoms, ghosts; // ghosts' indices follow those of the rank's own atoms
@@ -36,6 +37,7 @@ MD_API yoke_status md_fold_ghosts(md_instance *self, yoke_buffer *sums);
 
 // Builds one of the style's kernel files; call it in `prepare`. It may include md's headers, and
 // has MD_DOUBLE and MD_TRICLINIC besides `constants`, which is NULL or ends with a NULL name.
+// The program lasts as long as the stage. A rehearsal may leave `*program` as it is.
 MD_API yoke_status md_build(md_instance *self, const char *file, const yoke_constant *constants,
                             yoke_program **program);
 

@@ -11,6 +11,7 @@ typedef enum md_face {
   MD_SHRINKS_TO_MIN // m: the same, but never inside where it began
 } md_face;
 
+// Styles copy it and hand it back, so it cannot grow.
 typedef struct md_box {
   md_face faces[3][2]; // [axis][low, high]
   double low[3], high[3];

@@ -1,4 +1,5 @@
 // What integrators, thermostats and barostats are made of. All functions here are collective.
+// Only the sums may be asked for outside a run.
 //
 // md puts these moves off until somebody looks at the atoms, and then makes them in one kernel with
 // the pair forces before them. Where that happens does not change a bit of the result.

@@ -8,7 +8,7 @@ typedef struct md_style md_style;
 
 typedef enum md_kind { MD_FIX = 1, MD_COMPUTE, MD_PAIR } md_kind;
 
-// What c_ID or f_ID stands for.
+// What c_ID or f_ID stands for. It stands inside md_instance, so it cannot grow.
 typedef struct md_results {
   bool has_scalar;
   bool has_table;
@@ -98,9 +98,8 @@ struct md_style {
   yoke_status (*create)(md_instance *self, md_words *words);
   // Takes one keyword of fix_modify or compute_modify with its values, or else nothing.
   yoke_status (*modify)(md_instance *self, md_words *words);
-  // Before each run, and before results are first asked for: builds programs, finds other
-  // instances.
-  // It may come any number of times, so it must not reset what the instance has gathered.
+  // Builds programs and finds other instances: before each run, and before results are asked for
+  // after any command. So it must not reset what the instance has gathered.
   md_hook *prepare;
   // Also after a failed `create`. md frees the state, and what was made through its functions.
   void (*destroy)(md_instance *self);
@@ -140,7 +139,7 @@ struct md_style {
   { MD_STYLE_OFFER, 1, &(style) }
 
 // The fix or compute with this ID, or a refusal. Look it up in `prepare`: the pointer holds until
-// the next one.
+// the script's next command, after which `prepare` comes again before any other use.
 MD_API yoke_status md_find(md_instance *self, md_kind kind, const char *id, md_instance **found);
 // The fixes in the order of their definition, from 0; NULL after the last.
 MD_API md_instance *md_fix_at(md_instance *self, int index);
