@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 from harness import SOURCE, Case, main, thermo_tables
 
+HEADERS = [f"-I{SOURCE}/{part}/include" for part in ("core", "plugins/md")]
 SCRIPT = """
 lattice sc 0.1
 region box block 0 4 0 4 0 4
@@ -29,7 +30,6 @@ class OutsideFix(Case):
         self.write("drag/drag.h", kernel)
         self.write("drag/drag.c", style)
         embed = ["-DSYMBOL=drag_kernels", "-DROOT=.", "-DFILES=drag.h", "-DOUTPUT=kernels.c"]
-        headers = [f"-I{SOURCE}/{part}/include" for part in ("core", "plugins/md")]
         for command in (
             ["cmake", *embed, "-P", SOURCE / "cmake/EmbedKernels.cmake"],
             [
@@ -38,7 +38,7 @@ class OutsideFix(Case):
                 "-fPIC",
                 "-Wall",
                 "-Werror",
-                *headers,
+                *HEADERS,
                 "drag.c",
                 "kernels.c",
                 "-odrag.so",
@@ -53,6 +53,11 @@ class OutsideFix(Case):
         time, kinetic, power = (np.array([r[k] for r in rows]) for k in ("Time", "KinEng", "f_2"))
         np.testing.assert_allclose(kinetic, kinetic[0] * np.exp(-0.3 * time), rtol=1e-3)
         np.testing.assert_allclose(power, 0.3 * kinetic, rtol=1e-3)
+
+    def test_the_headers_compile_as_cpp(self):
+        source = self.write("style.cpp", "#include <yoke/md.h>\n#include <yoke/md_style.h>\n")
+        flags = ["-std=c++17", "-Wall", "-Werror", "-fsyntax-only"]
+        subprocess.run(["c++", *flags, *HEADERS, source], check=True)
 
     def test_a_plugin_that_does_not_load_is_named(self):
         self.write("drag/drag.so", "no shared object")

@@ -121,6 +121,17 @@ class Flow(ScriptCase):
         self.assertEqual(thermo_tables(done.stdout)[-1][-1]["Step"], 10)
         self.assertIn("in.test:22: quit: the script ends with the status 3", done.stderr)
 
+    def test_next_renews_the_results_of_computes(self):
+        script = """
+            variable a index 1 2
+            variable each atom v_a
+            compute most all reduce max v_each
+            print "=> $(c_most)"
+            next a
+            print "=> $(c_most)"
+        """
+        self.assertEqual(printed(self.script(MELT, script)), ["1", "2"])
+
     def test_clear_starts_afresh(self):
         self.write("melt", MELT + "thermo_style custom step time pe press\nrun 5\n")
         self.write(
