@@ -30,6 +30,9 @@ void md_instance_destroy(md_instance *instance);
 // Collective. Does nothing if no command has come since the last time.
 yoke_status md_instance_prepare(md_instance *instance);
 
+// The unit of its vector or array, or NULL.
+const char *md_instance_table_unit(const md_instance *instance);
+
 // Fixes and computes, in the order of their definition; NULL after the last.
 md_instance *md_instance_at(const md_simulation *simulation, md_kind kind, int index);
 // NULL where there is none.

@@ -40,12 +40,12 @@ static yoke_status publish(md_instance *instance, result which, int column, cons
   *added = (md_publication){
       .kind = kind, .which = which, .width = width_of(&instance->results, which), .column = column};
   snprintf(added->id, sizeof added->id, "%s", instance->id);
-  YOKE_TRY(
-      yoke_buffer_create(instance->stage,
-                         YOKE_SPEC(yoke_buffer_spec, .name = name, .type = YOKE_DOUBLE,
-                                   .row_shape = {column ? 0 : added->width},
-                                   .unit = instance->results.unit, .replicated = which != PER_ATOM),
-                         &added->buffer));
+  const char *unit = which == TABLE ? md_instance_table_unit(instance) : instance->results.unit;
+  YOKE_TRY(yoke_buffer_create(instance->stage,
+                              YOKE_SPEC(yoke_buffer_spec, .name = name, .type = YOKE_DOUBLE,
+                                        .row_shape = {column ? 0 : added->width}, .unit = unit,
+                                        .replicated = which != PER_ATOM),
+                              &added->buffer));
   published->count++;
   return YOKE_OK;
 }

@@ -55,6 +55,10 @@ static yoke_status refresh(md_instance *instance, result which, int64_t *known_a
   return status;
 }
 
+const char *md_instance_table_unit(const md_instance *instance) {
+  return instance->table_unit ? instance->table_unit : instance->results.unit;
+}
+
 yoke_status md_scalar_of(md_instance *instance, double *value) {
   md_record *record = md_record_of(instance);
   YOKE_TRY(refresh(instance, SCALAR, &record->scalar_epoch));

@@ -142,16 +142,15 @@ yoke_status md_reference_describe(md_simulation *simulation, const md_words *wor
   YOKE_TRY(find_form(simulation, words, reference, forms, &found, &form));
   const md_results *results = &found.results;
   const bool is_scalar = form == MD_SCALAR && !reference->count;
-  const char *unit = results->unit ? results->unit : "1";
-  if (!is_scalar && form != MD_PER_ATOM && found.instance && found.instance->table_unit)
-    unit = found.instance->table_unit;
+  const bool of_table = found.instance && !is_scalar && form != MD_PER_ATOM;
+  const char *unit = of_table ? md_instance_table_unit(found.instance) : results->unit;
   *facts =
       (md_value_facts){.form = form,
                        .extensive = is_scalar ? results->extensive_scalar
                                               : form != MD_PER_ATOM && results->extensive_table,
                        .every = results->every,
                        .rows = form == MD_VECTOR ? results->rows : 0,
-                       .unit = unit};
+                       .unit = unit ? unit : "1"};
   if (form == MD_SCALAR && reference->count && results->rows > 0) {
     YOKE_TRY(check_index(words, reference, 0, results->rows, results->columns ? "row" : "element"));
     const bool *extensive = found.instance ? found.instance->extensive_elements : NULL;
