@@ -1,12 +1,4 @@
-"""Scripts whose files must be those of LAMMPS. `python3 scenarios.py lmp` renews the answers."""
-
-import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
-
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
+"""Scripts whose files must be those of LAMMPS."""
 
 
 def melt(region="block 0 3 0 3 0 3", lattice="fcc 0.8442"):
@@ -139,21 +131,11 @@ def files_in(folder):
     return {path.name: path.read_text() for path in sorted(folder.glob("*.out"))}
 
 
-def ask_lammps(script):
-    with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(
-            [sys.argv[1], "-log", "none"],
-            input=script,
-            cwd=folder,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode or "22 Jul 2025" not in done.stdout:
-            sys.exit(done.stdout)
-        return files_in(Path(folder))
-
-
-if __name__ == "__main__":
-    answers = {name: ask_lammps(script) for name, script in SCENARIOS.items()}
-    ANSWERS.write_text(json.dumps(answers, indent=1) + "\n")
+def ask(lammps):
+    answers = {}
+    for name, script in SCENARIOS.items():
+        lammps.run(script)
+        answers[name] = files_in(lammps.folder)
+        for path in lammps.folder.iterdir():
+            path.unlink()
+    return answers

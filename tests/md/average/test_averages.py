@@ -1,12 +1,12 @@
 """The averaging fixes: their text files, their datasets, and results as other stages' buffers."""
 
-import json
 import re
 
 import h5py
 import numpy as np
-from harness import SOURCE, Case, main
-from scenarios import ANSWERS, SCENARIOS, files_in, melt
+import oracle
+from harness import SOURCE, Case
+from scenarios import SCENARIOS, ask, files_in, melt
 
 # Extremes are printed to the last bit, in which two trajectories differ.
 LONG_NUMBER = re.compile(r"(\.\d{9})\d{4,}")
@@ -29,7 +29,7 @@ class TextFiles(AverageCase):
     maxDiff = None
 
     def compare(self, names, ranks):
-        answers = json.loads(ANSWERS.read_text())
+        answers = oracle.answers(__file__)
         parts = (
             f'shell mkdir "{name}"\nshell cd "{name}"\n{SCENARIOS[name]}shell cd ..\nclear\n'
             for name in names
@@ -198,4 +198,4 @@ class Refusals(AverageCase):
 
 
 if __name__ == "__main__":
-    main()
+    oracle.main(__file__, ask)
