@@ -85,7 +85,6 @@ static yoke_status run_children(md_simulation *simulation) {
   double *time = yoke_buffer_host(simulation->script->job->time, YOKE_WRITE);
   if (!time) return YOKE_FAILED;
   *time = md_run_time(simulation);
-  YOKE_TRY(md_published_fill(simulation));
   return yoke_stage_run_children(simulation->stage, step);
 }
 
@@ -95,6 +94,7 @@ yoke_status md_run_observe(md_simulation *simulation, const md_words *words) {
   if (step == script->run.first || step == script->run.last || step == script->thermo.next_step)
     YOKE_TIMED(simulation->stage, "thermo", write_row(simulation, words));
   YOKE_TRY(md_output_write(simulation, md_run_time(simulation)));
+  if (!script->run.minimising || step == script->run.last) YOKE_TRY(md_published_fill(simulation));
   // A minimisation's sites may have another precision than the children were built for.
   return script->run.minimising ? YOKE_OK : run_children(simulation);
 }

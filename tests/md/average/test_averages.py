@@ -168,6 +168,11 @@ class Buffers(AverageCase):
         self.assertEqual(counts, [7 * 108, 2 * 2 * 108, 4, 6])
         np.testing.assert_allclose(out["fit/value"], [3, 2], atol=1e-6)
 
+    def test_a_later_stage_reads_the_results_of_a_minimisation(self):
+        self.SCRIPT = melt() + "minimize 0 0 2 9\n"
+        self.job("- {use: histogram, buffer: md/c_ke, range: [0, 1000], bins: 1}\n")
+        self.assertEqual(self.output()["histogram/count"][0], 108)
+
     def test_an_unknown_id_is_refused_before_the_run(self):
         done = self.job("- {use: histogram, buffer: md/c_none}\n", status=2)
         self.assertIn("md/c_none", done.stderr)
