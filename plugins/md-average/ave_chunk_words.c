@@ -87,6 +87,7 @@ yoke_status ave_chunk_create(md_instance *self, md_words *words) {
   const int width = fix->axes + 1 + fix->count;
   self->results =
       (md_results){.has_table = true, .columns = width, .every = base->schedule.frequency};
+  self->rows_vary = true;
   YOKE_TRY(archive_create(self, &base->archive, width, 0));
   base->archive.has_axis = fix->axes == 1;
   base->archive.signal = fix->axes + 1;
@@ -122,7 +123,6 @@ static yoke_status find_bias(md_instance *self) {
 }
 
 yoke_status ave_chunk_prepare(md_instance *self) {
-  static const char *const coordinates[] = {"Coord1", "Coord2", "Coord3"};
   ave_chunk *fix = self->state;
   YOKE_TRY(chunks_find(self, fix->chunks_id, &fix->chunks));
   const bin_plan *plan = &chunks_bins(fix->chunks)->plan;
@@ -133,7 +133,11 @@ yoke_status ave_chunk_prepare(md_instance *self) {
                      fix->chunks_id);
   if (*fix->bias_id) YOKE_TRY(find_bias(self));
   const char *length = plan->reduced ? NULL : md_state_of(self)->units->length;
-  for (int k = 0; k < fix->axes; k++) archive_label(&fix->base.archive, k, coordinates[k], length);
+  for (int k = 0; k < fix->axes; k++) {
+    char name[32];
+    snprintf(name, sizeof name, "Coord%d", k + 1);
+    archive_label(&fix->base.archive, k, name, length);
+  }
   archive_label(&fix->base.archive, fix->axes, "Ncount", NULL);
   for (int k = 0; k < fix->count; k++) YOKE_TRY(describe(self, k));
   return chunk_sums_prepare(self, &fix->sums);

@@ -83,6 +83,7 @@ static yoke_status prepare(md_instance *self) {
     fix->extensive[k] = facts->extensive;
     if (!rows) rows = facts->rows;
   }
+  self->rows_vary |= fix->of_vectors && !rows;
   return fix->of_vectors && !fix->base.history.outputs ? averager_resize(self, rows) : YOKE_OK;
 }
 

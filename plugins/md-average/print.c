@@ -55,7 +55,7 @@ static void destroy(md_instance *self) {
 static yoke_status plan_next(md_instance *self) {
   print *fix = self->state;
   const int64_t step = md_state_of(self)->step;
-  if (!fix->next_step) {
+  if (fix->every) {
     fix->next = (step / fix->every + 1) * fix->every;
     return YOKE_OK;
   }

@@ -23,6 +23,7 @@ static yoke_status create(md_instance *self, md_words *words) {
   const int count = fix->inputs.count;
   self->results =
       (md_results){.has_table = true, .columns = count > 1 ? count : 0, .every = fix->every};
+  self->rows_vary = true;
   return archive_create(self, &fix->archive, 0, count);
 }
 

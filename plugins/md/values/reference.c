@@ -16,6 +16,8 @@ static bool has_results(const md_results *results) {
   return results->has_scalar || results->has_table || results->has_per_atom;
 }
 
+static bool rows_vary(const target *found) { return found->instance && found->instance->rows_vary; }
+
 static yoke_status refuse_missing(md_simulation *simulation, const md_words *words, md_kind kind,
                                   const char *id) {
   const char *noun = kind == MD_FIX ? "fix" : "compute", *nearest = NULL;
@@ -151,7 +153,7 @@ yoke_status md_reference_describe(md_simulation *simulation, const md_words *wor
                        .every = results->every,
                        .rows = form == MD_VECTOR ? results->rows : 0,
                        .unit = unit ? unit : "1"};
-  if (form == MD_SCALAR && reference->count && results->rows > 0) {
+  if (form == MD_SCALAR && reference->count && results->rows > 0 && !rows_vary(&found)) {
     YOKE_TRY(check_index(words, reference, 0, results->rows, results->columns ? "row" : "element"));
     const bool *extensive = found.instance ? found.instance->extensive_elements : NULL;
     if (extensive) facts->extensive = extensive[reference->index[0] - 1];
@@ -191,7 +193,8 @@ static yoke_status read_element(md_simulation *simulation, const md_words *words
   if (is_known || status != YOKE_OK) return status;
   if (simulation->rehearsal && (found->instance || simulation->script->used_stand_in))
     return md_stand_in(simulation, value);
-  return lenient ? YOKE_OK : check_index(words, reference, 0, rows, stride > 1 ? "row" : "element");
+  if (lenient || rows_vary(found)) return YOKE_OK;
+  return check_index(words, reference, 0, rows, stride > 1 ? "row" : "element");
 }
 
 yoke_status md_reference_scalar(md_simulation *simulation, const md_words *words,

@@ -88,9 +88,9 @@ fix f all ave/chunk 5 2 10 speeds c_ke ave window 2 file speeds.out
 fix g all ave/chunk 20 1 20 first c_layers file first.out
 fix h all ave/chunk 2 3 20 ball density/number file ball.out
 fix i all ave/chunk 2 3 20 pipe density/number file pipe.out
+fix j all print 20 "$(c_layers) $(f_a[2][3]:%.8g) $(f_a[9][3])" file results.out
 run 17
 run 3
-print "$(c_layers) $(f_a[2][3]:%.8g)" file results.out
 """,
     "sheared sheet": "dimension 2\n"
     + melt("prism 0 8 0 8 -0.5 0.5 1 0 0", "sq 0.85")

@@ -55,6 +55,7 @@ typedef struct md_instance {
   const bool *extensive_elements;
   // Where the table's unit is not `results.unit`; "1" if its elements differ in theirs.
   const char *table_unit;
+  bool rows_vary; // so an element beyond the last row is 0, and no mistake
 } md_instance;
 
 // As md_refuse, for what goes wrong in the course of a run: names the instance, and gives
