@@ -60,7 +60,7 @@ static yoke_status add_sample(md_instance *self) {
   const int64_t chunks = fix->sums.count;
   YOKE_TRY(chunk_sums_begin(self, &fix->sums, fix->chunks, fix->sample));
   if (chunks_count(fix->chunks) != chunks)
-    return md_refuse(self->origin, "the number of chunks has changed within a window");
+    return md_give_up(self, "the number of chunks has changed within a window");
   for (int k = 0; k < fix->count; k++)
     YOKE_TRY(sum_quantity(self, &fix->quantities[k], fix->sample + (k + 1) * chunks));
   if (fix->norm != NORM_ALL) normalise(self, fix->sample, 1);

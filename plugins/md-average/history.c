@@ -10,7 +10,7 @@ yoke_status history_take(md_words *words, history *memory) {
 
 static yoke_status make_room(md_instance *self, history *memory, int64_t size) {
   if (memory->outputs && memory->kind != AVE_ONE)
-    return md_refuse(self->origin, "the number of rows has changed, which needs 'ave one'");
+    return md_give_up(self, "the number of rows has changed, which needs 'ave one'");
   memory->size = size;
   YOKE_TRY(renew_numbers(self, &memory->sums, size));
   if (memory->kind != AVE_WINDOW) return YOKE_OK;

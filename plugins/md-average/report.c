@@ -38,7 +38,7 @@ yoke_status report_begin(md_instance *self, const report *file) {
   yoke_status status = YOKE_OK;
   if (file->stream && (fseeko(file->stream, file->body, SEEK_SET) != 0 ||
                        ftruncate(fileno(file->stream), file->body) != 0))
-    status = md_refuse(self->origin, "cannot overwrite its file: %s", strerror(errno));
+    status = md_give_up(self, "cannot overwrite its file: %s", strerror(errno));
   return yoke_comm_agree(yoke_stage_comm(self->stage), status);
 }
 
