@@ -2,14 +2,8 @@
 #include "md/places.h"
 #include "md/totals.h"
 
+#include "md-fix/field.h"
 #include "md-fix/shared.h"
-
-YOKE_FUNCTION void field_at(const vector_field *field, const double *x, const double *y,
-                            const double *z, int64_t i, double vector[3]) {
-  vector[0] = field->forms[0] == FOR_EACH_ATOM ? x[i] : field->uniform[0];
-  vector[1] = field->forms[1] == FOR_EACH_ATOM ? y[i] : field->uniform[1];
-  vector[2] = field->forms[2] == FOR_EACH_ATOM ? z[i] : field->uniform[2];
-}
 
 YOKE_FLAT(flatten, (uint32_t, group), (const uint32_t *, groups), (double *, velocities),
           (double *, forces)) {

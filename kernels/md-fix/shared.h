@@ -64,4 +64,37 @@ typedef struct drift {
   int32_t linear[3]; // the axes along which the centre of mass is to rest
 } drift;
 
+typedef struct step_limits {
+  double distance, energy; // an energy of 0 is no limit
+  double velocity_per_impulse;
+} step_limits;
+
+enum { SLABS = 2, ALL_COMPONENTS = -1 };
+enum { PARTNER_MASS = 3, PARTNER_COLUMNS }; // after the velocity
+
+// An atom of the first slab and one of the middle slab. An id below 1 means none.
+typedef struct slab_pair {
+  double merit[SLABS], id[SLABS];
+} slab_pair;
+
+typedef struct slab_search {
+  slab_pair previous, best;
+  double low, length, width; // along `axis`
+  double speed;              // the one that is sought, or 0 for the greatest
+  int32_t axis, periodic;
+  int32_t component; // of the velocity
+} slab_search;
+
+// All zero for none.
+typedef struct rotation {
+  double point[3], axis[3];
+  double rate, sine, versine; // the versine is 1 - cosine
+} rotation;
+
+typedef struct guided_path {
+  vector_field shift, velocity;
+  rotation turn;
+  double timestep, half_kick; // the latter times force over mass is half a step's change of speed
+} guided_path;
+
 #endif

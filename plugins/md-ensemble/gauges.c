@@ -75,17 +75,18 @@ yoke_status scale_thermal_velocities(md_instance *self, const gauge *temperature
   return transform_thermal_velocities(self, temperature, &(upper_matrix){{factor, factor, factor}});
 }
 
-static yoke_status define_temperature(md_instance *self, const char *group, gauge *temperature) {
+static yoke_status define_temperature(md_instance *self, const char *group, const char *style,
+                                      gauge *temperature) {
   YOKE_TRY(set_id(self->origin, temperature, self->id, "_temp"));
-  return md_define_compute(self, MD_CHOICES(temperature->id, group, "temp"));
+  return md_define_compute(self, MD_CHOICES(temperature->id, group, style));
 }
 
-yoke_status define_temperature_gauge(md_instance *self, gauges *own) {
-  return define_temperature(self, self->group_name, &own->temperature);
+yoke_status define_temperature_gauge(md_instance *self, const char *style, gauges *own) {
+  return define_temperature(self, self->group_name, style, &own->temperature);
 }
 
 yoke_status define_pressure_gauges(md_instance *self, const char *term, gauges *own) {
-  YOKE_TRY(define_temperature(self, "all", &own->temperature));
+  YOKE_TRY(define_temperature(self, "all", "temp", &own->temperature));
   YOKE_TRY(set_id(self->origin, &own->pressure, self->id, "_press"));
   return md_define_compute(
       self, MD_CHOICES(own->pressure.id, "all", "pressure", own->temperature.id, term));

@@ -31,8 +31,8 @@ typedef struct gauges {
   gauge temperature, pressure;
 } gauges;
 
-// Defines the compute ID_temp of the fix's group.
-yoke_status define_temperature_gauge(md_instance *self, gauges *own);
+// Defines the compute ID_temp, in this style, of the fix's group.
+yoke_status define_temperature_gauge(md_instance *self, const char *style, gauges *own);
 // Defines ID_temp and ID_press of all atoms. The pressure has this one term, or with NULL all.
 yoke_status define_pressure_gauges(md_instance *self, const char *term, gauges *own);
 // Takes `temp` or `press` of fix_modify.

@@ -23,7 +23,7 @@ static yoke_status create(md_instance *self, md_words *words, bool thermostat, b
   self->table_unit = "1"; // positions, rates and energies
   YOKE_TRY(nose_hoover_vector(self, &(const double *){NULL}));
   return barostat ? define_pressure_gauges(self, NULL, &fix->own)
-                  : define_temperature_gauge(self, &fix->own);
+                  : define_temperature_gauge(self, fix->sllod ? "temp/deform" : "temp", &fix->own);
 }
 
 static yoke_status modify(md_instance *self, md_words *words) {
@@ -33,13 +33,18 @@ static yoke_status modify(md_instance *self, md_words *words) {
 static yoke_status prepare(md_instance *self) {
   nose_hoover *fix = self->state;
   YOKE_TRY(find_gauges(self, &fix->own));
+  const deformation *shear = deformation_of(self);
+  if (fix->sllod && (!shear || shear->remap != REMAP_VELOCITIES))
+    return md_refuse(self->origin, "nvt/sllod needs a fix deform with 'remap v'");
+  if (fix->sllod && !has_bias(&fix->own.temperature))
+    return md_refuse(self->origin, "nvt/sllod needs a temperature that leaves out the flow");
   if (!fix->barostat) return YOKE_OK;
   const md_box *box = md_state_of(self)->box;
   YOKE_TRY(check_goal(&fix->body.goal, self->origin, box));
   YOKE_TRY(require_sole_driver(self));
   fix->flipper = NULL;
   // A fix deform flips every tilt itself.
-  if (!fix->flips || !box->triclinic || deformation_of(self)) return YOKE_OK;
+  if (!fix->flips || !box->triclinic || shear) return YOKE_OK;
   return md_build(self, "md-ensemble/images.c", NULL, &fix->flipper);
 }
 
@@ -75,6 +80,18 @@ static yoke_status start(md_instance *self) {
   return YOKE_OK;
 }
 
+// Takes half a step of the flow's velocity gradient off a map of velocities.
+static void subtract_gradient(md_instance *self, upper_matrix *map) {
+  static const int AT[3][3] = {{XX, XY, XZ}, {0, YY, YZ}, {0, 0, ZZ}};
+  const md_state *state = md_state_of(self);
+  const upper_matrix rates = deformation_of(self)->rates.gradient,
+                     inverse = frame_of(state->box).inverse;
+  for (int k = 0; k < COMPONENTS; k++)
+    for (int via = row_of(k); via <= column_of(k); via++)
+      map->at[k] -=
+          0.5 * state->timestep * rates.at[AT[row_of(k)][via]] * inverse.at[AT[via][column_of(k)]];
+}
+
 static yoke_status thermostat_atoms(md_instance *self) {
   nose_hoover *fix = self->state;
   if (!fix->thermostat) return YOKE_OK;
@@ -82,7 +99,9 @@ static yoke_status thermostat_atoms(md_instance *self) {
   const double factor = chain_half_step(&fix->links, md_state_of(self)->timestep, fix->kt,
                                         fix->aimed_degrees, fix->mvv);
   fix->mvv *= factor * factor;
-  return scale_thermal_velocities(self, &fix->own.temperature, factor);
+  upper_matrix map = {{factor, factor, factor}};
+  if (fix->sllod) subtract_gradient(self, &map);
+  return transform_thermal_velocities(self, &fix->own.temperature, &map);
 }
 
 static yoke_status push_piston(md_instance *self) {
@@ -161,6 +180,11 @@ static yoke_status create_nvt(md_instance *self, md_words *words) {
   return create(self, words, true, false);
 }
 
+static yoke_status create_sllod(md_instance *self, md_words *words) {
+  ((nose_hoover *)self->state)->sllod = true;
+  return create_nvt(self, words);
+}
+
 static yoke_status create_npt(md_instance *self, md_words *words) {
   return create(self, words, true, true);
 }
@@ -176,6 +200,7 @@ static yoke_status create_nph(md_instance *self, md_words *words) {
       .table = nose_hoover_vector, .share = MD_RESERVOIR_SHARE
 
 const md_style fix_nvt = {NOSE_HOOVER_STYLE("nvt"), .create = create_nvt};
+const md_style fix_nvt_sllod = {NOSE_HOOVER_STYLE("nvt/sllod"), .create = create_sllod};
 const md_style fix_npt = {NOSE_HOOVER_STYLE("npt"), .create = create_npt, .at[MD_AFTER_MOVE] = flip,
                           .changes_box = true};
 const md_style fix_nph = {NOSE_HOOVER_STYLE("nph"), .create = create_nph, .at[MD_AFTER_MOVE] = flip,

@@ -1,5 +1,5 @@
-// Fixes nvt, npt and nph. nose_hoover.c takes their steps, nose_hoover_words.c reads their
-// keywords, and nose_hoover_results.c has their scalar and vector.
+// Fixes nvt, nvt/sllod, npt and nph. nose_hoover.c takes their steps, nose_hoover_words.c reads
+// their keywords, and nose_hoover_results.c has their scalar and vector.
 #ifndef MD_ENSEMBLE_NOSE_HOOVER_H
 #define MD_ENSEMBLE_NOSE_HOOVER_H
 
@@ -8,6 +8,7 @@
 typedef struct nose_hoover {
   piston body; // first, for require_sole_driver
   bool thermostat, barostat, flips;
+  bool sllod;         // thermal velocities feel the gradient of the flow of fix deform
   double start, stop; // of the temperature
   uint32_t dilated;
   gauges own;

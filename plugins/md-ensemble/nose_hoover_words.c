@@ -12,7 +12,7 @@ static const char *const KEYWORDS[] = {GOAL_KEYWORDS, "scalexy", "scalexz", "sca
 
 static void set_defaults(nose_hoover *fix, const md_box *box) {
   piston *body = &fix->body;
-  fix->links = (chain){.length = 3, .loops = 1, .motion = &fix->kept.atom_chain};
+  fix->links = (chain){.length = fix->sllod ? 1 : 3, .loops = 1, .motion = &fix->kept.atom_chain};
   body->links = (chain){.length = 3, .loops = 1, .motion = &fix->kept.piston_chain};
   body->motion = &fix->kept.body;
   body->mtk = fix->flips = true;

@@ -19,6 +19,7 @@ static const yoke_offer OFFERS[] = {
     MD_OFFER(fix_nve),
     MD_OFFER(fix_nve_limit),
     MD_OFFER(fix_nvt),
+    MD_OFFER(fix_nvt_sllod),
     MD_OFFER(fix_press_berendsen),
     MD_OFFER(fix_temp_berendsen),
     MD_OFFER(fix_temp_rescale),

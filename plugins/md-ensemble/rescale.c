@@ -20,7 +20,7 @@ static yoke_status set_up(md_instance *self) {
       .has_scalar = true, .extensive_scalar = true, .unit = md_state_of(self)->units->energy};
   self->kept = &fix->energy;
   self->kept_count = 1;
-  return define_temperature_gauge(self, &fix->own);
+  return define_temperature_gauge(self, "temp", &fix->own);
 }
 
 static yoke_status create_rescale(md_instance *self, md_words *words) {

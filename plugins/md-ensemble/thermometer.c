@@ -92,7 +92,7 @@ static yoke_status sum_thermal(md_instance *self, double sums[THERMAL_SUMS]) {
 yoke_status thermometer_scalar(md_instance *self, double *temperature) {
   thermometer *meter = self->state;
   double sums[THERMAL_SUMS] = {0}, degrees = 0;
-  if (meter->dynamic) meter->counted = false;
+  if (meter->dynamic || md_group_is_dynamic(self, self->group)) meter->counted = false;
   YOKE_TRY(meter->find_streaming ? sum_thermal(self, sums) : md_sum_mvv(self, self->group, sums));
   YOKE_TRY(thermometer_freedom(self, &degrees));
   const md_units *units = md_state_of(self)->units;

@@ -8,9 +8,10 @@
 
 extern const yoke_source md_fix_kernels[];
 
-extern const md_style fix_addforce, fix_aveforce, fix_enforce2d, fix_gravity, fix_indent,
-    fix_momentum, fix_nve_noforce, fix_recenter, fix_setforce, fix_spring, fix_spring_self,
-    fix_viscous, fix_wall_harmonic, fix_wall_lj126, fix_wall_lj93, fix_wall_reflect;
+extern const md_style fix_addforce, fix_aveforce, fix_dt_reset, fix_dynamic_group, fix_enforce2d,
+    fix_gravity, fix_halt, fix_heat, fix_indent, fix_momentum, fix_move, fix_nve_noforce,
+    fix_recenter, fix_setforce, fix_spring, fix_spring_self, fix_thermal_conductivity,
+    fix_viscosity, fix_viscous, fix_wall_harmonic, fix_wall_lj126, fix_wall_lj93, fix_wall_reflect;
 
 #define FIX_STYLE(style_name, state)                                                               \
   MD_STYLE_HEAD, .kind = MD_FIX, .name = (style_name), .sources = md_fix_kernels,                  \

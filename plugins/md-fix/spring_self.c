@@ -1,4 +1,5 @@
 // fix spring/self: ties each atom to where it was when the fix was defined.
+#include "origins.h"
 #include "parameters.h"
 #include "sums.h"
 
@@ -16,18 +17,6 @@ static yoke_status prepare(md_instance *self) {
   return md_build(self, "md-fix/origins.c", NULL, &fix->program);
 }
 
-static yoke_status note_origins(md_instance *self) {
-  tethers *fix = self->state;
-  const md_atom_buffers *atoms = NULL;
-  YOKE_TRY(md_make_atom_array(self, "origins", YOKE_DOUBLE, 3, &fix->origins));
-  self->kept_rows = fix->origins;
-  if (self->rehearsal) return YOKE_OK;
-  YOKE_TRY(md_build(self, "md-fix/origins.c", NULL, &fix->program));
-  YOKE_TRY(md_read_atoms(self, &atoms));
-  return YOKE_LAUNCH(fix->program, "note_origins", YOKE_GRID(atoms->count), PLACES(atoms),
-                     YOKE_INOUT(fix->origins));
-}
-
 static yoke_status create(md_instance *self, md_words *words) {
   static const char *const by_bits[] = {"x", "y", "xy", "z", "xz", "yz", "xyz", NULL};
   tethers *fix = self->state;
@@ -38,7 +27,7 @@ static yoke_status create(md_instance *self, md_words *words) {
   if (md_words_left(words)) YOKE_TRY(md_words_choice(words, "direction", by_bits, &choice));
   fix->axes = choice + 1;
   YOKE_TRY(make_energy_sum(self, &fix->energy));
-  return note_origins(self);
+  return keep_origins(self, &fix->origins);
 }
 
 static yoke_status pull(md_instance *self) {

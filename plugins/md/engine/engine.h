@@ -60,6 +60,8 @@ yoke_status md_engine_change_box(md_engine *engine, const md_box *box, uint32_t 
 
 // Carries out all that was put off. It must come before any look at the atoms' buffers.
 yoke_status md_engine_settle(md_engine *engine);
+// After a change of the model's timestep within a run. Settle before that change.
+yoke_status md_engine_follow_timestep(md_engine *engine);
 // Settles, reports forces that are not finite, and leaves all as other stages may look at it.
 yoke_status md_engine_pause(md_engine *engine);
 

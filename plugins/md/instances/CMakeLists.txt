@@ -1,2 +1,2 @@
-target_sources(md_parts PRIVATE catalogue.c commands.c device.c dynamics.c instance.c motion.c output.c
+target_sources(md_parts PRIVATE catalogue.c commands.c device.c dynamics.c groups.c instance.c motion.c output.c
                                 potential.c published.c results.c roster.c services.c)

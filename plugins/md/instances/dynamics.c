@@ -28,15 +28,17 @@ static yoke_status refuse_overlap(md_simulation *simulation, const md_words *wor
 static yoke_status check_integrators(md_simulation *simulation, const md_words *words) {
   const md_roster *fixes = md_roster_of(simulation, MD_FIX);
   uint32_t moving = 0;
+  bool placing = false;
   for (int k = 0; k < fixes->count; k++) {
     const md_instance *fix = fixes->items[k];
+    placing |= fix->style->places_atoms;
     if (!fix->style->integrates) continue;
     if (moving & fix->group)
       return md_refuse(words, "two fixes would move the group '%s' twice in a step; unfix one",
                        fix->group_name);
     moving |= fix->group;
   }
-  if (!moving && simulation->script->run.last > simulation->model.step)
+  if (!moving && !placing && simulation->script->run.last > simulation->model.step)
     md_warn(simulation, "%s:%d: there is no fix nve or other integrator, so no atom will move",
             words->file, words->line);
   const bool several = moving & (moving - 1);
@@ -145,7 +147,7 @@ yoke_status md_dynamics_end_step(md_simulation *simulation) {
 
 yoke_status md_dynamics_advance(md_simulation *simulation, int64_t steps) {
   const md_run *run = &simulation->script->run;
-  while (steps-- > 0) {
+  while (steps-- > 0 && simulation->model.step < run->last) { // a fix may end the run
     YOKE_TRY(step(simulation));
     yoke_stage_progress(simulation->stage, simulation->model.step - run->first,
                         run->last - run->first, "steps");

@@ -64,4 +64,11 @@ yoke_status md_dynamics_end_step(md_simulation *simulation);
 // For minimisers: the lists and forces of the atoms where they are now, the fixes' included.
 yoke_status md_dynamics_evaluate(md_simulation *simulation);
 
+// Takes the words after `group NAME dynamic`.
+yoke_status md_instances_make_dynamic(md_simulation *simulation, md_words *words, const char *name);
+void md_instances_make_static(md_simulation *simulation, uint32_t group);
+// Before a group is deleted: refuses if a fix or compute acts on it.
+yoke_status md_instances_release_group(md_simulation *simulation, const md_words *words,
+                                       uint32_t group);
+
 #endif

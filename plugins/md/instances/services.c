@@ -51,6 +51,20 @@ yoke_status md_take_group(md_instance *self, md_words *words, uint32_t *group) {
   return md_system_take_group(md_simulation_of(self)->system, words, group);
 }
 
+yoke_status md_set_timestep(md_instance *self, double timestep) {
+  md_simulation *simulation = md_simulation_of(self);
+  YOKE_TRY(md_engine_settle(simulation->engine));
+  md_run_set_time(simulation, md_run_time(simulation));
+  simulation->model.timestep = timestep;
+  return md_engine_follow_timestep(simulation->engine);
+}
+
+void md_end_run(md_instance *self, bool later_runs_too) {
+  const md_simulation *simulation = md_simulation_of(self);
+  simulation->script->run.last = simulation->model.step;
+  simulation->script->timer.expired |= later_runs_too;
+}
+
 void md_print(md_instance *self, const char *line) { md_log(md_simulation_of(self), "%s\n", line); }
 
 void md_print_warning(md_instance *self, const char *line) {

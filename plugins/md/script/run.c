@@ -127,7 +127,7 @@ static yoke_status run_command(md_simulation *simulation, md_words *words) {
     }
     YOKE_TRY(run_piece(simulation, words, &request));
     YOKE_TRY(execute_between(simulation, words, &request));
-    if (model->step == request.last) return YOKE_OK;
+    if (model->step == request.last || !request.every) return YOKE_OK; // a fix may have ended it
   }
 }
 

@@ -1,3 +1,4 @@
+#include "instances/instances.h"
 #include "output/output.h"
 #include "script/list.h"
 #include "system/arguments.h"
@@ -61,7 +62,20 @@ typedef struct number_set {
   int single_count, sequence_count;
 } number_set;
 
-enum { REGION, TYPE, ID, SUBTRACT, UNION, INTERSECT, VARIABLE, EMPTY, STATIC, CLEAR, DELETE };
+enum {
+  REGION,
+  TYPE,
+  ID,
+  SUBTRACT,
+  UNION,
+  INTERSECT,
+  VARIABLE,
+  EMPTY,
+  STATIC,
+  DYNAMIC,
+  CLEAR,
+  DELETE
+};
 
 // Which atoms join the group.
 typedef struct group_rule {
@@ -172,6 +186,10 @@ static yoke_status fill(md_simulation *simulation, md_words *words, const char *
                         group_rule *rule) {
   uint32_t group;
   YOKE_TRY(md_system_define_group(simulation->system, words, name, &group));
+  if (rule->style == STATIC) md_instances_make_static(simulation, group);
+  if (rule->style == DYNAMIC)
+    return group == MD_GROUP_ALL ? md_refuse(words, "the group 'all' always holds every atom")
+                                 : md_instances_make_dynamic(simulation, words, name);
   YOKE_TRY(take_rule(simulation, words, rule));
   if (simulation->rehearsal) return YOKE_OK;
   md_host_atoms atoms;
@@ -194,6 +212,7 @@ static yoke_status clear(md_simulation *simulation, const md_words *words, const
   if (forget) {
     const char *dump = md_output_dump_of_group(simulation, group);
     if (dump) return md_refuse(words, "the dump '%s' uses '%s'; undump it first", dump, name);
+    YOKE_TRY(md_instances_release_group(simulation, words, group));
     char **slot = &simulation->system->group_names[__builtin_ctz(group)];
     free(*slot);
     *slot = NULL;
@@ -206,9 +225,9 @@ static yoke_status clear(md_simulation *simulation, const md_words *words, const
 }
 
 yoke_status md_command_group(md_simulation *simulation, md_words *words) {
-  static const char *const styles[] = {"region", "type",      "id",       "subtract",
-                                       "union",  "intersect", "variable", "empty",
-                                       "static", "clear",     "delete",   NULL};
+  static const char *const styles[] = {"region",    "type",     "id",    "subtract", "union",
+                                       "intersect", "variable", "empty", "static",   "dynamic",
+                                       "clear",     "delete",   NULL};
   const char *name;
   group_rule rule = {0};
   YOKE_TRY(md_system_require_box(simulation, words));

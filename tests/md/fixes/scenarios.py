@@ -138,6 +138,56 @@ SCENARIOS = {
     ),
     "recenter lattice": scenario(STRIP, "fix f all recenter 6 2.3 NULL", BOTH),
     "recenter fraction": scenario(TILTED, "fix f all recenter 0.4 0.6 INIT units fraction", BOTH),
+    "dt/reset": scenario(
+        TILTED,
+        "fix f all dt/reset 2 1e-4 0.02 0.01 emax 0.5\nfix g heavy heat 3 -2 region ball",
+        "time dt f_f f_g",
+    ),
+    "halt": scenario(
+        STRIP,
+        "fix f all halt 5 v_swell > 1.07 error continue\nfix g light heat 1 v_swell\nthermo 5",
+        runs="run 100\nfix f all halt 1 v_swell >= 1.15\nrun 100\nrun 100",
+    ),
+    "exchanges": scenario(
+        DROP,
+        """fix f all thermal/conductivity 3 x 4 swap 2
+        fix g light viscosity 5 x y 4
+        fix h all viscosity 2 y z 4 swap 3 vtarget 1.5""",
+        "f_f f_g f_h",
+    ),
+    "move": scenario(
+        STRIP,
+        """unfix move
+        group a id 1:9
+        group b id 37:45
+        group c id 60:62
+        group d id 82:90
+        variable shift equal step/1000
+        fix a a move linear 0.5 NULL 0
+        fix b b move wiggle NULL 0.1 0 0.4 units box
+        fix c c move transrot 0.1 0 0 4 3 0 0 0 1 20
+        fix d d move variable v_shift NULL NULL NULL v_wave NULL""",
+        runs="run 10\nrun 20",
+    ),
+    "dynamic groups": scenario(
+        TILTED,
+        """variable forwards atom vx>0
+        fix f all addforce 0 0.5 0
+        group inside dynamic all region ball
+        group ahead dynamic light var forwards every 4
+        fix f ahead addforce 0 0.5 0
+        compute t inside temp""",
+        "c_t f_f[2]",
+        "run 20\ngroup ahead static\nrun 10",
+    ),
+    "sllod": scenario(
+        TILTED,
+        """unfix move
+        neigh_modify check no
+        fix f all nvt/sllod temp 1 1 0.5
+        fix g all deform 1 xy erate 0.3 y erate 0.1 remap v""",
+        "c_f_temp f_f",
+    ),
     "minimisation": scenario(
         STRIP,
         """displace_atoms all move v_wave 0 0 units box

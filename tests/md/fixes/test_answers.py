@@ -31,7 +31,7 @@ class Answers(Case):
 
     def test_three_ranks(self):
         names = ["aveforce region", "momentum rescale", "reflect", "lj93", "couple", "spring/self"]
-        self.compare([*names, "recenter lattice"], 3)
+        self.compare([*names, "recenter lattice", "dt/reset", "exchanges"], 3)
 
     def test_a_restart_keeps_the_origins_of_springs(self):
         springs = """

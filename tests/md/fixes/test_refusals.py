@@ -28,6 +28,11 @@ REFUSED = {
     "spring couple all 1 0 0 0 0": "must differ",
     "spring/self -1": "must be positive",
     "momentum 1 rescale": "'angular' is missing",
+    "dt/reset 1 0.1 0.01 1": "less than Tmax",
+    "halt 1 bondmax > 1": "bondmax",
+    "thermal/conductivity 1 z 5": "must be even",
+    "move rotate 0 0 0 0 0 0 1": "no length",
+    "nvt/sllod temp 1 1 1\nunfix move": "remap v",
     "viscous 1 scale 2 1": "the type",
 }
 

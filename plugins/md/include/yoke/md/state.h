@@ -51,8 +51,15 @@ enum { MD_GROUP_ALL = 1 }; // every atom has this bit in `groups`
 
 // The bit, in the atoms' `groups`, of the group that the next word names.
 MD_API yoke_status md_take_group(md_instance *self, md_words *words, uint32_t *group);
+// Whether its atoms are chosen anew during runs.
+MD_API bool md_group_is_dynamic(md_instance *self, uint32_t group);
 // Collective.
 MD_API yoke_status md_count_group(md_instance *self, uint32_t group, int64_t *count);
+
+// Collective. In `start` or at MD_END_STEP: the length of the steps that follow.
+MD_API yoke_status md_set_timestep(md_instance *self, double timestep);
+// Collective. Makes this step the run's last. Later runs may be skipped, as after `timer timeout`.
+MD_API void md_end_run(md_instance *self, bool later_runs_too);
 
 // One line for the screen and the log, and one "WARNING: ..." for stderr and the log.
 MD_API void md_print(md_instance *self, const char *line);
