@@ -36,6 +36,13 @@ YOKE_FLAT(shift, (double, distance), (const double *, direction), (double *, pos
   positions[k] += distance * direction[k];
 }
 
+// `box` is md's buffer: the low corner, then the three edges.
+YOKE_FLAT(return_to_faces, (const double *, box), (double *, positions)) {
+  const int64_t k = yoke_item(0), axis = k % 3;
+  const double depth = box[axis] - positions[k];
+  if (depth > 0 && depth < 1e-13 * box[3 + 4 * axis]) positions[k] = box[axis];
+}
+
 YOKE_TEAM(sum_line, (int64_t, stretch), (int64_t, count), (const double *, forces),
           (const double *, direction), (const double *, earlier), (double *, partials)) {
   double sums[MD_LINE_SUMS] = {0, 0, 0};

@@ -47,20 +47,31 @@ static yoke_status report(md_minimiser *m, const summary *first) {
   return md_run_report_load(simulation);
 }
 
+// Rounding moves the atoms of a perfect crystal too. One that it takes across a low face would be
+// on the far side of the box for every region, and so escape a vacancy's `delete_atoms`.
+static yoke_status return_to_faces(md_minimiser *m) {
+  const md_atom_buffers *atoms = NULL;
+  YOKE_TRY(md_change_atoms(m->self, &atoms));
+  return YOKE_LAUNCH(m->program, "return_to_faces", YOKE_GRID(3 * atoms->count),
+                     YOKE_IN(atoms->box), YOKE_INOUT(atoms->position));
+}
+
 static yoke_status take_step(md_minimiser *m, const md_method *method) {
   md_simulation *simulation = m->simulation;
   md_script *script = simulation->script;
   const int64_t due = md_run_next_due(simulation), look = md_timer_next_step(simulation);
-  const int64_t step = ++simulation->model.step;
+  const int64_t step = ++simulation->model.step, last = script->run.last;
   m->iterations++;
   YOKE_TRY(method->iterate(m));
   yoke_stage_progress(simulation->stage, m->iterations, m->most_iterations, "iterations");
   if (step == look) YOKE_TRY(md_timer_check(simulation));
-  if (!m->stop && script->timer.expired) m->stop = MD_STOP_TIME;
+  const bool halted = script->run.last < last; // by a fix
+  if (!m->stop && (script->timer.expired || halted)) m->stop = MD_STOP_TIME;
   if (m->stop) {
     script->run.last = step;
     md_output_demand_frames(simulation);
   }
+  if (step == script->run.last) YOKE_TRY(return_to_faces(m));
   if (!m->stop && step < due) return YOKE_OK;
   YOKE_TRY(md_engine_pause(simulation->engine));
   return md_run_observe(simulation, m->words);

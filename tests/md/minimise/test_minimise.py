@@ -78,6 +78,13 @@ class Minimise(Case):
         self.assertEqual(self.criteria, {"force tolerance"})
         np.testing.assert_allclose(energy, [[relaxed_vacancy_energy()]], rtol=1e-6)
 
+    def test_rounding_takes_no_atom_of_a_perfect_crystal_across_a_face(self):
+        text = f"""{crystal(1.55)}minimize 0 0 3 99
+            region half block -0.1 1.2 -0.1 1.2 -0.1 1.2
+            print "=> $(count(all,half))"
+        """
+        self.assertEqual(self.printed(text).tolist(), [[14]])
+
     def test_the_box_finds_the_lattice_constant(self):
         text = "".join(
             f"{crystal(1.6)}{start}fix r all box/relax {goal} 0 vmax 0.01\n"
