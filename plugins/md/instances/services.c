@@ -7,7 +7,7 @@
 YOKE_ENDS_WITH(md_force_form, add_shares);
 YOKE_ENDS_WITH(md_pair_form, specialise);
 YOKE_ENDS_WITH(md_relaxation, end_line);
-YOKE_ENDS_WITH(md_style, heed);
+YOKE_ENDS_WITH(md_style, places_atoms);
 YOKE_ENDS_WITH(md_thermometer, restore_bias);
 
 // These stand inside other structs or in a plugin's arrays, so they can never grow.

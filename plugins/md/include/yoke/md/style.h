@@ -130,7 +130,8 @@ struct md_style {
   // Of a fix: reports trouble that its kernels have noted. It comes when md waits for the device
   // anyway, at rebuilds and before output, and must not ask for the atoms.
   md_hook *heed;
-  bool places_atoms; // a fix that moves atoms without integrating, so that others may share them
+  // Not 0 for a fix that moves atoms without integrating, so that an integrator may share them.
+  int64_t places_atoms;
 };
 
 #define MD_STYLE_HEAD .struct_size = sizeof(md_style), .services_size = sizeof(md_services)
