@@ -43,6 +43,20 @@ static yoke_status begin_singles(md_instance *self, element_map *elements) {
   return YOKE_OK;
 }
 
+// The three formats are easily mixed up, and then fail at some line that does not tell.
+static yoke_status suggest_style(md_instance *self, const char *path, yoke_status reading) {
+  static const struct {
+    const char *ending, *style;
+  } FORMATS[] = {{".eam.alloy", "eam/alloy"}, {".eam.fs", "eam/fs"}, {".eam", "eam"}};
+  for (int k = 0; reading != YOKE_OK && k < YOKE_COUNT(FORMATS); k++) {
+    if (!strstr(path, FORMATS[k].ending)) continue;
+    if (!strcmp(self->style->name, FORMATS[k].style)) break;
+    return yoke_stage_fail(self->stage, reading, "%s; by its name the file is for pair_style %s",
+                           yoke_stage_error(self->stage), FORMATS[k].style);
+  }
+  return reading;
+}
+
 // Each file is an element of its own. Unlike pairs follow from the like ones.
 static yoke_status take_single(md_instance *self, md_words *words, const md_type_ranges *ranges,
                                bool *covers) {
@@ -55,7 +69,7 @@ static yoke_status take_single(md_instance *self, md_words *words, const md_type
     return md_refuse(words, "pair_style eam takes at most %d files", MOST_ELEMENTS);
   eam_tables *single = &e->singles[elements->count];
   forget(single);
-  YOKE_TRY(eam_read_single(self, words, path, single));
+  YOKE_TRY(suggest_style(self, path, eam_read_single(self, words, path, single)));
   bool used = false;
   for (int type = ranges->first[0]; type <= ranges->last[0]; type++) {
     if (type < ranges->first[1] || type > ranges->last[1]) continue;
@@ -78,7 +92,7 @@ static yoke_status take_set(md_instance *self, md_words *words, const md_type_ra
   YOKE_TRY(elements_take(self, words, &e->elements, covers));
   forget(&e->tables);
   e->tables.mutual = !strcmp(self->style->name, pair_eam_fs.name);
-  YOKE_TRY(eam_read_set(self, words, path, &e->elements, &e->tables));
+  YOKE_TRY(suggest_style(self, path, eam_read_set(self, words, path, &e->elements, &e->tables)));
   for (int type = 1; type <= e->elements.types; type++) {
     const int element = e->elements.of_type[type - 1];
     if (element != NOT_ACTING) md_set_mass(self, type, e->tables.masses[element]);

@@ -80,6 +80,11 @@ class ManyBody(Case):
         (self.folder / file).write_text(text)
         self.assertRegex(self.run_input("in.test", status=2).stderr, message)
 
+    def test_a_file_for_another_style_is_told_by_its_name(self):
+        prepare(self.folder, [])
+        self.write("in.test", script(["eam/fs"]).replace("style eam/fs", "style eam/alloy"))
+        self.assertIn("is for pair_style eam/fs", self.run_input("in.test", status=2).stderr)
+
     def test_broken_files_are_named_by_line(self):
         alloy, entries = FILES["ab.eam.alloy"], FILES["ab.tersoff"].splitlines(keepends=True)
         cut = "".join(alloy.splitlines(keepends=True)[:70])
