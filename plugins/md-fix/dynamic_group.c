@@ -60,6 +60,6 @@ static yoke_status choose(md_instance *self) {
                      YOKE_IN(tests ? tests : atoms->mass), YOKE_INOUT(atoms->groups));
 }
 
-const md_style fix_dynamic_group = {FIX_STYLE("GROUP", chooser), .create = create,
+const md_style fix_dynamic_group = {FIX_STYLE("group/dynamic", chooser), .create = create,
                                     .prepare = prepare, .at = {[MD_AFTER_FORCES] = choose},
                                     .acts_in_minimisation = true};

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char STYLE[] = "GROUP";
+static const char STYLE[] = "group/dynamic";
 
 static md_instance *chooser_of(const md_simulation *simulation, uint32_t group) {
   md_instance *fix = NULL;
@@ -26,7 +26,7 @@ yoke_status md_instances_make_dynamic(md_simulation *simulation, md_words *words
                                       const char *name) {
   enum { MOST_WORDS = 16 };
   char id[128], *texts[MOST_WORDS] = {words->words[0], id, (char *)name, (char *)STYLE};
-  snprintf(id, sizeof id, "%s_%s", STYLE, name);
+  snprintf(id, sizeof id, "GROUP_%s", name);
   md_words command = *words;
   command.words = texts, command.next = 1, command.count = 4;
   while (md_words_left(words) && command.count < MOST_WORDS)
