@@ -1,4 +1,4 @@
-// How a stage reaches others: their buffers and their interfaces.
+// How a stage reaches others: their buffers, options and interfaces.
 #include "job/job.h"
 #include "memory/memory.h"
 
@@ -9,9 +9,16 @@ struct yoke_stage_offer {
   struct yoke_stage_offer *earlier;
 };
 
+struct yoke_stage_link {
+  const char *buffer, *reader;
+  yoke_reading when;
+  int64_t every; // of the writer's child that is the reader or stands above it; otherwise 0
+  struct yoke_stage_link *earlier;
+};
+
 // The stage that "STAGE/NAME" or "NAME" points to, if the descriptors allow it.
 static yoke_status find_writer(yoke_stage *stage, const char *name, const char *slash,
-                               const yoke_job_node **writer) {
+                               yoke_job_node **writer) {
   const yoke_job_node *node = stage->node;
   if (!node) return yoke_stage_fail(stage, YOKE_BAD_INPUT, "no other stage has '%s'", name);
   if (!slash) {
@@ -32,14 +39,65 @@ static yoke_status find_writer(yoke_stage *stage, const char *name, const char *
                          node->origin, name, (*writer)->stage.name, plugin->name);
 }
 
+static yoke_status note_reader(yoke_job_node *writer, const char *buffer,
+                               const yoke_job_node *reader) {
+  const yoke_job_node *root = writer, *child = reader;
+  while (child && child->parent != writer) child = child->parent;
+  while (root->parent) root = root->parent;
+  const yoke_reading when = reader->index < root->end ? YOKE_READ_MEANWHILE : YOKE_READ_AFTERWARDS;
+  if (reader == writer || (!child && yoke_stage_reader(&writer->stage, buffer, when)))
+    return YOKE_OK;
+  yoke_arena *arena = writer->job->catalog->arena;
+  struct yoke_stage_link *link = yoke_arena_allocate(arena, 1, sizeof *link);
+  const char *copy = yoke_arena_print(arena, "%s", buffer);
+  if (!link || !copy) return YOKE_FAILED;
+  *link = (struct yoke_stage_link){copy, reader->stage.name, when, child ? child->every : 0,
+                                   writer->readers};
+  writer->readers = link;
+  return YOKE_OK;
+}
+
+const char *yoke_stage_reader(const yoke_stage *stage, const char *name, yoke_reading when) {
+  const struct yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
+  for (; link; link = link->earlier)
+    if (!link->every && link->when == when && strcmp(link->buffer, name) == 0) return link->reader;
+  return NULL;
+}
+
+bool yoke_stage_child_reads(const yoke_stage *stage, const char *name, int64_t step) {
+  const struct yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
+  for (; link; link = link->earlier)
+    if (link->every && step % link->every == 0 && strcmp(link->buffer, name) == 0) return true;
+  return false;
+}
+
 yoke_status yoke_buffer_find(yoke_stage *stage, const char *name, yoke_buffer **buffer) {
   const char *slash = strchr(name, '/'), *port = slash ? slash + 1 : name;
-  const yoke_job_node *writer;
+  yoke_job_node *writer;
   YOKE_TRY(find_writer(stage, name, slash, &writer));
   *buffer = yoke_memory_find(&writer->stage, port);
-  if (*buffer) return YOKE_OK;
+  if (*buffer) return note_reader(writer, port, stage->node);
   return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: %s needs %s/%s, which has not been made",
                          stage->node->origin, stage->name, writer->stage.name, port);
+}
+
+yoke_status yoke_stage_adopt_option(yoke_stage *stage, const char *name, const char *other) {
+  const yoke_job_node *node = stage->node;
+  const yoke_job_node *model = node ? yoke_job_find(node->job, other, strlen(other)) : NULL;
+  if (!model || model->index >= node->index) return YOKE_OK;
+  yoke_setting *own = yoke_node_setting(node, name);
+  const yoke_setting *others = yoke_node_setting(model, name);
+  if (!own || !others) return YOKE_OK;
+  if (own->value && !own->is_default) {
+    if (!yoke_values_equal(own->value, others->value))
+      yoke_stage_say(stage, "%s: '%s' is not as in %s; if they should agree, give it only there",
+                     own->value->origin, name, other);
+    return YOKE_OK;
+  }
+  if (!others->value) return YOKE_OK;
+  // A path has its folder before it already.
+  const char *folder = own->option->type == YOKE_OPTION_PATH ? "" : others->folder;
+  return yoke_setting_assign(own, node->job->catalog->arena, others->value, folder);
 }
 
 yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int version, const void *table) {

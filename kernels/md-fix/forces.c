@@ -1,15 +1,9 @@
 // Forces that are imposed atom by atom.
+#include "md/places.h"
 #include "md/totals.h"
 
-#include "md-fix/places.h"
+#include "md-fix/field.h"
 #include "md-fix/shared.h"
-
-YOKE_FUNCTION void field_at(const vector_field *field, const double *x, const double *y,
-                            const double *z, int64_t i, double vector[3]) {
-  vector[0] = field->forms[0] == FOR_EACH_ATOM ? x[i] : field->uniform[0];
-  vector[1] = field->forms[1] == FOR_EACH_ATOM ? y[i] : field->uniform[1];
-  vector[2] = field->forms[2] == FOR_EACH_ATOM ? z[i] : field->uniform[2];
-}
 
 YOKE_FLAT(flatten, (uint32_t, group), (const uint32_t *, groups), (double *, velocities),
           (double *, forces)) {
@@ -45,7 +39,7 @@ YOKE_TEAM(add_forces, (int64_t, stretch), (int64_t, count), (uint32_t, group),
     if (!(groups[i] & group)) continue;
     double force[3], place[3];
     field_at(&field, x, y, z, i, force);
-    unwrap(box, positions + 3 * i, images + 3 * i, place);
+    md_unwrap(box, positions + 3 * i, images + 3 * i, place);
     YOKE_UNROLL
     for (int axis = 0; axis < 3; axis++) {
       sums[axis] += forces[3 * i + axis];

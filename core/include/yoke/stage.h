@@ -37,6 +37,10 @@ YOKE_API void yoke_stage_close_solo(yoke_stage *solo);
 
 // An option, checked against the schema, or NULL where it is unset and has no default.
 YOKE_API const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name);
+// For `create`. An option that the user has left out takes the value that the earlier stage `other`
+// has for it, if any. One that the user has given stays, with a note where the two differ.
+YOKE_API yoke_status yoke_stage_adopt_option(yoke_stage *stage, const char *name,
+                                             const char *other);
 // A path from within a list or a map option, resolved as that option would be if it were a path.
 // It lasts as long as the stage. NULL on failure (YOKE_FAILED).
 YOKE_API const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *path);
@@ -56,12 +60,26 @@ YOKE_API const char *yoke_value_origin(const yoke_value *value);
 YOKE_API int64_t yoke_stage_next_due(const yoke_stage *stage, int64_t step);
 // Collective. Runs the children whose `every` divides `step`, except one that last ran at `step`.
 YOKE_API yoke_status yoke_stage_run_children(yoke_stage *stage, int64_t step);
+// For a buffer that is costly to fill: whether a child that is due at `step`, or a stage under
+// that, has found it.
+YOKE_API bool yoke_stage_child_reads(const yoke_stage *stage, const char *name, int64_t step);
 // Whether the stage stands under another's `each`.
 YOKE_API bool yoke_stage_is_child(const yoke_stage *stage);
 // NULL for a stage of the job's list.
 YOKE_API const char *yoke_stage_parent_name(const yoke_stage *stage);
 // For children: the parent's step.
 YOKE_API int64_t yoke_stage_step(const yoke_stage *stage);
+
+// When a stage that is not among the writer's descendants gets to read a buffer.
+typedef enum yoke_reading {
+  YOKE_READ_MEANWHILE, // between the writer's runs, since both stand under one stage
+  YOKE_READ_AFTERWARDS // once the writer has finished
+} yoke_reading;
+
+// For a stage whose buffers hold a batch at a time, once all stages are created: the name of one
+// that has found its buffer `name` and reads it then, or NULL.
+YOKE_API const char *yoke_stage_reader(const yoke_stage *stage, const char *name,
+                                       yoke_reading when);
 
 // Offers a table of functions to other stages, from `create`. The table is not copied.
 YOKE_API yoke_status yoke_stage_offer(yoke_stage *stage, const char *name, int version,
@@ -75,6 +93,9 @@ YOKE_API const void *yoke_stage_interface(yoke_stage *stage, const char *name, i
 // refused.
 YOKE_API yoke_status yoke_stage_collect_offers(yoke_stage *stage, const char *name, int version,
                                                const void *const **tables);
+// To end a message about something that no plugin offers: for each file that was passed over, a
+// line break and why. It is empty if all loaded.
+YOKE_API const char *yoke_stage_passed_over(const yoke_stage *stage);
 
 static inline YOKE_PRINTF(2, 3) void yoke_stage_set_error(yoke_stage *stage, const char *format,
                                                           ...) {

@@ -30,15 +30,17 @@ static yoke_status refuse_overlap(md_simulation *simulation, const md_words *wor
 static yoke_status check_integrators(md_simulation *simulation, const md_words *words) {
   const md_roster *fixes = md_roster_of(simulation, MD_FIX);
   uint32_t moving = 0;
+  bool placing = false;
   for (int k = 0; k < fixes->count; k++) {
     const md_instance *fix = fixes->items[k];
+    placing |= fix->style->places_atoms;
     if (!fix->style->integrates) continue;
     if (moving & fix->group)
       return md_refuse(words, "two fixes would move the group '%s' twice in a step; unfix one",
                        fix->group_name);
     moving |= fix->group;
   }
-  if (!moving && simulation->script->run.last > simulation->model.step)
+  if (!moving && !placing && simulation->script->run.last > simulation->model.step)
     md_warn(simulation, "%s:%d: there is no fix nve or other integrator, so no atom will move",
             words->file, words->line);
   const bool several = moving & (moving - 1);
@@ -64,10 +66,12 @@ static yoke_status call(md_instance *instance, md_hook *hook) {
   const bool rests =
       simulation->script->run.minimising && style->kind == MD_FIX && !style->acts_in_minimisation;
   if (!hook || rests) return YOKE_OK;
+  int64_t *epoch = &simulation->instances->epoch;
+  const int64_t before = *epoch;
   YOKE_TIMED(simulation->stage, "fixes", hook(instance));
-  // Its own results may have changed, and with them whatever is made of them.
-  simulation->instances->epoch +=
-      instance->results.has_scalar || instance->results.has_table || instance->results.has_per_atom;
+  // It may have changed its own results, or atoms that it asked for before it asked for results.
+  const md_results *results = &instance->results;
+  *epoch += results->has_scalar || results->has_table || results->has_per_atom || *epoch != before;
   return YOKE_OK;
 }
 
@@ -150,7 +154,7 @@ yoke_status md_dynamics_end_step(md_simulation *simulation) {
 
 yoke_status md_dynamics_advance(md_simulation *simulation, int64_t steps) {
   const md_run *run = &simulation->script->run;
-  while (steps-- > 0) {
+  while (steps-- > 0 && simulation->model.step < run->last) { // a fix may end the run
     YOKE_TRY(step(simulation));
     yoke_stage_progress(simulation->stage, simulation->model.step - run->first,
                         run->last - run->first, "steps");

@@ -30,6 +30,9 @@ void md_instance_destroy(md_instance *instance);
 // Collective. Does nothing if no command has come since the last time.
 yoke_status md_instance_prepare(md_instance *instance);
 
+// The unit of its vector or array, or NULL.
+const char *md_instance_table_unit(const md_instance *instance);
+
 // Fixes and computes, in the order of their definition; NULL after the last.
 md_instance *md_instance_at(const md_simulation *simulation, md_kind kind, int index);
 // NULL where there is none.
@@ -63,5 +66,12 @@ yoke_status md_dynamics_finish(md_simulation *simulation);
 yoke_status md_dynamics_end_step(md_simulation *simulation);
 // For minimisers: the lists and forces of the atoms where they are now, the fixes' included.
 yoke_status md_dynamics_evaluate(md_simulation *simulation);
+
+// Takes the words after `group NAME dynamic`.
+yoke_status md_instances_make_dynamic(md_simulation *simulation, md_words *words, const char *name);
+void md_instances_make_static(md_simulation *simulation, uint32_t group);
+// Before a group is deleted: refuses if a fix or compute acts on it.
+yoke_status md_instances_release_group(md_simulation *simulation, const md_words *words,
+                                       uint32_t group);
 
 #endif

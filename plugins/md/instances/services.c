@@ -3,6 +3,18 @@
 #include "script/state.h"
 #include "system/system.h"
 
+// Name the new last member here whenever one of these grows.
+YOKE_ENDS_WITH(md_force_form, add_shares);
+YOKE_ENDS_WITH(md_pair_form, specialise);
+YOKE_ENDS_WITH(md_relaxation, end_line);
+YOKE_ENDS_WITH(md_style, kspace);
+YOKE_ENDS_WITH(md_thermometer, restore_bias);
+
+// These stand inside other structs or in a plugin's arrays, so they can never grow.
+_Static_assert(sizeof(md_results) == 48, "add to md_instance instead");
+_Static_assert(MD_MOMENTS == 6, "add a hook at the end of md_style instead");
+_Static_assert(sizeof(md_pair_parameter) == 16, "add to md_pair_form instead");
+
 const md_services md_service_table = {
 #define MD_SERVICE(result, name, parameters, arguments) .name = md_##name,
 #define MD_VOID_SERVICE(name, parameters, arguments) .name = md_##name,
@@ -38,6 +50,20 @@ const md_state *md_state_of(md_instance *self) {
 
 yoke_status md_take_group(md_instance *self, md_words *words, uint32_t *group) {
   return md_system_take_group(md_simulation_of(self)->system, words, group);
+}
+
+yoke_status md_set_timestep(md_instance *self, double timestep) {
+  md_simulation *simulation = md_simulation_of(self);
+  YOKE_TRY(md_engine_settle(simulation->engine));
+  md_run_set_time(simulation, md_run_time(simulation));
+  simulation->model.timestep = timestep;
+  return md_engine_follow_timestep(simulation->engine);
+}
+
+void md_end_run(md_instance *self, bool later_runs_too) {
+  const md_simulation *simulation = md_simulation_of(self);
+  simulation->script->run.last = simulation->model.step;
+  simulation->script->timer.expired |= later_runs_too;
 }
 
 void md_print(md_instance *self, const char *line) { md_log(md_simulation_of(self), "%s\n", line); }

@@ -9,7 +9,6 @@
 #include <yoke/md/topology.h>
 
 enum { MD_MAX_TYPES = 1024, MD_MAX_GROUPS = 32 };
-enum { MD_GROUP_ALL = 1 }; // every atom has this bit in `groups`
 
 // The pair styles, ready for the force kernel, as kernels/md/pair.h reads them.
 typedef struct md_pair {
@@ -53,6 +52,7 @@ typedef struct md_model {
   md_exclusions exclusions;
   double reach;          // lists hold all pairs within this distance, or the largest cutoff
   bool double_precision; // of the latest run or minimisation
+  bool splits_pairs;     // a style may ask for the pair forces of groups or sub-styles
   bool may_lose_atoms;   // atoms that leave through a fixed face are dropped, not an error
   bool may_lose_terms;   // so are bonds and other terms that lack an atom
   double least_halo;     // of comm_modify cutoff; only terms need more than the lists do

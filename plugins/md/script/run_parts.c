@@ -56,6 +56,7 @@ yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
 yoke_status md_run_rehearse(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   YOKE_TRY(md_run_prepare(simulation, words));
+  YOKE_TRY(md_published_foresee(simulation));
   if (script->job->engine && yoke_stage_only_checks(simulation->stage))
     YOKE_TRY(md_engine_compile(script->job->engine, &simulation->model));
   // What a row makes of stand-ins shapes nothing.
@@ -98,6 +99,7 @@ yoke_status md_run_observe(md_simulation *simulation, const md_words *words) {
   if (step == script->run.first || step == script->run.last || step == script->thermo.next_step)
     YOKE_TIMED(simulation->stage, "thermo", write_row(simulation, words));
   YOKE_TRY(md_output_write(simulation, md_run_time(simulation)));
+  if (!script->run.minimising || step == script->run.last) YOKE_TRY(md_published_fill(simulation));
   // A minimisation's sites may have another precision than the children were built for.
   return script->run.minimising ? YOKE_OK : run_children(simulation);
 }

@@ -1,13 +1,13 @@
 #include "stream/source.h"
 
-#include "buffers.h"
 #include "stream/scratch.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { IDS_AT_ONCE = 8192 };
+enum { IDS_AT_ONCE = 8192, LATEST_SINGLE_TIME = 1 << 24 };
 
 yoke_status track_rows_create(yoke_stage *stage, track_rows *rows) {
   YOKE_TRY(track_scratch(stage, "input tubes", 0, &rows->tube));
@@ -22,17 +22,17 @@ yoke_status track_rows_reset(const track_rows *rows, int64_t count) {
 
 // `folder` is a stage, a group of an HDF5 file, or NULL.
 static yoke_status choose_names(track_source *source, const char *folder) {
-  const char *time = TRACK_IN_TIME, *tube = TRACK_IN_TUBE;
+  const char *time = "time", *tube = "tube_id";
   const yoke_value *columns = yoke_stage_option(source->stage, "columns");
   for (int k = 0; columns && k < yoke_value_count(columns); k++) {
     const char *key = yoke_value_key(columns, k);
     const char *name = yoke_value_text(yoke_value_item(columns, k));
-    const bool is_time = strcmp(key, TRACK_IN_TIME) == 0;
-    if (!name || (!is_time && strcmp(key, TRACK_IN_TUBE) != 0))
-      return yoke_stage_fail(source->stage, YOKE_BAD_INPUT,
-                             "%s: columns gives other names for " TRACK_IN_TUBE
-                             " and " TRACK_IN_TIME ", as in {" TRACK_IN_TIME ": stamp}",
-                             yoke_value_origin(columns));
+    const bool is_time = strcmp(key, "time") == 0;
+    if (!name || (!is_time && strcmp(key, "tube_id") != 0))
+      return yoke_stage_fail(
+          source->stage, YOKE_BAD_INPUT,
+          "%s: columns gives other names for tube_id and time, as in {time: stamp}",
+          yoke_value_origin(columns));
     *(is_time ? &time : &tube) = name;
   }
   const char *start = folder ? folder : "", *slash = folder ? "/" : "";
@@ -42,9 +42,28 @@ static yoke_status choose_names(track_source *source, const char *folder) {
 }
 
 static yoke_status check_unit(const track_source *source, const char *where, const char *unit) {
-  if (!unit || strcmp(unit, "ns") == 0 || strcmp(unit, "1") == 0) return YOKE_OK;
+  static const char *const spellings[] = {"ns", "nsec", "nanosecond", "nanoseconds", "1"};
+  for (int k = 0; k < YOKE_COUNT(spellings); k++)
+    if (!unit || strcmp(unit, spellings[k]) == 0) return YOKE_OK;
   return yoke_stage_fail(source->stage, YOKE_BAD_INPUT, "%s: %s is in %s; convert it to ns", where,
                          source->time_name, unit);
+}
+
+// The times are in order, so the first or the last is the farthest from zero.
+static yoke_status check_precision(track_source *source) {
+  const yoke_column *column = source->time_column;
+  if (!column->is_single || !column->rows) return YOKE_OK;
+  const int64_t ends[] = {0, column->rows - 1};
+  for (int k = 0; k < YOKE_COUNT(ends); k++) {
+    double time = 0;
+    YOKE_TRY(yoke_table_read(source->table, column, ends[k], 1, YOKE_DOUBLE, &time));
+    if (isfinite(time) && fabs(time) > LATEST_SINGLE_TIME)
+      return yoke_stage_fail(source->stage, YOKE_BAD_INPUT,
+                             "%s: at %g ns, single precision has lost the nanoseconds; write the "
+                             "times anew as doubles or 64-bit integers",
+                             track_source_place(source, ends[k], false), time);
+  }
+  return YOKE_OK;
 }
 
 static yoke_status open_table(track_source *source, const char *path) {
@@ -58,7 +77,8 @@ static yoke_status open_table(track_source *source, const char *path) {
     return yoke_stage_fail(source->stage, YOKE_BAD_INPUT,
                            "%s: %s and %s must be equally long, with one number for each hit", path,
                            tube->name, time->name);
-  return check_unit(source, path, time->unit);
+  YOKE_TRY(check_unit(source, path, time->unit));
+  return check_precision(source);
 }
 
 static bool holds(const yoke_buffer *buffer, yoke_type type) {
@@ -81,6 +101,12 @@ static yoke_status find_buffers(track_source *source) {
   return check_unit(source, yoke_stage_name(stage), time->unit);
 }
 
+const char *track_source_stage(yoke_stage *stage) {
+  if (yoke_stage_option(stage, "hits")) return NULL;
+  const yoke_value *from = yoke_stage_option(stage, "from");
+  return from ? yoke_value_text(from) : yoke_stage_parent_name(stage);
+}
+
 yoke_status track_source_open(yoke_stage *stage, const straw_geometry *geometry,
                               track_source *source) {
   *source = (track_source){.stage = stage, .geometry = geometry};
@@ -97,6 +123,10 @@ yoke_status track_source_open(yoke_stage *stage, const straw_geometry *geometry,
                            "%s has no hits: give a file as `hits` or an earlier stage as `from`, "
                            "or put it under `each` of a stage such as straw-sim",
                            yoke_stage_name(stage));
+  const yoke_value *every = yoke_stage_option(stage, "every");
+  if (every && yoke_value_integer(every) > 1)
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT, "%s: %s needs all batches; leave out `every`",
+                           yoke_value_origin(every), yoke_stage_name(stage));
   YOKE_TRY(choose_names(source, from ? yoke_value_text(from) : parent));
   YOKE_TRY(track_rows_create(stage, &source->carried));
   return hits ? open_table(source, yoke_value_text(hits)) : find_buffers(source);
@@ -106,6 +136,13 @@ yoke_status track_source_count(track_source *source, int64_t *rows) {
   if (!source->table) return yoke_buffer_settle(source->buffers.time, rows);
   *rows = source->time_column->rows;
   return YOKE_OK;
+}
+
+yoke_side track_source_side(const track_source *source) {
+  const int64_t rows = source->end - source->fresh;
+  const bool is_on_host =
+      source->table || yoke_buffer_is_valid(source->buffers.tube, YOKE_HOST, 0, rows);
+  return is_on_host ? YOKE_HOST : YOKE_DEVICE;
 }
 
 static yoke_status read_ids(track_source *source, int64_t first, int64_t count, int32_t *ids) {

@@ -18,7 +18,7 @@ typedef enum md_kind {
   MD_KINDS_END
 } md_kind;
 
-// What c_ID or f_ID stands for.
+// What c_ID or f_ID stands for. It stands inside md_instance, so it cannot grow.
 typedef struct md_results {
   bool has_scalar;
   bool has_table;
@@ -63,7 +63,14 @@ typedef struct md_instance {
   yoke_buffer *kept_rows; // the same for one YOKE_DOUBLE array of md_make_atom_array; computes too
   // For a vector whose elements differ in being extensive: a flag for each, in the style's memory.
   const bool *extensive_elements;
+  // Where the table's unit is not `results.unit`; "1" if its elements differ in theirs.
+  const char *table_unit;
+  bool rows_vary; // so an element beyond the last row is 0, and no mistake
 } md_instance;
+
+// As md_refuse, for what goes wrong in the course of a run: names the instance, and gives
+// YOKE_FAILED.
+#define md_give_up(self, ...) (md_words_set_error((self)->origin, __VA_ARGS__), YOKE_FAILED)
 
 // What makes a compute a temperature. Its scalar is the temperature, and its vector the six
 // components of the sum of m v v, as an energy.
@@ -102,9 +109,8 @@ struct md_style {
   yoke_status (*create)(md_instance *self, md_words *words);
   // Takes one keyword of fix_modify or compute_modify with its values, or else nothing.
   yoke_status (*modify)(md_instance *self, md_words *words);
-  // Before each run, and before results are first asked for: builds programs, finds other
-  // instances.
-  // It may come any number of times, so it must not reset what the instance has gathered.
+  // Builds programs and finds other instances: before each run, and before results are asked for
+  // after any command. So it must not reset what the instance has gathered.
   md_hook *prepare;
   // Also after a failed `create`. md frees the state, and what was made through its functions.
   void (*destroy)(md_instance *self);
@@ -134,6 +140,8 @@ struct md_style {
   // Of a fix: reports trouble that its kernels have noted. It comes when md waits for the device
   // anyway, at rebuilds and before output, and must not ask for the atoms.
   md_hook *heed;
+  // Not 0 for a fix that moves atoms without integrating, so that an integrator may share them.
+  int64_t places_atoms;
   const struct md_bonded_form *bonded; // of MD_BOND_STYLE and its like
   // Of a fix: the degrees of freedom that it takes from a group. It may come before `prepare`.
   yoke_status (*constraints)(md_instance *self, uint32_t group, int64_t *count);
@@ -148,7 +156,7 @@ struct md_style {
   { MD_STYLE_OFFER, 1, &(style) }
 
 // The fix or compute with this ID, or a refusal. Look it up in `prepare`: the pointer holds until
-// the next one.
+// the script's next command, after which `prepare` comes again before any other use.
 MD_API yoke_status md_find(md_instance *self, md_kind kind, const char *id, md_instance **found);
 // The fixes in the order of their definition, from 0; NULL after the last.
 MD_API md_instance *md_fix_at(md_instance *self, int index);
