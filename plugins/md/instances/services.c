@@ -5,7 +5,7 @@
 
 // Name the new last member here whenever one of these grows.
 YOKE_ENDS_WITH(md_force_form, add_shares);
-YOKE_ENDS_WITH(md_pair_form, specialise);
+YOKE_ENDS_WITH(md_pair_form, cutoffs);
 YOKE_ENDS_WITH(md_relaxation, end_line);
 YOKE_ENDS_WITH(md_style, kspace);
 YOKE_ENDS_WITH(md_thermometer, restore_bias);

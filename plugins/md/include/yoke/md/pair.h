@@ -82,9 +82,9 @@ typedef struct md_pair_form {
   // With this, pair_style takes a Coulomb cutoff after the other, which is its default. A style
   // that is nothing but this part has no `name` and one cutoff.
   const md_coulomb_form *coulomb;
+  bool mixes_arithmetically; // until `pair_modify mix` says otherwise
   // For a style with `has_own_cutoffs` and a Coulomb part: the two, once `create` has taken them.
   void (*cutoffs)(const md_instance *self, double *cutoff, double *coulomb_cutoff);
-  bool mixes_arithmetically; // until `pair_modify mix` says otherwise
 } md_pair_form;
 
 // For a long-range solver's `prepare`. The first refuses unless the pair style has a long-range
