@@ -33,9 +33,29 @@ YOKE_FUNCTION bool review(int outcome, const solver_setting *setting, const list
   return outcome != UNSOLVABLE;
 }
 
+// `shares`, if there are any, get equal parts of the virial.
+YOKE_FUNCTION void exert(const cluster *c, const solver_setting *setting,
+                         const listed_cluster *listed, const vector pushes[LINKS], double scale,
+                         double *forces, double *sums, double *shares) {
+  double virial[6] = {0};
+  apply_pushes(c, listed, setting->atoms, pushes, scale, false, forces);
+  add_virial(c, pushes, scale, virial);
+  YOKE_UNROLL
+  for (int k = 0; k < 6; k++) sums[k] += has_centre(setting, listed) ? virial[k] : 0;
+  if (!shares) return;
+  const int size = c->triangle ? 3 : 1 + c->links;
+  YOKE_UNROLL
+  for (int member = 0; member < MEMBERS; member++) {
+    const int64_t i = listed->members[member];
+    if (i < 0 || i >= setting->atoms) continue;
+    YOKE_UNROLL
+    for (int k = 0; k < 6; k++) shares[CONSTRAINT_SUMS * i + k] = virial[k] / size;
+  }
+}
+
 CLUSTER_TEAM(add_constraint_forces, (int64_t, stretch), (int64_t, count), CLUSTERS,
              (const double *, positions), (const double *, velocities), (double *, forces),
-             (const int64_t *, ids), (int64_t *, notes), (double *, partials)) {
+             (const int64_t *, ids), (int64_t *, notes), (double *, shares), (double *, partials)) {
   const atom_arrays atoms = {types, masses, positions, velocities, forces};
   const int64_t total = starts[count];
   const double scale = 1 / setting.ahead.by_force;
@@ -44,9 +64,8 @@ CLUSTER_TEAM(add_constraint_forces, (int64_t, stretch), (int64_t, count), CLUSTE
     const listed_cluster listed = clusters[k];
     const cluster c = load_cluster(&setting, &listed, lengths, cosines, &atoms, bodies);
     vector pushes[LINKS];
-    if (!review(keep_lengths(&c, &setting, pushes), &setting, &listed, ids, notes)) continue;
-    apply_pushes(&c, &listed, count, pushes, scale, false, forces);
-    if (has_centre(&setting, &listed)) add_virial(&c, pushes, scale, sums);
+    if (review(keep_lengths(&c, &setting, pushes), &setting, &listed, ids, notes))
+      exert(&c, &setting, &listed, pushes, scale, forces, sums, shares);
   }
   const int summed = yoke_team(0) * stretch < total ? RESTRAINT_ENERGY : 0;
   if (summed) md_store_sums(sums, RESTRAINT_ENERGY, row);
@@ -78,7 +97,7 @@ CLUSTER_FLAT(correct_velocities, CLUSTERS, (const double *, positions), (double 
 // For minimisers: each link is a spring with the energy stiffness (r - r0)^2.
 CLUSTER_TEAM(add_restraint_forces, (int64_t, stretch), (int64_t, count), CLUSTERS,
              (const double *, positions), (const double *, velocities), (double *, forces),
-             (double, stiffness), (double *, partials)) {
+             (double, stiffness), (double *, shares), (double *, partials)) {
   const atom_arrays atoms = {types, masses, positions, velocities, forces};
   const int64_t total = starts[count];
   double sums[CONSTRAINT_SUMS] = {0};
@@ -95,10 +114,8 @@ CLUSTER_TEAM(add_restraint_forces, (int64_t, stretch), (int64_t, count), CLUSTER
     }
     vector pushes[LINKS];
     push_along_links(&c, vector_at(multiples), pushes);
-    apply_pushes(&c, &listed, count, pushes, 1, false, forces);
-    if (!has_centre(&setting, &listed)) continue;
-    add_virial(&c, pushes, 1, sums);
-    sums[RESTRAINT_ENERGY] += energy;
+    exert(&c, &setting, &listed, pushes, 1, forces, sums, shares);
+    if (has_centre(&setting, &listed)) sums[RESTRAINT_ENERGY] += energy;
   }
   md_store_sums(sums, CONSTRAINT_SUMS, partials + yoke_team(0) * CONSTRAINT_SUMS);
 }

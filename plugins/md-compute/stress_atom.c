@@ -18,14 +18,16 @@ static yoke_status create(md_instance *self, md_words *words) {
   return per_atom_create(self, COMPONENTS, md_state_of(self)->units->pressure_volume);
 }
 
-static yoke_status refuse_virials_of_fixes(md_instance *self) {
-  const md_instance *fix = NULL;
-  for (int k = 0; (fix = md_fix_at(self, k)); k++)
-    if (fix->counts_virial)
+static yoke_status ask_for_virials_of_fixes(md_instance *self) {
+  md_instance *fix = NULL;
+  for (int k = 0; (fix = md_fix_at(self, k)); k++) {
+    fix->atom_virials_wanted = fix->counts_virial;
+    if (fix->counts_virial && !fix->atom_virials)
       return md_refuse(self->origin,
                        "the virial of fix %s is not known atom by atom; name the terms without it, "
                        "as in 'ke pair', or use 'fix_modify %s virial no'",
                        fix->id, fix->id);
+  }
   return YOKE_OK;
 }
 
@@ -37,7 +39,7 @@ static yoke_status prepare(md_instance *self) {
     if (!temperature->compute->style->thermometer)
       return md_refuse(self->origin, "compute %s is not a temperature", temperature->id);
   }
-  if (compute->terms & MD_FROM_FIXES) YOKE_TRY(refuse_virials_of_fixes(self));
+  if (compute->terms & MD_FROM_FIXES) YOKE_TRY(ask_for_virials_of_fixes(self));
   return md_build(self, "md-compute/energies.c", NULL, &compute->base.program);
 }
 
@@ -64,18 +66,42 @@ static yoke_status set_thermal_part(md_instance *self, const md_atom_buffers *at
   return yoke_buffer_copy(atoms->velocity, 0, compute->velocities, 0, atoms->count);
 }
 
+static yoke_status add_virials(md_instance *self, const md_atom_buffers *atoms,
+                               yoke_buffer *shares) {
+  const per_atom *base = self->state;
+  return YOKE_LAUNCH(base->program, "add_virials", YOKE_GRID(COMPONENTS * atoms->count),
+                     GROUP_OF(self, atoms),
+                     YOKE_VALUE(double, -md_state_of(self)->units->pressure_per_density),
+                     YOKE_IN(shares), YOKE_INOUT(base->rows));
+}
+
+static yoke_status add_virials_of_fixes(md_instance *self, const md_atom_buffers *atoms) {
+  const md_instance *fix = NULL;
+  for (int k = 0; (fix = md_fix_at(self, k)); k++) {
+    if (!fix->counts_virial) continue;
+    YOKE_TRY(md_read_lists(self, &(const md_list_arguments *){NULL}));
+    int32_t absent = yoke_buffer_rows(fix->atom_virials) != atoms->count;
+    YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(self->stage), YOKE_MAXIMUM, YOKE_INT32, &absent, 1));
+    if (absent)
+      return md_refuse(self->origin,
+                       "fix %s has not kept its virial atom by atom; put 'run 0' "
+                       "ahead of the line that asks for it",
+                       fix->id);
+    YOKE_TRY(add_virials(self, atoms, fix->atom_virials));
+  }
+  return YOKE_OK;
+}
+
 static yoke_status stresses(md_instance *self, yoke_buffer **rows) {
   const stress_atom *compute = self->state;
   const md_atom_buffers *atoms = NULL;
   yoke_buffer *potentials = NULL;
   YOKE_TRY(per_atom_begin(self, &atoms, rows));
   YOKE_TRY(compute->terms & FROM_MOTION ? set_thermal_part(self, atoms) : yoke_buffer_zero(*rows));
+  if (compute->terms & MD_FROM_FIXES) YOKE_TRY(add_virials_of_fixes(self, atoms));
   if (!(compute->terms & FROM_FORCE_FIELD)) return YOKE_OK;
   YOKE_TRY(md_atom_potentials_of(self, compute->terms & FROM_FORCE_FIELD, &potentials));
-  return YOKE_LAUNCH(compute->base.program, "add_virials", YOKE_GRID(COMPONENTS * atoms->count),
-                     GROUP_OF(self, atoms),
-                     YOKE_VALUE(double, -md_state_of(self)->units->pressure_per_density),
-                     YOKE_IN(potentials), YOKE_INOUT(*rows));
+  return add_virials(self, atoms, potentials);
 }
 
 const md_style compute_stress_atom = {COMPUTE_STYLE("stress/atom", stress_atom), .create = create,

@@ -29,6 +29,7 @@ static yoke_status create_buffers(md_instance *self) {
   YOKE_TRY(md_make_buffer(self, "tallies", YOKE_INT64, TALLY_COLUMNS, &fix->tallies));
   YOKE_TRY(md_make_buffer(self, "notes", YOKE_INT64, 0, &fix->notes));
   YOKE_TRY(clear_trouble(self));
+  YOKE_TRY(md_make_buffer(self, "virials", YOKE_DOUBLE, CONSTRAINT_SUMS, &self->atom_virials));
   YOKE_TRY(md_make_total(self, YOKE_SUM, CONSTRAINT_SUMS, &fix->sums));
   return create_listing(self);
 }

@@ -2,6 +2,8 @@
 // it, so one exchange with the ghosts is enough and no force has to travel back.
 #include "constraint.h"
 
+_Static_assert((int)CONSTRAINT_SUMS == (int)MD_POTENTIAL_COLUMNS, "rows of atom_virials");
+
 typedef struct pass {
   const constraints *fix;
   const md_atom_buffers *atoms;
@@ -47,6 +49,12 @@ static yoke_status begin(md_instance *self, forecast ahead, pass *p) {
   return md_fill_ghosts(self, fix->bodies);
 }
 
+static yoke_status begin_forces(md_instance *self, forecast ahead, pass *p) {
+  YOKE_TRY(begin(self, ahead, p));
+  YOKE_TRY(yoke_buffer_reset(self->atom_virials, self->atom_virials_wanted ? p->atoms->count : 0));
+  return self->atom_virials_wanted ? yoke_buffer_zero(self->atom_virials) : YOKE_OK;
+}
+
 // The velocity after some half kicks, times `duration`.
 static forecast look_ahead(const md_state *state, int kicks, double duration) {
   return (forecast){duration,
@@ -56,9 +64,10 @@ static forecast look_ahead(const md_state *state, int kicks, double duration) {
 yoke_status add_constraint_forces(md_instance *self, int kicks) {
   const md_state *state = md_state_of(self);
   pass p;
-  YOKE_TRY(begin(self, look_ahead(state, kicks, state->timestep), &p));
+  YOKE_TRY(begin_forces(self, look_ahead(state, kicks, state->timestep), &p));
   return MD_LAUNCH_TOTAL(p.fix->sums, p.fix->solver, "add_constraint_forces", CLUSTERS(p),
-                         MOTION(p, YOKE_READ, YOKE_READ, YOKE_READ_WRITE), NOTES(p));
+                         MOTION(p, YOKE_READ, YOKE_READ, YOKE_READ_WRITE), NOTES(p),
+                         YOKE_INOUT(self->atom_virials));
 }
 
 yoke_status correct_velocities(md_instance *self, int kicks) {
@@ -77,10 +86,10 @@ yoke_status correct_positions(md_instance *self) {
 
 yoke_status add_restraint_forces(md_instance *self) {
   pass p;
-  YOKE_TRY(begin(self, (forecast){0}, &p));
+  YOKE_TRY(begin_forces(self, (forecast){0}, &p));
   return MD_LAUNCH_TOTAL(p.fix->sums, p.fix->solver, "add_restraint_forces", CLUSTERS(p),
                          MOTION(p, YOKE_READ, YOKE_READ, YOKE_READ_WRITE),
-                         YOKE_VALUE(double, p.fix->stiffness));
+                         YOKE_VALUE(double, p.fix->stiffness), YOKE_INOUT(self->atom_virials));
 }
 
 yoke_status tally_shapes(md_instance *self) {

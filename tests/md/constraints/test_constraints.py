@@ -34,7 +34,6 @@ pair_coeff 3 3 0.1 3.0
 neighbor 0.6 bin{TERMS}
 group some id 1:150
 group light type 2 4
-compute light light temp/partial 1 0 1
 compute some some temp
 thermo_style custom step temp pe ebond eangle press pxx pyy pxy pxz pyz vol c_some
 thermo_modify format float %.15g
@@ -58,6 +57,9 @@ SCENARIOS = {
     "no virial": f"{system()}fix hold all shake {ALL}\nfix_modify hold virial no\n{NVE}\nrun 5",
     "partial": f"{system()}fix hold all shake {ALL}\n{NVE}\ncompute flat all temp/partial 1 0 1\n"
     "thermo_modify temp flat\nrun 5",
+    "stress": f"{system()}fix hold all shake {ALL}\n{NVE}\ncompute s all stress/atom NULL fix\n"
+    "compute sum light reduce sum c_s[*]\nthermo_style custom step c_sum[*]\n"
+    "thermo_modify format float %.15g\nrun 20",
     "unfix": f"{system()}fix hold all shake {ALL}\n{NVE}\nrun 10\nunfix hold\ntimestep 0.5\nrun 10",
     "thin": f"{system('thin.data')}fix hold all shake {ALL}\n{NVE}\nrun 40",
     "rattle nve": f"{DROP}{NVE}\nfix hold all rattle {ALL}\nrun 40",

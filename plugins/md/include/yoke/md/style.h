@@ -63,6 +63,11 @@ typedef struct md_instance {
   yoke_buffer *kept_rows; // the same for one YOKE_DOUBLE array of md_make_atom_array; computes too
   // For a vector whose elements differ in being extensive: a flag for each, in the style's memory.
   const bool *extensive_elements;
+  // A fix that can share its virial among the atoms sets this buffer in `create`. Once a compute
+  // has set the flag, the fix fills it at each of its forces, in rows like those of
+  // md_atom_potentials.
+  yoke_buffer *atom_virials;
+  bool atom_virials_wanted;
 } md_instance;
 
 // What makes a compute a temperature. Its scalar is the temperature, and its vector the six
