@@ -70,7 +70,7 @@ def has_room(place, others):
 
 
 def sample():
-    """Unwrapped places. No atom is close to any but those that it is bonded to, and no angle is flat."""
+    """Unwrapped places. Only bonded atoms are close, and no angle is flat."""
     random = np.random.default_rng(3)
     places = np.empty((0, 3))
     while len(places) < MOLECULES * len(PARENTS):
