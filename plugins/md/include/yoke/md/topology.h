@@ -15,8 +15,9 @@ typedef enum md_term_kind {
 
 // "bond", "angle", "dihedral" or "improper".
 static inline const char *md_term_name(int kind) {
-  static const char *const names[MD_TERM_KINDS] = {"bond", "angle", "dihedral", "improper"};
-  return names[kind];
+  if (kind == MD_BOND) return "bond";
+  if (kind == MD_ANGLE) return "angle";
+  return kind == MD_DIHEDRAL ? "dihedral" : "improper";
 }
 
 static inline int md_term_atoms(int kind) { return kind == MD_IMPROPER ? 4 : kind + 2; }
