@@ -78,11 +78,11 @@ class Restart(ScriptCase):
         good = (self.folder / "good").read_bytes()
         with h5py.File(self.folder / "good", "r+") as file:
             place = file["atoms/position"].id.get_chunk_info(0).byte_offset + 100
-            file["format_version"][0] = 2
+            file["format_version"][0] = 3
         for contents, cause in (
             (b"LammpS RestartT\0\1\0\0\0", "lmp -restart2data"),
             (b"a data file\n", "needs read_data"),
-            ((self.folder / "good").read_bytes(), "format version 2"),
+            ((self.folder / "good").read_bytes(), "format version 3"),
             (good[: len(good) // 2], "truncated"),
             (good[:place] + bytes([good[place] ^ 1]) + good[place + 1 :], "atoms/position"),
         ):
