@@ -24,7 +24,7 @@ LATE_MISTAKES = {
     "print $(1/0)": "in.test:11: column 2 of the formula '1/0': division by zero",
     "print $(cpu)": "only in a run",
     "print $(1": "never closed",
-    "variable a equal charge(all)": "charge",
+    "variable a equal is_os(Linux)": "is_os",
     "shell rm -r .": "only mkdir and cd",
     "shell cd nowhere": "there is no folder",
     "log in.test": "the script itself",
