@@ -66,7 +66,7 @@ endfunction()
 
 foreach(part support fuzz backend comm driver formula jit memory placement store timing
              md/bonded md/compute md/constraints
-             md/engine md/ensembles md/fixes md/manybody md/minimise md/molecules
+             md/engine md/ensembles md/fixes md/kspace md/manybody md/minimise md/molecules
              md/output md/pair md/script md/system md/values msd
              track/stream
              random track/straws
