@@ -12,7 +12,8 @@ typedef struct ewald {
   solver solver;
   yoke_program *program;
   yoke_buffer *atoms, *runs, *factors;
-  int32_t turns[3]; // the most along each edge
+  int32_t turns[3];   // the most along each edge
+  int32_t most_turns; // of these; as in LAMMPS, a wave along a single axis may have as many
   double radius2;
   int64_t wave_count;
 } ewald;
@@ -27,8 +28,7 @@ static yoke_status create(md_instance *self, md_words *words) {
 
 // Petersen's estimate for one axis, as LAMMPS applies it.
 static double axis_error(const solver *common, int axis, double turns) {
-  const double span = common->g_ewald / common->cell.to_fractions.matrix[axis];
-  const double length = span / common->g_ewald;
+  const double length = 1 / common->cell.to_fractions.matrix[axis], span = common->g_ewald * length;
   return 2 * common->cell.coulomb * common->squared_charges * common->g_ewald / length /
          sqrt(KSPACE_PI * turns * common->atoms) * exp(-pow(KSPACE_PI * turns / span, 2));
 }
@@ -56,6 +56,7 @@ static yoke_status choose_sphere(md_instance *self) {
                      "it would need over %g waves; use pppm, a lower accuracy or a longer cutoff",
                      MOST_WAVES);
   for (int axis = 0; axis < 3; axis++) own->turns[axis] = (int32_t)turns[axis];
+  own->most_turns = (int32_t)fmax(turns[0], fmax(turns[1], turns[2]));
   return YOKE_OK;
 }
 
@@ -65,7 +66,10 @@ static double weight_of(const ewald *own, int x, int y, int z) {
   double k[3];
   kspace_wave(cell, x, y, z, k);
   const double k2 = kspace_dot(k, k);
-  if (x > own->turns[0] || k2 > own->radius2 || (z ? z : y ? y : x) <= 0) return 0;
+  const bool is_wanted =
+      !x + !y + !z == 2 ? x <= own->most_turns
+                        : abs(x) <= own->turns[0] && abs(y) <= own->turns[1] && z <= own->turns[2];
+  if (!is_wanted || k2 > own->radius2 || (z ? z : y ? y : x) <= 0) return 0;
   return 4 * KSPACE_PI * cell->coulomb / (cell->volume * k2) *
          exp(-k2 / (4 * cell->g_ewald * cell->g_ewald));
 }
@@ -73,9 +77,9 @@ static double weight_of(const ewald *own, int x, int y, int z) {
 // Counts the runs and, unless `runs` is NULL, lists them.
 static int64_t list_runs(ewald *own, ewald_run *runs) {
   int64_t count = own->wave_count = 0;
-  for (int z = 0; z <= own->turns[2]; z++)
-    for (int y = -own->turns[1]; y <= own->turns[1]; y++)
-      for (int x = -own->turns[0]; x <= own->turns[0]; x++) {
+  for (int z = 0; z <= own->most_turns; z++)
+    for (int y = -own->turns[1]; y <= (z ? own->turns[1] : own->most_turns); y++)
+      for (int x = -own->turns[0]; x <= (y || z ? own->turns[0] : own->most_turns); x++) {
         if (weight_of(own, x, y, z) == 0) continue;
         ewald_run run = {.turns = {x, y, z}};
         for (int w = 0; w < EWALD_RUN; w++) {

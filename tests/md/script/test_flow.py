@@ -70,7 +70,7 @@ class Flow(ScriptCase):
             """
             variable j loop 3
             label top
-            if "$j == 3" then "jump SELF out" "kspace_style never" &
+            if "$j == 3" then "jump SELF out" "neb never" &
               elif "$j == $i" "print '=> same'" else "print '=> $i $j'"
             next j
             jump SELF top
@@ -108,9 +108,9 @@ class Flow(ScriptCase):
             jump SELF cool
             label cold
             variable coulomb index no
-            if "${coulomb} == yes" then "kspace_style pppm 1e-4"
+            if "${coulomb} == yes" then "neb 0 1e-4"
             jump SELF end
-            kspace_style pppm 1e-4
+            neb 0 1e-4
             label end
             print "=> $(step)"
             run 100 every 2 "if '$(step) == 10' then 'quit 3'"
@@ -178,7 +178,7 @@ class Rehearsal(ScriptCase):
 
     def test_long_and_endless_loops_end(self):
         loops = "variable i loop 1000000000\nlabel a\nnext i\njump SELF a\nlabel b\njump SELF b\n"
-        self.assertEqual(self.faults(loops, "kspace_style pppm 1\n"), [7])
+        self.assertEqual(self.faults(loops, "neb 0 1\n"), [7])
         self.assertEqual(self.faults("include in.test\ninclude in.test\n"), [1])
 
     def test_a_mistake_in_a_late_turn(self):

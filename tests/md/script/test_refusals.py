@@ -73,7 +73,7 @@ class Refusals(ScriptCase):
                 self.assert_refused(commands + "\nrun 1", cause)
 
     def test_one_message_from_many_ranks(self):
-        done = self.assert_refused("kspace_style pppm 1e-4", "kspace_style", ranks=3)
+        done = self.assert_refused("temper 100 10", "temper", ranks=3)
         self.assertEqual(done.stderr.count("in.test:"), 1)
 
     def test_unknown_values_do_not_hide_unknown_names(self):
