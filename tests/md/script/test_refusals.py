@@ -24,7 +24,7 @@ LATE_MISTAKES = {
     "print $(1/0)": "in.test:11: column 2 of the formula '1/0': division by zero",
     "print $(cpu)": "only in a run",
     "print $(1": "never closed",
-    "variable a equal charge(all)": "charge",
+    "variable a equal is_os(Linux)": "is_os",
     "shell rm -r .": "only mkdir and cd",
     "shell cd nowhere": "there is no folder",
     "log in.test": "the script itself",
@@ -73,7 +73,7 @@ class Refusals(ScriptCase):
                 self.assert_refused(commands + "\nrun 1", cause)
 
     def test_one_message_from_many_ranks(self):
-        done = self.assert_refused("kspace_style pppm 1e-4", "kspace_style", ranks=3)
+        done = self.assert_refused("temper 100 10", "temper", ranks=3)
         self.assertEqual(done.stderr.count("in.test:"), 1)
 
     def test_unknown_values_do_not_hide_unknown_names(self):

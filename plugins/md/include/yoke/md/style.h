@@ -66,6 +66,11 @@ typedef struct md_instance {
   // Where the table's unit is not `results.unit`; "1" if its elements differ in theirs.
   const char *table_unit;
   bool rows_vary; // so an element beyond the last row is 0, and no mistake
+  // A fix that can share its virial among the atoms sets this buffer in `create`. Once a compute
+  // has set the flag, the fix fills it at each of its forces, in rows like those of
+  // md_atom_potentials.
+  yoke_buffer *atom_virials;
+  bool atom_virials_wanted;
 } md_instance;
 
 // As md_refuse, for what goes wrong in the course of a run: names the instance, and gives
