@@ -65,7 +65,7 @@ function(yoke_add_python_test name file)
 endfunction()
 
 foreach(part support fuzz backend comm driver formula jit memory placement store timing
-             md/bonded md/compute md/constraints
+             md/bonded md/compute md/coulomb md/constraints
              md/engine md/ensembles md/fixes md/kspace md/manybody md/minimise md/molecules
              md/output md/pair md/script md/system md/values msd
              track/stream

@@ -51,10 +51,12 @@ static yoke_status modify_command(md_simulation *simulation, md_words *words) {
 const md_command md_kspace_commands[] = {
     {"kspace_modify", modify_command}, {"kspace_style", style_command}, {0}};
 
-yoke_status md_kspace_prepare(md_simulation *simulation) {
+yoke_status md_kspace_prepare(md_simulation *simulation, const md_words *words) {
   md_kspace *kspace = &simulation->instances->kspace;
   md_instance *solver = kspace->solver;
   simulation->model.g_ewald = 0;
+  if (!solver && simulation->model.pair.is_long_range)
+    return md_refuse(words, "a long-range pair style needs a kspace_style, such as 'pppm 1e-4'");
   if (solver && solver->style->prepare) YOKE_TRY(solver->style->prepare(solver));
   kspace->is_current = true;
   return YOKE_OK;

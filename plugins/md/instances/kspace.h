@@ -12,7 +12,7 @@ const char *md_kspace_name(const md_simulation *simulation);
 void md_kspace_destroy(md_simulation *simulation);
 
 // Before a run, also in a rehearsal; after md_pair_prepare.
-yoke_status md_kspace_prepare(md_simulation *simulation);
+yoke_status md_kspace_prepare(md_simulation *simulation, const md_words *words);
 // Before the pair forces are asked for, and after.
 yoke_status md_kspace_begin(md_simulation *simulation);
 yoke_status md_kspace_add_forces(md_simulation *simulation);

@@ -47,7 +47,7 @@ yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
       (precision == YOKE_PRECISION_DEFAULT && simulation->script->run.minimising);
   YOKE_TRY(md_pair_prepare(simulation, words));
   YOKE_TRY(md_bonded_prepare(simulation, words));
-  YOKE_TRY(md_kspace_prepare(simulation));
+  YOKE_TRY(md_kspace_prepare(simulation, words));
   YOKE_TRY(md_instances_prepare(simulation, words));
   YOKE_TRY(md_thermo_prepare(simulation, words));
   return md_output_begin_run(simulation, words);

@@ -17,8 +17,6 @@ static uint32_t many_body_terms(const md_force_field *field) {
 yoke_status md_pair_add_forces(md_simulation *simulation) {
   md_force_field *field = md_field_of(simulation);
   md_engine *engine = simulation->engine;
-  if (simulation->model.pair.is_long_range && simulation->model.g_ewald == 0)
-    return md_refuse(field->terms->instance->origin, "a long-range style needs a kspace_style");
   if (many_body_terms(field)) {
     YOKE_TRY(md_engine_settle(engine));
     MD_FOR_TERMS (term, field)
