@@ -24,9 +24,8 @@ def judge(case, precision, ranks):
     )
 
 
-def atomic_cases():
-    cases = (answer.parent for answer in sorted(SHARED.glob("md/*/expected.thermo")))
-    return [case for case in cases if "atomic" in (case / "in.lmp").read_text().split()]
+def cases():
+    return [answer.parent for answer in sorted(SHARED.glob("md/*/expected.thermo"))]
 
 
 class Cases(Case):
@@ -41,12 +40,12 @@ class Cases(Case):
 class Quick(Cases):
     def test_each_case_in_one_way(self):
         ways = itertools.cycle([("double", 1), ("mixed", 2), ("double", 4), ("mixed", 1)])
-        self.assert_pass([(case, *way) for case, way in zip(atomic_cases(), ways)])
+        self.assert_pass([(case, *way) for case, way in zip(cases(), ways)])
 
 
 class Whole(Cases):
     def test_each_case_in_every_way(self):
-        self.assert_pass(list(itertools.product(atomic_cases(), ("double", "mixed"), (1, 4))))
+        self.assert_pass(list(itertools.product(cases(), ("double", "mixed"), (1, 4))))
 
 
 class Nist(Case):
