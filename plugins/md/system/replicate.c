@@ -2,6 +2,7 @@
 // even a cell of one atom ends up spread evenly.
 #include "system/replicate.h"
 
+#include "instances/instances.h"
 #include "molecules/terms.h"
 #include "system/state.h"
 
@@ -130,10 +131,20 @@ static yoke_status carry_out(md_simulation *simulation, const md_words *words,
   return md_topology_renew(simulation, words);
 }
 
+static yoke_status refuse_constraints(const md_simulation *simulation, const md_words *words) {
+  const md_instance *fix = NULL;
+  for (int k = 0; (fix = md_instance_at(simulation, MD_FIX, k)); k++)
+    if (fix->style->constraints)
+      return md_refuse(words, "fix %s would not hold the copies; define it after this line",
+                       fix->id);
+  return YOKE_OK;
+}
+
 yoke_status md_command_replicate(md_simulation *simulation, md_words *words) {
   const double start = yoke_stage_seconds(simulation->stage);
   md_replication work = {0};
   YOKE_TRY(md_system_require_box(simulation, words));
+  YOKE_TRY(refuse_constraints(simulation, words));
   YOKE_TRY(take_repeats(simulation, words, &work));
   md_log(simulation,
          "Replication is creating a %" PRId64 "x%" PRId64 "x%" PRId64 " = %" PRId64

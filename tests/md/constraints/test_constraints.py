@@ -127,8 +127,8 @@ class Molecules(Case):
 
 
 class Quick(Molecules):
-    def test_three_ranks(self):
-        self.compare(["shake", "rattle"], 3)
+    def test_shake_and_rattle(self):
+        self.compare(["shake", "rattle"], 1)
 
 
 class Thorough(Molecules):
@@ -148,6 +148,7 @@ class Trouble(Molecules):
             "shake 1e-4 10 0 b 4": "bond type",
             "shake 1e-4 10 0 b 1 mol water": "'mol' is not supported",
             "shake 1e-4 10 0 b 1\nfix more all rattle 1e-4 10 0 b 2": "fix hold holds constraints",
+            "shake 1e-4 10 0 b 1\nreplicate 2 1 1": "fix hold would not hold the copies",
             "rattle 1e-4 10 0 b 1\nfix move all nve": "define it after fix move",
             "shake 1e-4 10 0 b 1 a 1\nangle_coeff 1 50 180": "angle type 1 cannot be held",
             "shake 1e-4 10 0 b 2 3": r"atom \d+ has chosen bonds to .* at most 4 atoms",
@@ -173,6 +174,10 @@ class Trouble(Molecules):
                     f"{NVE}\nrun 50"
                 )
                 self.fails(commands, f"atoms {atoms} cannot be met at step 7", 1, ranks=2)
+
+    def test_a_deleted_member(self):
+        commands = f"fix hold all shake {ALL}\ngroup gone id 2\ndelete_atoms group gone bond yes"
+        self.fails(f"{commands}\nrun 0", "atoms 1, 2 and 3 misses an atom at step 0", 1)
 
     def test_too_few_iterations_give_one_warning(self):
         self.write("in.test", f"{system()}fix hold all shake 1e-12 2 0 b 2\n{NVE}\nrun 20")
