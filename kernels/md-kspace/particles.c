@@ -8,6 +8,10 @@
 
 #include "md-kspace/mesh_shared.h"
 
+#ifndef ORDER
+#define ORDER 5
+#endif
+
 enum {
   TILE = MESH_WINDOW + 1 - ORDER,
   WINDOW_PLANE = MESH_WINDOW * MESH_WINDOW,

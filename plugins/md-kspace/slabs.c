@@ -53,9 +53,11 @@ yoke_status slabs_open(transform *own) {
 }
 
 void slabs_close(slabs *own) {
-  yoke_buffer *const buffers[] = {own->values, own->sheets, own->outbox, own->inbox, own->pieces};
-  for (int k = 0; k < YOKE_COUNT(buffers); k++)
-    if (buffers[k]) yoke_buffer_destroy(buffers[k]);
+  if (own->values) yoke_buffer_destroy(own->values);
+  if (own->sheets) yoke_buffer_destroy(own->sheets);
+  if (own->outbox) yoke_buffer_destroy(own->outbox);
+  if (own->inbox) yoke_buffer_destroy(own->inbox);
+  if (own->pieces) yoke_buffer_destroy(own->pieces);
   if (own->forward_lines) yoke_fft_destroy(own->forward_lines);
   if (own->backward_lines) yoke_fft_destroy(own->backward_lines);
   free(own->bricks);

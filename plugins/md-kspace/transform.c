@@ -36,10 +36,11 @@ yoke_status transform_open(transform *own, const int32_t mesh[3]) {
 }
 
 void transform_close(transform *own) {
-  yoke_buffer *const buffers[] = {own->density, own->fields, own->influence, own->spectrum,
-                                  own->field_spectra};
-  for (int k = 0; k < YOKE_COUNT(buffers); k++)
-    if (buffers[k]) yoke_buffer_destroy(buffers[k]);
+  if (own->density) yoke_buffer_destroy(own->density);
+  if (own->fields) yoke_buffer_destroy(own->fields);
+  if (own->influence) yoke_buffer_destroy(own->influence);
+  if (own->spectrum) yoke_buffer_destroy(own->spectrum);
+  if (own->field_spectra) yoke_buffer_destroy(own->field_spectra);
   if (own->forward) yoke_fft_destroy(own->forward);
   if (own->backward) yoke_fft_destroy(own->backward);
   slabs_close(&own->slabs);
