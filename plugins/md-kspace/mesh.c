@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-// A tile has about 150 atoms of water at the usual accuracy.
-enum { TEAM_SIZE = 192, ATOMS_PER_TEAM = 1024 };
+// A tile has about 400 atoms of water at the usual accuracy.
+enum { TEAM_SIZE = 256, ATOMS_PER_TEAM = 1024 };
 
 yoke_status mesh_create(md_instance *self, mesh_atoms *own) {
   YOKE_TRY(md_make_buffer(self, "partial extents", YOKE_DOUBLE, 6, &own->partial_extents));
