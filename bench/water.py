@@ -88,7 +88,7 @@ def main() -> None:
     parser.add_argument("--warm", type=int, default=1000, help="steps of each of two warm-ups")
     parser.add_argument("--steps", type=int, default=1000)
     parser.add_argument("--accuracy", type=float, default=1e-4)
-    parser.add_argument("--skin", type=float, nargs="+", default=[1.0], help="a run for each")
+    parser.add_argument("--skin", type=float, nargs="+", default=[1.5], help="a run for each")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

@@ -46,11 +46,11 @@ yoke_status md_instances_release_group(md_simulation *simulation, const md_words
                                        uint32_t group) {
   md_instances_make_static(simulation, group);
   for (md_kind kind = MD_FIX; kind <= MD_COMPUTE; kind++) {
-    const md_instance *user = NULL;
+    md_instance *user = NULL;
     for (int k = 0; (user = md_instance_at(simulation, kind, k)); k++)
-      if (user->group == group)
+      if ((user->group | md_record_of(user)->other_groups) & group)
         return md_refuse(words, "the %s '%s' uses '%s'; un%s it first", md_kind_name(kind),
-                         user->id, user->group_name, md_kind_name(kind));
+                         user->id, words->words[1], md_kind_name(kind));
   }
   return YOKE_OK;
 }

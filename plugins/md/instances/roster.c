@@ -5,7 +5,7 @@
 #include "script/list.h"
 #include "system/system.h"
 
-enum { MOST_INSTANCES = 4096, MOST_ID_BYTES = 100, MOST_OWN_WORDS = 64 };
+enum { MOST_INSTANCES = 4096, MOST_ID_BYTES = 79, MOST_OWN_WORDS = 64 };
 
 const char *md_kind_name(md_kind kind) {
   static const char *const names[MD_KINDS_END] = {[MD_FIX] = "fix",

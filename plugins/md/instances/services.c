@@ -49,7 +49,9 @@ const md_state *md_state_of(md_instance *self) {
 }
 
 yoke_status md_take_group(md_instance *self, md_words *words, uint32_t *group) {
-  return md_system_take_group(md_simulation_of(self)->system, words, group);
+  YOKE_TRY(md_system_take_group(md_simulation_of(self)->system, words, group));
+  md_record_of(self)->other_groups |= *group;
+  return YOKE_OK;
 }
 
 yoke_status md_set_timestep(md_instance *self, double timestep) {

@@ -16,6 +16,7 @@ typedef struct md_record {
   yoke_buffer **buffers;
   int buffer_count;
   md_total *totals;
+  uint32_t other_groups; // that it has taken, and so must not be deleted
   FILE *output;
   char *output_path;
 

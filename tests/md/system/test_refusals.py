@@ -34,6 +34,7 @@ AFTER_THE_BOX = {
     "group g id 1:2:3:4": "A:B:STRIDE",
     "group g dynamic all property d_x": "unsupported keyword 'property'",
     "group g empty\nfix f g nve\ngroup g delete": "unfix it first",
+    "group g empty\ncompute c all group/group g\ngroup g delete": "uncompute it first",
     "group all clear": "always holds every atom",
     "group g empty\ndump d g atom 1 d.dump\ngroup g delete": "undump it first",
     "\n".join(f"group g{k} empty" for k in range(32)): "32 groups at most",
