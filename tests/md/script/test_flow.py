@@ -174,7 +174,7 @@ class Rehearsal(ScriptCase):
             read_data missing.data
             pair_style gran/hooke 2000 NULL 50 NULL 0.5 0
             pair_coeff * * 1 2 3 4 5 6
-            group grains dynamic all
+            group grains property size
             velocity grains create 1 1
             fix 1 grains wall/gran hooke 2000 NULL 50 NULL 0.5 0 zplane 0 NULL
             unfix 1

@@ -57,6 +57,7 @@ typedef struct md_instance {
   md_results results;
   double reach;                      // the neighbour lists hold all pairs within this distance
   bool counts_energy, counts_virial; // as `fix_modify energy` and `virial` set them
+  bool rows_vary;                    // so an element beyond the last row is 0, and no mistake
   // What a restart file keeps. A new fix with the same ID and style gets it back after `create`.
   double *kept;
   int kept_count;
@@ -65,7 +66,6 @@ typedef struct md_instance {
   const bool *extensive_elements;
   // Where the table's unit is not `results.unit`; "1" if its elements differ in theirs.
   const char *table_unit;
-  bool rows_vary; // so an element beyond the last row is 0, and no mistake
   // A fix that can share its virial among the atoms sets this buffer in `create`. Once a compute
   // has set the flag, the fix fills it at each of its forces, in rows like those of
   // md_atom_potentials.
