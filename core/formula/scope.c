@@ -16,7 +16,7 @@ yoke_status yoke_scope_locate(const yoke_scope *scope, const char *origin, yoke_
    yoke_scope_locate(scope, origin, YOKE_BAD_INPUT), YOKE_BAD_INPUT)
 
 static bool is_name(const char *text, yoke_grammar grammar) {
-  return *text && !text[yoke_formula_name_length(text, grammar)];
+  return text && *text && !text[yoke_formula_name_length(text, grammar)];
 }
 
 // NULL at the end of the role's list.
