@@ -9,7 +9,7 @@ YOKE_ENDS_WITH(yoke_function, optional_count);
 YOKE_ENDS_WITH(yoke_grid, stream);
 YOKE_ENDS_WITH(yoke_offer, table);
 YOKE_ENDS_WITH(yoke_option, help);
-YOKE_ENDS_WITH(yoke_plugin, flush);
+YOKE_ENDS_WITH(yoke_plugin, restore);
 YOKE_ENDS_WITH(yoke_port, help);
 YOKE_ENDS_WITH(yoke_product, beta);
 YOKE_ENDS_WITH(yoke_program_spec, launches);

@@ -29,7 +29,12 @@
 #define YOKE_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 // The values are the program's exit statuses.
-typedef enum yoke_status { YOKE_OK = 0, YOKE_FAILED = 1, YOKE_BAD_INPUT = 2 } yoke_status;
+typedef enum yoke_status {
+  YOKE_OK = 0,
+  YOKE_FAILED = 1,
+  YOKE_BAD_INPUT = 2,
+  YOKE_STOPPED = 75 // at a checkpoint; only yoke_checkpoint_take brings it about
+} yoke_status;
 
 #define YOKE_TRY(call)                                                                             \
   do {                                                                                             \
@@ -67,6 +72,7 @@ typedef struct yoke_recording yoke_recording;
 typedef struct yoke_comm yoke_comm;
 typedef struct yoke_dataset yoke_dataset;
 typedef struct yoke_formula yoke_formula;
+typedef struct yoke_checkpoint yoke_checkpoint;
 
 // For the C source of whoever reads a struct with a `struct_size`. A member added in its final
 // padding would leave its size as it was, and be read from the unset bytes of an older plugin.

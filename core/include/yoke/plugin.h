@@ -74,6 +74,14 @@ typedef struct yoke_plugin {
   // Collective. After the last `run` and before its children finish: a stage that has held work
   // back does it now, and may run them once more.
   yoke_status (*flush)(yoke_stage *stage, void *state);
+
+  // Collective; both or neither, see <yoke/checkpoint.h>. A checkpoint calls `save` of the running
+  // stage of the list, and then of the stages under it that have run, parents first. Saving must
+  // not change any result, and its handle ends with the call. Finished stages need none.
+  yoke_status (*save)(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint);
+  // On a restart, for the same stages in the same order: the output is open, and `run` comes next.
+  // The handle lasts until the next checkpoint or the end of that `run`, so reading can be put off.
+  yoke_status (*restore)(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint);
 } yoke_plugin;
 
 #define YOKE_PLUGIN_HEAD                                                                           \

@@ -4,6 +4,7 @@
 
 #include <yoke/base.h>
 #include <yoke/buffer.h>
+#include <yoke/checkpoint.h>
 #include <yoke/comm.h>
 #include <yoke/fft.h>
 #include <yoke/formula.h>

@@ -1,0 +1,1 @@
+yoke_add_core_part(checkpoint SOURCES entries.c USES PkgConfig::XXHASH)
