@@ -12,6 +12,7 @@ typedef struct md_simulation {
   // A script is rehearsed before it runs, so that what is wrong with it shows before the first
   // step. A rehearsal has no atoms, takes no steps, prints nothing and writes no file.
   bool rehearsal;
+  bool resuming;     // from a checkpoint, until its run goes on; nothing is written meanwhile
   md_atoms *atoms;   // NULL in a rehearsal
   md_engine *engine; // NULL in a rehearsal
 

@@ -7,7 +7,7 @@
 YOKE_ENDS_WITH(md_force_form, add_shares);
 YOKE_ENDS_WITH(md_pair_form, cutoffs);
 YOKE_ENDS_WITH(md_relaxation, end_line);
-YOKE_ENDS_WITH(md_style, kspace);
+YOKE_ENDS_WITH(md_style, keep);
 YOKE_ENDS_WITH(md_thermometer, restore_bias);
 
 // These stand inside other structs or in a plugin's arrays, so they can never grow.
@@ -43,6 +43,7 @@ const md_state *md_state_of(md_instance *self) {
                                 .running = run->active,
                                 .minimising = run->minimising,
                                 .starting = instances->starting,
+                                .resuming = simulation->resuming,
                                 .double_precision = model->double_precision,
                                 .cutoff = model->pair.cutoff};
   return &instances->state;

@@ -38,6 +38,7 @@ typedef struct md_state {
   double cutoff;         // the pair style's largest, as of the latest run
   int64_t last;          // the step at which the latest run is to end
   const md_topology *topology;
+  bool resuming; // from a checkpoint; see `keep` of md_style
 } md_state;
 
 // Holds until the callback that asked for it returns.

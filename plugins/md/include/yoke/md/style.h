@@ -58,7 +58,8 @@ typedef struct md_instance {
   double reach;                      // the neighbour lists hold all pairs within this distance
   bool counts_energy, counts_virial; // as `fix_modify energy` and `virial` set them
   bool rows_vary;                    // so an element beyond the last row is 0, and no mistake
-  // What a restart file keeps. A new fix with the same ID and style gets it back after `create`.
+  // What restart files keep, and checkpoints too. After read_restart, a new fix with the same ID
+  // and style gets it back after `create`.
   double *kept;
   int kept_count;
   yoke_buffer *kept_rows; // the same for one YOKE_DOUBLE array of md_make_atom_array; computes too
@@ -151,6 +152,18 @@ struct md_style {
   // Of a fix: the degrees of freedom that it takes from a group. It may come before `prepare`.
   yoke_status (*constraints)(md_instance *self, uint32_t group, int64_t *count);
   const struct md_kspace_form *kspace; // of MD_KSPACE
+
+  // Saves or restores, with <yoke/checkpoint.h>, what the instance carries from step to step. md
+  // sees to `kept`, its atom arrays and its totals. Checkpoints are taken between a run's steps.
+  //
+  // A restarted job makes its instances anew, while md_state says `resuming`:
+  // 1. `create` and `modify` see the step, timestep and box that they first saw, and `prepare`
+  //    those of the run's start. The atoms are the checkpoint's.
+  // 2. First forces and `start` come as in a new run, but at the checkpoint's step. md drops all
+  //    text and undoes what they do to the atoms. They must append nothing to the HDF5 file.
+  // 3. md restores what it sees to and calls MD_AFTER_REBUILD, which must leave that as it is.
+  // 4. `keep` restores the rest, and makes the instance's datasets again.
+  yoke_status (*keep)(md_instance *self, yoke_checkpoint *checkpoint);
 };
 
 #define MD_STYLE_HEAD .struct_size = sizeof(md_style), .services_size = sizeof(md_services)
