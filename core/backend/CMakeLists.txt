@@ -18,6 +18,10 @@ function(yoke_add_backend name)
   add_dependencies(yoke_backends yoke_backend_${name})
 endfunction()
 
+# Each GPU back end compiles these against the vendor.h of its own folder.
+set(gpu_sources blas.c compile.c device.c entry.c fft.c program.c)
+list(TRANSFORM gpu_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/gpu/")
+
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(check)

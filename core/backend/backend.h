@@ -177,6 +177,11 @@ struct yoke_backend {
                              size_t *workspace_bytes);
   void (*plan_destroy)(yoke_device *device, yoke_plan *plan);
   yoke_status (*transform)(yoke_device *device, yoke_queue *queue, const yoke_transform_call *call);
+
+  // Nested, named ranges of the calling thread, for the vendor's profiler; nearly free without
+  // one. NULL in back ends that have no profiler.
+  void (*range_begin)(yoke_device *device, const char *name);
+  void (*range_end)(yoke_device *device);
 };
 
 // Loads `directory`/NAME.so for the life of the process.

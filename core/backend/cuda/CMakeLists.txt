@@ -7,7 +7,8 @@ endif()
 message(STATUS "Building the cuda back end with toolkit ${CUDAToolkit_VERSION}")
 
 # Not CUDA::nvrtc, which some CMake releases link to libcuda: the module must load without a driver.
-yoke_add_backend(cuda SOURCES blas.c compile.c device.c entry.c fft.c link.c program.c
+yoke_add_backend(cuda SOURCES ${gpu_sources} card.c compiler.c link.c ranges.c
                  USES CUDA::cudart "${CUDA_nvrtc_LIBRARY}")
+target_include_directories(yoke_backend_cuda PRIVATE .)
 target_compile_definitions(
   yoke_backend_cuda PRIVATE YOKE_CUDA_DEVICE_RUNTIME="${CUDAToolkit_LIBRARY_DIR}/libcudadevrt.a")

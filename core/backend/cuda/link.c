@@ -1,6 +1,6 @@
 // Links kernels that launch others with CUDA's device runtime. Few programs do, so the linker is
 // loaded only for them. It needs no driver.
-#include "backend/cuda/cuda.h"
+#include "backend/gpu/gpu.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,14 +1,14 @@
 // Loads and launches kernels.
-#include "backend/cuda/cuda.h"
+#include "backend/gpu/gpu.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { LANES = 32, DEFAULT_TEAM_SIZE = 128, MAX_BLOCKS_X = INT32_MAX, MAX_BLOCKS_YZ = 65535 };
+enum { DEFAULT_TEAM_SIZE = 128, MAX_BLOCKS_X = INT32_MAX, MAX_BLOCKS_YZ = 65535 };
 
 struct yoke_kernel {
   yoke_kernel *next;
-  cudaKernel_t handle;
+  yoke_vendor_function handle;
   int max_team_size; // what its registers allow
   size_t static_shared_bytes, granted_shared_bytes;
   char name[YOKE_SYMBOL_BYTES];
@@ -16,25 +16,24 @@ struct yoke_kernel {
 };
 
 struct yoke_module {
-  cudaLibrary_t library;
+  yoke_vendor_library library;
   yoke_kernel *kernels;
 };
 
-// CUDA loads lazily, so a binary that the driver refuses may show only when it is first used.
-static yoke_status fail_to_load(yoke_device *device, cudaError_t result) {
-  char versions[YOKE_CUDA_VERSIONS_BYTES];
-  yoke_cuda_report(device->error, result, "load kernels");
+// Loading may be lazy, so a binary that the driver refuses may show only when it is first used.
+static yoke_status fail_to_load(yoke_device *device, GPU(Error_t) result) {
+  char versions[YOKE_GPU_VERSIONS_BYTES];
+  yoke_gpu_report(device->error, result, "load kernels");
   return yoke_fail(device->error, YOKE_FAILED, "%s; target %s, %s", device->error->message,
-                   device->target, yoke_cuda_versions(versions));
+                   device->target, yoke_vendor_versions(versions));
 }
 
-yoke_status yoke_cuda_module_load(yoke_device *device, const yoke_binary *binary,
-                                  yoke_module **module) {
+yoke_status yoke_gpu_module_load(yoke_device *device, const yoke_binary *binary,
+                                 yoke_module **module) {
   yoke_module *made = yoke_allocate(device->error, 1, sizeof *made);
   if (!made) return YOKE_FAILED;
-  const cudaError_t result =
-      cudaLibraryLoadData(&made->library, binary->bytes, NULL, NULL, 0, NULL, NULL, 0);
-  if (result != cudaSuccess) {
+  const GPU(Error_t) result = yoke_vendor_load(&made->library, binary);
+  if (result != GPU(Success)) {
     free(made);
     return fail_to_load(device, result);
   }
@@ -42,24 +41,23 @@ yoke_status yoke_cuda_module_load(yoke_device *device, const yoke_binary *binary
   return YOKE_OK;
 }
 
-void yoke_cuda_module_unload(yoke_device *device, yoke_module *module) {
+void yoke_gpu_module_unload(yoke_device *device, yoke_module *module) {
   (void)device;
   for (yoke_kernel *kernel = module->kernels, *next; kernel; kernel = next) {
     next = kernel->next;
     free(kernel);
   }
-  cudaLibraryUnload(module->library);
+  yoke_vendor_unload(module->library);
   free(module);
 }
 
 // `bytes` is 0 where there is no such variable.
 static yoke_status find_variable(yoke_device *device, yoke_module *module, const char *name,
                                  void **address, size_t *bytes) {
-  const cudaError_t result = cudaLibraryGetGlobal(address, bytes, module->library, name);
-  if (result == cudaSuccess) return YOKE_OK;
-  if (result != cudaErrorSymbolNotFound && result != cudaErrorInvalidSymbol)
-    return fail_to_load(device, result);
-  cudaGetLastError();
+  const GPU(Error_t) result = yoke_vendor_find_variable(address, bytes, module->library, name);
+  if (result == GPU(Success)) return YOKE_OK;
+  if (!yoke_vendor_is_absent(result)) return fail_to_load(device, result);
+  GPU(GetLastError)();
   *bytes = 0;
   return YOKE_OK;
 }
@@ -73,28 +71,29 @@ static yoke_status read_signature(yoke_device *device, yoke_module *module, yoke
   YOKE_TRY(find_variable(device, module, symbol, &address, &bytes));
   if (bytes != sizeof kernel->signature)
     return yoke_fail(device->error, YOKE_FAILED, "there is no kernel '%s'", kernel->name);
-  cudaError_t result = cudaMemcpyAsync(&kernel->signature, address, bytes, cudaMemcpyDeviceToHost,
-                                       cudaStreamPerThread);
-  if (result == cudaSuccess) result = cudaStreamSynchronize(cudaStreamPerThread);
-  return yoke_cuda_check(device->error, result, "read a kernel's signature");
+  GPU(Error_t)
+  result = GPU(MemcpyAsync)(&kernel->signature, address, bytes, GPU(MemcpyDeviceToHost),
+                            GPU(StreamPerThread));
+  if (result == GPU(Success)) result = GPU(StreamSynchronize)(GPU(StreamPerThread));
+  return yoke_gpu_check(device->error, result, "read a kernel's signature");
 }
 
 static yoke_status describe_kernel(yoke_device *device, yoke_module *module, yoke_kernel *kernel) {
   YOKE_TRY(read_signature(device, module, kernel));
   char symbol[YOKE_SYMBOL_BYTES];
-  struct cudaFuncAttributes facts;
+  yoke_gpu_limits limits;
   snprintf(symbol, sizeof symbol, "yoke_kernel_%s", kernel->name);
-  cudaError_t result = cudaLibraryGetKernel(&kernel->handle, module->library, symbol);
-  if (result == cudaSuccess) result = cudaFuncGetAttributes(&facts, kernel->handle);
-  if (result != cudaSuccess) return fail_to_load(device, result);
-  kernel->max_team_size = facts.maxThreadsPerBlock / LANES * LANES;
-  kernel->static_shared_bytes = facts.sharedSizeBytes;
-  kernel->granted_shared_bytes = facts.maxDynamicSharedSizeBytes;
+  const GPU(Error_t) result =
+      yoke_vendor_find_function(&kernel->handle, &limits, module->library, symbol);
+  if (result != GPU(Success)) return fail_to_load(device, result);
+  kernel->max_team_size = limits.team_size / device->lanes * device->lanes;
+  kernel->static_shared_bytes = limits.static_shared_bytes;
+  kernel->granted_shared_bytes = limits.dynamic_shared_bytes;
   return YOKE_OK;
 }
 
-yoke_status yoke_cuda_module_kernel(yoke_device *device, yoke_module *module, const char *name,
-                                    yoke_kernel **kernel) {
+yoke_status yoke_gpu_module_kernel(yoke_device *device, yoke_module *module, const char *name,
+                                   yoke_kernel **kernel) {
   yoke_kernel *made = yoke_allocate(device->error, 1, sizeof *made);
   if (!made) return YOKE_FAILED;
   snprintf(made->name, sizeof made->name, "%s", name);
@@ -108,32 +107,32 @@ yoke_status yoke_cuda_module_kernel(yoke_device *device, yoke_module *module, co
   return YOKE_OK;
 }
 
-yoke_status yoke_cuda_module_table(yoke_device *device, yoke_queue *queue, yoke_module *module,
-                                   const char *name, const void *values, size_t bytes) {
+yoke_status yoke_gpu_module_table(yoke_device *device, yoke_queue *queue, yoke_module *module,
+                                  const char *name, const void *values, size_t bytes) {
   void *table = NULL;
   size_t room = 0;
   YOKE_TRY(find_variable(device, module, name, &table, &room));
   YOKE_TRY(yoke_table_check(device->error, name, room, bytes));
   if (!bytes) return YOKE_OK;
-  // CUDA has read pageable memory when the call returns, but `values` may be pinned.
+  // The runtime has read pageable memory when the call returns, but `values` may be pinned.
   void *pageable = yoke_allocate(device->error, bytes, 1);
   if (!pageable) return YOKE_FAILED;
   memcpy(pageable, values, bytes);
-  const cudaError_t result =
-      cudaMemcpyAsync(table, pageable, bytes, cudaMemcpyHostToDevice, (cudaStream_t)queue);
+  const GPU(Error_t) result =
+      GPU(MemcpyAsync)(table, pageable, bytes, GPU(MemcpyHostToDevice), (GPU(Stream_t))queue);
   free(pageable);
-  return yoke_cuda_check(device->error, result, "fill a table");
+  return yoke_gpu_check(device->error, result, "fill a table");
 }
 
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
 // A flat kernel's blocks lie along axis 0, so they are no longer than that.
-static int choose_team_size(const yoke_launch *launch) {
+static int choose_team_size(const yoke_launch *launch, int lanes) {
   const yoke_kernel *kernel = launch->kernel;
   int64_t size =
       smaller(launch->team_size > 0 ? launch->team_size : DEFAULT_TEAM_SIZE, kernel->max_team_size);
   if (!kernel->signature.is_team) size = smaller(size, launch->size[0]);
-  return (int)(size + LANES - 1) / LANES * LANES;
+  return (int)(size + lanes - 1) / lanes * lanes;
 }
 
 // A kernel has to ask for more than 48 kB.
@@ -143,23 +142,21 @@ static yoke_status grant_shared(yoke_device *device, yoke_kernel *kernel, size_t
     return yoke_fail(device->error, YOKE_FAILED,
                      "kernel '%s' asks for %zu bytes of shared memory, but %s has room for %zu",
                      kernel->name, bytes, device->card.name, room);
-  YOKE_TRY(yoke_cuda_check(
-      device->error,
-      cudaKernelSetAttributeForDevice(kernel->handle, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      (int)bytes, device->card.ordinal),
+  YOKE_TRY(yoke_gpu_check(
+      device->error, yoke_vendor_grant_shared(kernel->handle, (int)bytes, device->card.ordinal),
       "reserve shared memory"));
   kernel->granted_shared_bytes = bytes;
   return YOKE_OK;
 }
 
 static yoke_status fail_to_launch(yoke_device *device, const yoke_kernel *kernel,
-                                  cudaError_t result) {
+                                  GPU(Error_t) result) {
   char action[sizeof "launch kernel ''" + YOKE_SYMBOL_BYTES];
   snprintf(action, sizeof action, "launch kernel '%s'", kernel->name);
-  return yoke_cuda_check(device->error, result, action);
+  return yoke_gpu_check(device->error, result, action);
 }
 
-yoke_status yoke_cuda_launch(yoke_device *device, yoke_queue *queue, const yoke_launch *launch) {
+yoke_status yoke_gpu_launch(yoke_device *device, yoke_queue *queue, const yoke_launch *launch) {
   yoke_kernel *kernel = launch->kernel;
   const int64_t *size = launch->size;
   yoke_extent extent = {.count = {size[0], size[1], size[2]}};
@@ -170,29 +167,29 @@ yoke_status yoke_cuda_launch(yoke_device *device, yoke_queue *queue, const yoke_
   if (launch->shared_bytes > kernel->granted_shared_bytes)
     YOKE_TRY(grant_shared(device, kernel, launch->shared_bytes));
 
-  const dim3 team = {choose_team_size(launch), 1, 1};
+  const dim3 team = {choose_team_size(launch, device->lanes), 1, 1};
   const int64_t blocks = kernel->signature.is_team ? size[0] : (size[0] - 1) / team.x + 1;
   if (blocks > MAX_BLOCKS_X)
     return yoke_fail(device->error, YOKE_FAILED,
-                     "kernel '%s' needs %" PRId64 " teams along axis 0, but CUDA allows %d",
+                     "kernel '%s' needs %" PRId64 " teams along axis 0, but " GPU_NAME " allows %d",
                      kernel->name, blocks, MAX_BLOCKS_X);
   int64_t *offset = extent.offset;
   for (offset[2] = 0; offset[2] < size[2]; offset[2] += MAX_BLOCKS_YZ)
     for (offset[1] = 0; offset[1] < size[1]; offset[1] += MAX_BLOCKS_YZ) {
       const dim3 grid = {blocks, smaller(size[1] - offset[1], MAX_BLOCKS_YZ),
                          smaller(size[2] - offset[2], MAX_BLOCKS_YZ)};
-      const cudaError_t result = cudaLaunchKernel(kernel->handle, grid, team, (void **)arguments,
-                                                  launch->shared_bytes, (cudaStream_t)queue);
-      if (result != cudaSuccess) return fail_to_launch(device, kernel, result);
+      const GPU(Error_t) result = yoke_vendor_launch(kernel->handle, grid, team, (void **)arguments,
+                                                     launch->shared_bytes, (GPU(Stream_t))queue);
+      if (result != GPU(Success)) return fail_to_launch(device, kernel, result);
     }
   return YOKE_OK;
 }
 
 // The runtime keeps a current card for each thread.
-yoke_status yoke_cuda_launch_beside(const yoke_device *device, yoke_error *error, yoke_queue *queue,
-                                    const yoke_launch *launch) {
+yoke_status yoke_gpu_launch_beside(const yoke_device *device, yoke_error *error, yoke_queue *queue,
+                                   const yoke_launch *launch) {
   yoke_device own = *device;
   own.error = error;
-  YOKE_TRY(yoke_cuda_check(error, cudaSetDevice(own.card.ordinal), "use the card in a thread"));
-  return yoke_cuda_launch(&own, queue, launch);
+  YOKE_TRY(yoke_gpu_check(error, GPU(SetDevice)(own.card.ordinal), "use the card in a thread"));
+  return yoke_gpu_launch(&own, queue, launch);
 }
