@@ -20,7 +20,8 @@ static yoke_status take(yoke_driver *driver, const char *name, step *work) {
 }
 
 static yoke_destination destination_of(const yoke_arguments *arguments) {
-  return (yoke_destination){arguments->operand, arguments->output, arguments->force};
+  return (yoke_destination){
+      .input = arguments->operand, .output = arguments->output, .force = arguments->force};
 }
 
 static yoke_status describe_job(yoke_driver *driver) {

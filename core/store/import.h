@@ -22,6 +22,14 @@ bool yoke_import_has(yoke_import *import, const char *path);
 yoke_status yoke_import_find(yoke_import *import, const char *path, const yoke_column **column);
 yoke_status yoke_import_read(yoke_import *import, const yoke_column *column, int64_t first,
                              int64_t rows, yoke_type type, void *values);
+// The type in which the file holds a column, or 0 if yoke has no such type.
+yoke_type yoke_import_type(yoke_import *import, const yoke_column *column);
+// The rows for one of `ranks` ranks: its own, where as many ranks wrote the column with
+// yoke_export_add, and else an even share.
+yoke_status yoke_import_part(yoke_import *import, const yoke_column *column, int rank, int ranks,
+                             int64_t *first, int64_t *rows);
+// A dataset that is one text of variable length.
+yoke_status yoke_import_text(yoke_import *import, const char *path, const char **text);
 // As yoke_table_peek, but leaves `text` alone where there is nothing.
 void yoke_import_peek(yoke_import *import, const char *path, const char *attribute, char *text,
                       size_t size);

@@ -44,7 +44,7 @@ REPLACEMENT ssize_t pwrite(int descriptor, const void *data, size_t bytes, off_t
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static yoke_status open_as(yoke_stage *stage, const char *input, const char *output, bool force) {
-  return yoke_store_open(stage->session, &(yoke_destination){input, output, force});
+  return yoke_store_open(stage->session, &(yoke_destination){input, output, force, .seal = {0}});
 }
 
 static void write_marked(yoke_stage *stage, const char *mark, bool commit, yoke_status end) {
@@ -87,7 +87,7 @@ static void a_named_file_is_replaced_only_by_force_and_by_results(void **state) 
 static void a_file_in_use_is_not_replaced(void **state) {
   yoke_stage *stage = *state;
   scratch_open(stage);
-  ASSERT_FAILS(stage, yoke_store_check(stage->session, &(yoke_destination){"in", "out.h5", true}),
+  ASSERT_FAILS(stage, yoke_store_check(stage->session, &(yoke_destination){"in", "out.h5", true, .seal = {0}}),
                "being written");
 }
 
