@@ -105,11 +105,7 @@ static yoke_status list_files(musr_series *series, const yoke_value *inputs) {
   return YOKE_OK;
 }
 
-static bool is_overwritten(const musr_series *series, const char *path) {
-  static const char ending[] = ".fit.msr";
-  if (strlen(path) < sizeof ending) return false;
-  const size_t stem = strlen(path) - strlen(ending);
-  if (strcmp(path + stem, ending) != 0) return false;
+static bool has_stem(const musr_series *series, const char *path, size_t stem) {
   for (int member = 0; member < series->member_count; member++) {
     const char *other = series->members[member].path;
     if (strncmp(other, path, stem) == 0 && strcasecmp(other + stem, ".msr") == 0) return true;
@@ -117,12 +113,24 @@ static bool is_overwritten(const musr_series *series, const char *path) {
   return false;
 }
 
+// STEM.fit.msr, or a template's STEM.RUN.fit.msr, where STEM.msr is a member.
+static bool is_result(const musr_series *series, const char *path) {
+  static const char ending[] = ".fit.msr";
+  if (strlen(path) < sizeof ending) return false;
+  const size_t stem = strlen(path) - strlen(ending);
+  if (strcmp(path + stem, ending) != 0) return false;
+  size_t dot = stem - 1;
+  while (dot > 0 && isdigit((unsigned char)path[dot])) dot--;
+  return has_stem(series, path, stem) ||
+         (path[dot] == '.' && dot + 1 < stem && has_stem(series, path, dot));
+}
+
 // The second time, *.msr also matches the first time's results, which would count each run twice.
 static void drop_earlier_results(musr_series *series) {
   bool dropped[MUSR_MAX_MEMBERS] = {0};
   const int count = series->member_count;
   for (int member = 0; member < count; member++)
-    dropped[member] = is_overwritten(series, series->members[member].path);
+    dropped[member] = is_result(series, series->members[member].path);
   series->member_count = 0;
   for (int member = 0; member < count; member++)
     if (dropped[member])

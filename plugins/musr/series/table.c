@@ -18,8 +18,10 @@ static yoke_status create_column(musr_series *series, int column) {
   const int after = column - MUSR_FIXED_COLUMNS;
   char name[NAME_BYTES];
   if (after >= 0) {
-    snprintf(name, sizeof name, "%s/%s", after % 2 ? "error" : "value", series->names[after / 2]);
-    // HDF5 cannot hold both A and A/B.
+    // To HDF5 a dot is the group itself, and it cannot hold both A and A/B.
+    const char *own = series->names[after / 2];
+    snprintf(name, sizeof name, "%s/%s", after % 2 ? "error" : "value",
+             strcmp(own, ".") == 0 ? "(.)" : own);
     for (char *at = strchr(name, '/') + 1; (at = strchr(at, '/'));) *at = '|';
   }
   return yoke_buffer_create(series->stage,

@@ -88,13 +88,17 @@ class Series(Case):
     def test_earlier_results_are_left_out(self):
         self.write("8.fit.msr", TEMPLATE)
         self.write("9.fit.msr", TEMPLATE.replace("0008", "0009"))
-        table = self.output("8.fit.msr", "8.msr", "9.fit.msr", ranks=2)
+        self.write("8.10.fit.msr", TEMPLATE.replace("0008", "0010"))
+        table = self.output("8.10.fit.msr", "8.fit.msr", "8.msr", "9.fit.msr", ranks=2)
         self.assertEqual(list(table["musr/input"]), [b"8.msr", b"9.fit.msr"])
-        self.assertEqual(self.done.stderr.count("left out 1 "), 1)
+        self.assertEqual(self.done.stderr.count("left out 2 "), 1)
 
-    def test_a_slash_in_a_name(self):
+    def test_names_that_are_no_paths(self):
         self.write("8.msr", TEMPLATE.replace("nu 1.29", "rate/2 1.29"))
-        self.assertAlmostEqual(self.output("8.msr", "9.msr")["musr/value/rate|2"][0], 1.3, places=1)
+        self.write("9.msr", TEMPLATE.replace("nu 1.29", ". 1.29"))
+        table = self.output("8.msr", "9.msr")
+        self.assertAlmostEqual(table["musr/value/rate|2"][0], 1.3, places=1)
+        self.assertAlmostEqual(table["musr/value/(.)"][1], 1.3, places=1)
 
     def test_all_files_are_bad(self):
         self.output("scan.msr", "--set", "runs=1-2", status=1)
