@@ -2,6 +2,8 @@
 
 #include "batch/chunks.h"
 
+enum { USUAL_KEPT_MB = 256 };
+
 struct fit_batch {
   batch_problem problem;
   batch_results results; // for later stages
@@ -34,7 +36,8 @@ yoke_status fit_batch_create(yoke_stage *stage, fit_batch **batch) {
 // A buffer's fits are in memory already, but a file can be of any size.
 static bool keeps_results(const fit_batch *batch, int64_t total) {
   yoke_stage *stage = batch->problem.stage;
-  const double room = 1e6 * yoke_value_real(yoke_stage_option(stage, "keep")) *
+  const yoke_value *keep = yoke_stage_option(stage, "keep");
+  const double room = 1e6 * (keep ? yoke_value_real(keep) : USUAL_KEPT_MB) *
                       yoke_comm_size(yoke_stage_comm(stage));
   return !all_come_from_a_file(&batch->problem) ||
          (double)total * (double)batch_results_fit_bytes(&batch->results) <= room;

@@ -9,6 +9,7 @@
 enum { CHUNK_BYTES = 32 << 20 };
 // One slow fit holds up its whole wave.
 enum { USUAL_MAX_ITERATIONS = 100 };
+static const double USUAL_TOLERANCE = 1e-4;
 
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
@@ -64,8 +65,9 @@ static int64_t choose_size(const batch_chunks *chunks) {
 yoke_status batch_chunks_create(batch_problem *problem, batch_chunks *chunks) {
   yoke_stage *stage = problem->stage;
   const yoke_value *limit = yoke_stage_option(stage, "max_iterations");
+  const yoke_value *tolerance = yoke_stage_option(stage, "tolerance");
   *chunks = (batch_chunks){.problem = problem,
-                           .tolerance = yoke_value_real(yoke_stage_option(stage, "tolerance")),
+                           .tolerance = tolerance ? yoke_value_real(tolerance) : USUAL_TOLERANCE,
                            .max_iterations =
                                limit ? (int)yoke_value_integer(limit) : USUAL_MAX_ITERATIONS};
   for (int k = 0; k < problem->input_count; k++) {

@@ -9,11 +9,23 @@ static void read_settings(yoke_stage *stage, fit_problem *problem) {
   problem->stores_curves = yoke_value_flag(yoke_stage_option(stage, "curves"));
 }
 
+static yoke_status refuse_options_of_batches(yoke_stage *stage) {
+  static const char *const names[] = {"tolerance", "chunk", "keep"};
+  for (int k = 0; k < YOKE_COUNT(names); k++) {
+    const yoke_value *value = yoke_stage_option(stage, names[k]);
+    if (value)
+      return FIT_REFUSE(stage, yoke_value_origin(value),
+                        "a single fit has no '%s'; leave it out, or add `mode: batch`", names[k]);
+  }
+  return YOKE_OK;
+}
+
 yoke_status fit_problem_read(fit_arena *arena, fit_problem *problem) {
   fit_reader reader = {.stage = arena->stage,
                        .arena = arena,
                        .problem = problem,
                        .sets = yoke_stage_option(arena->stage, "sets")};
+  YOKE_TRY(refuse_options_of_batches(arena->stage));
   YOKE_TRY(fit_options_read(arena, &reader.options));
   *problem = (fit_problem){.poisson = reader.options.poisson};
   read_settings(arena->stage, problem);

@@ -40,6 +40,7 @@ MISTAKES = [
     ({"define": "{f: pow(x, 2)}"}, "a formula with commas needs quotes"),
     ({"range": "{x: [3, 1]}"}, "job.yaml:3: the range of 'x' is empty"),
     ({"range": "{x: [7, 8]}"}, "no points within the range"),
+    ({"tolerance": "1e-4"}, "job.yaml:3: a single fit has no 'tolerance'"),
     ({"range": "{x: 3}"}, r"as \[LOW, HIGH\]"),
     ({"profile": "[bb]"}, "no parameter 'bb'; the nearest is 'b'"),
     ({"scan": "{a: {points: 1}}"}, "'points' must be an integer from 2"),
