@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,11 +13,27 @@ enum { SPARE_BYTES = 256 << 10 };
 // The kernel's own "not supported", which Lustre and Cray's DVS let through.
 enum { KERNEL_ENOTSUPP = 524 };
 
-void yoke_archive_fail(yoke_archive *archive, int error_number) {
+void yoke_archive_refuse(yoke_archive *archive, const char *reason) {
   if (archive->failed) return;
   archive->failed = true;
+  archive->error_number = 0;
+  snprintf(archive->reason, sizeof archive->reason, "%s", reason);
+}
+
+void yoke_archive_fail(yoke_archive *archive, int error_number) {
+  if (archive->failed) return;
+  yoke_archive_refuse(archive, strerror(error_number));
   archive->error_number = error_number;
-  snprintf(archive->reason, sizeof archive->reason, "%s", strerror(error_number));
+}
+
+void yoke_archive_explain(yoke_archive *archive, const char *subject) {
+  const size_t length = strlen(archive->reason);
+  snprintf(archive->reason + length, sizeof archive->reason - length, " (%s)", subject);
+}
+
+void yoke_archive_inherit(yoke_archive *archive, const yoke_archive *other) {
+  if (other->failed) yoke_archive_refuse(archive, other->reason);
+  yoke_archive_watch(archive);
 }
 
 // HDF5 passes errno on only as part of its text.
@@ -24,8 +42,10 @@ static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *co
   yoke_archive *archive = context;
   if (depth > 0) return 0;
   const char *number = strstr(entry->desc, marker);
-  yoke_archive_fail(archive, number ? (int)strtol(number + strlen(marker), NULL, 10) : 0);
-  if (!number) snprintf(archive->reason, sizeof archive->reason, "%s", entry->desc);
+  if (number)
+    yoke_archive_fail(archive, (int)strtol(number + strlen(marker), NULL, 10));
+  else
+    yoke_archive_refuse(archive, entry->desc);
   return 0;
 }
 
@@ -57,14 +77,33 @@ static void try_to_open(yoke_archive *archive, const char *path, yoke_archive_mo
   H5Pclose(access);
 }
 
+static void unlock(const yoke_archive *archive) {
+  void *descriptor = NULL;
+  if (H5Fget_vfd_handle(archive->file, H5P_DEFAULT, &descriptor) >= 0)
+    flock(*(int *)descriptor, LOCK_UN);
+}
+
+// A file is updated only by the run that has just closed it, so a lock on it is a reader's.
 void yoke_archive_open(yoke_archive *archive, const char *path, yoke_archive_mode mode) {
   // HDF5's exit handler crashes on a file that could not be closed.
   H5dont_atexit();
   yoke_archive_watch(archive);
-  try_to_open(archive, path, mode, true);
+  if (path != archive->path.text)
+    snprintf(archive->path.text, sizeof archive->path.text, "%s", path);
+  try_to_open(archive, path, mode, !archive->is_shared);
   const int why = archive->failed ? archive->error_number : 0;
-  if (why == ENOLCK || why == ENOSYS || why == EOPNOTSUPP || why == KERNEL_ENOTSUPP)
+  if (why == ENOLCK || why == ENOSYS || why == EOPNOTSUPP || why == KERNEL_ENOTSUPP ||
+      (why == EWOULDBLOCK && mode == YOKE_ARCHIVE_UPDATE))
     try_to_open(archive, path, mode, false);
+  if (archive->is_shared && !archive->failed) unlock(archive);
+}
+
+void yoke_archive_create(yoke_archive *archive, const char *path) {
+  snprintf(archive->path.text, sizeof archive->path.text, "%s", path);
+  unlink(path);
+  archive->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (archive->descriptor < 0) yoke_archive_fail(archive, errno);
+  if (yoke_archive_reserve(archive, 0)) yoke_archive_open(archive, path, YOKE_ARCHIVE_CREATE);
 }
 
 void yoke_archive_close(yoke_archive *archive) {
@@ -87,12 +126,46 @@ bool yoke_archive_reserve(yoke_archive *archive, uint64_t bytes) {
   return !archive->failed;
 }
 
-// Cutting the file to its own size frees what lies behind it.
-void yoke_archive_release(yoke_archive *archive) {
+// HDF5 records the file's new length before it extends the file, and cannot open it in between.
+bool yoke_archive_flush(yoke_archive *archive) {
+  hsize_t size = 0;
   struct stat file;
-  if (fstat(archive->descriptor, &file) || ftruncate(archive->descriptor, file.st_size))
+  if (archive->failed || H5Fget_filesize(archive->file, &size) < 0) return false;
+  if (fstat(archive->descriptor, &file) ||
+      (file.st_size < (off_t)size && ftruncate(archive->descriptor, (off_t)size)))
+    yoke_archive_fail(archive, errno);
+  return !archive->failed && H5Fflush(archive->file, H5F_SCOPE_LOCAL) >= 0;
+}
+
+// Cutting the file to its own size frees what lies behind it.
+void yoke_archive_finish(yoke_archive *archive) {
+  yoke_archive_close(archive);
+  if (archive->descriptor < 0) return;
+  struct stat file;
+  if (fstat(archive->descriptor, &file) || ftruncate(archive->descriptor, file.st_size) ||
+      fsync(archive->descriptor))
     yoke_archive_fail(archive, errno);
   if (close(archive->descriptor)) yoke_archive_fail(archive, errno);
+  archive->descriptor = -1;
+}
+
+void yoke_archive_publish(yoke_archive *archive, const char *path) {
+  yoke_archive_finish(archive);
+  if (!archive->failed && rename(archive->path.text, path)) yoke_archive_fail(archive, errno);
+  if (archive->failed)
+    unlink(archive->path.text);
+  else
+    yoke_archive_sync_folder(archive, path);
+}
+
+// One that cannot be opened may still be written to, and some file systems cannot sync any.
+void yoke_archive_sync_folder(yoke_archive *archive, const char *path) {
+  yoke_path copy;
+  snprintf(copy.text, sizeof copy.text, "%s", path);
+  const int folder = open(dirname(copy.text), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  if (fsync(folder) && errno != EINVAL) yoke_archive_fail(archive, errno);
+  close(folder);
 }
 
 bool yoke_archive_has(const yoke_archive *archive, const char *path) {

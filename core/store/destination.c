@@ -1,5 +1,9 @@
 #include "store/destination.h"
 
+#include "store/assemble.h"
+#include "store/peek.h"
+#include "store/segments.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -11,13 +15,32 @@ static yoke_status refuse(yoke_error *error, const char *path) {
                    strerror(errno));
 }
 
-// HDF5 locks the files that it writes.
-static bool is_being_written(const char *path) {
+static bool is_locked(const char *path) {
   const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return false;
   const bool locked = flock(descriptor, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK;
   close(descriptor);
   return locked;
+}
+
+// HDF5 locks the files that it writes, and a run the folder of its segments.
+static bool is_being_written(const char *path) {
+  return is_locked(path) || is_locked(yoke_segments_folder(path).text);
+}
+
+static bool has_segments(const char *path) {
+  return access(yoke_segments_folder(path).text, F_OK) == 0;
+}
+
+yoke_output_state yoke_output_examine(const char *path) {
+  yoke_archive file = {0};
+  yoke_archive_open(&file, path, YOKE_ARCHIVE_READ);
+  const bool is_view = H5Aexists(file.file, YOKE_VIEW_ATTRIBUTE) > 0;
+  char status[16] = "";
+  yoke_peek(H5Dopen2(file.file, "/run/status", H5P_DEFAULT), NULL, status, sizeof status);
+  yoke_archive_close(&file);
+  if (is_view) return YOKE_OUTPUT_VIEW;
+  return strcmp(status, "complete") ? YOKE_OUTPUT_OTHER : YOKE_OUTPUT_COMPLETE;
 }
 
 static yoke_status check_folder(yoke_error *error, const char *path) {
@@ -27,21 +50,42 @@ static yoke_status check_folder(yoke_error *error, const char *path) {
   return access(folder, W_OK) ? refuse(error, path) : YOKE_OK;
 }
 
+// The view is written anew, so it may be missing; but no other file is replaced.
+static const char *objection_to_continuing(const char *path, bool exists) {
+  const yoke_output_state state = exists ? yoke_output_examine(path) : YOKE_OUTPUT_VIEW;
+  if (state == YOKE_OUTPUT_COMPLETE) return "is complete, and cannot be continued";
+  if (state != YOKE_OUTPUT_VIEW)
+    return "is not the output that the checkpoint belongs to; move it away";
+  if (!has_segments(path))
+    return "cannot be continued without the folder of its name and the ending .segments";
+  return NULL;
+}
+
+static const char *objection(const yoke_destination *destination, const struct stat *output) {
+  const char *path = destination->output;
+  const bool continues = destination->seal.segments > 0;
+  struct stat input;
+  if (output && !S_ISREG(output->st_mode))
+    return "is not a regular file; choose another name with -o";
+  if (output && !stat(destination->input, &input) && input.st_dev == output->st_dev &&
+      input.st_ino == output->st_ino)
+    return "is the input; choose another name with -o";
+  if (!continues && !destination->force && output)
+    return "exists; add --force to replace it, or choose another name";
+  if (!continues && !destination->force && has_segments(path))
+    return "has segments of an unfinished run; add --force to replace them, or choose another name";
+  if (is_being_written(path))
+    return "is being written by another program; wait for it, or choose another name";
+  return continues ? objection_to_continuing(path, output) : NULL;
+}
+
 yoke_status yoke_destination_check(yoke_error *error, const yoke_destination *destination) {
   const char *path = destination->output;
   if (!path) return check_folder(error, "the output file");
-  struct stat output, input;
-  if (stat(path, &output)) return errno == ENOENT ? check_folder(error, path) : refuse(error, path);
-  const char *problem = NULL;
-  if (!S_ISREG(output.st_mode))
-    problem = "is not a regular file; choose another name with -o";
-  else if (!stat(destination->input, &input) && input.st_dev == output.st_dev &&
-           input.st_ino == output.st_ino)
-    problem = "is the input; choose another name with -o";
-  else if (!destination->force)
-    problem = "exists; add --force to replace it, or choose another name";
-  else if (is_being_written(path))
-    problem = "is being written by another program; wait for it, or choose another name";
+  struct stat output;
+  const bool exists = stat(path, &output) == 0;
+  if (!exists && errno != ENOENT) return refuse(error, path);
+  const char *problem = objection(destination, exists ? &output : NULL);
   if (problem) return yoke_fail(error, YOKE_BAD_INPUT, "%s %s", path, problem);
   return check_folder(error, path);
 }
@@ -59,8 +103,10 @@ static int take_free_name(const char *input, char path[PATH_MAX]) {
   const int length = dot && dot > stem ? (int)(dot - stem) : (int)strlen(stem);
   snprintf(path, PATH_MAX, "%.*s.h5", length, stem);
   for (int number = 1;; number++) {
-    const int descriptor = create_exclusively(path);
-    if (descriptor >= 0 || errno != EEXIST) return descriptor;
+    if (!has_segments(path)) {
+      const int descriptor = create_exclusively(path);
+      if (descriptor >= 0 || errno != EEXIST) return descriptor;
+    }
     snprintf(path, PATH_MAX, "%.*s.%d.h5", length, stem, number);
   }
 }
@@ -77,6 +123,7 @@ yoke_status yoke_output_take(yoke_error *error, const yoke_destination *destinat
   YOKE_TRY(yoke_destination_check(error, destination));
   if (destination->output) {
     snprintf(output->path, PATH_MAX, "%s", destination->output);
+    output->replaces = destination->force;
     if (destination->force && !displace(output)) return refuse(error, output->path);
     *descriptor = create_exclusively(output->path);
   } else {
@@ -90,6 +137,8 @@ yoke_status yoke_output_take(yoke_error *error, const yoke_destination *destinat
 
 void yoke_output_confirm(yoke_output *output) {
   if (output->displaced[0]) unlink(output->displaced);
+  if (output->replaces) yoke_segments_remove(output->path, 0);
+  output->replaces = false;
   output->displaced[0] = 0;
 }
 

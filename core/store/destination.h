@@ -9,9 +9,18 @@
 typedef struct yoke_output {
   char path[PATH_MAX];
   char displaced[PATH_MAX]; // where the file that is being replaced waits; empty if there is none
+  bool replaces;            // with force, until it is confirmed
 } yoke_output;
 
 yoke_status yoke_destination_check(yoke_error *error, const yoke_destination *destination);
+// What a run has left at `path`. The caller must be free to use HDF5.
+typedef enum yoke_output_state {
+  YOKE_OUTPUT_OTHER,
+  YOKE_OUTPUT_VIEW,
+  YOKE_OUTPUT_COMPLETE
+} yoke_output_state;
+yoke_output_state yoke_output_examine(const char *path);
+
 // Gives the descriptor of a new, empty file.
 yoke_status yoke_output_take(yoke_error *error, const yoke_destination *destination,
                              yoke_output *output, int *descriptor);

@@ -1,136 +1,164 @@
-// A plugin's own file. The first rank writes it under another name, a piece at a time, and renames
-// it once it is whole and on disk.
+#include "store/export.h"
+
+#include "store/parallel.h"
 #include "store/store.h"
 #include "timing/timers.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 20 };
-
-typedef struct export {
+struct yoke_export {
   yoke_session *session;
-  bool writes; // on the first rank
+  yoke_comm *comm;
   const char *path;
-  char draft[PATH_MAX + 32];
+  bool writes;      // on the first rank
+  bool keeps_parts; // how many rows each rank had
+  int64_t collective_bytes;
   yoke_archive archive;
+  yoke_series series; // the entry in hand
+};
 
-  // Of the entry in hand.
-  hid_t dataset;
-  yoke_type type;
-  int dimensions;
-  hsize_t start[2], size[2];
-}
-export;
-
-static yoke_status outcome(const export *file) {
-  if (!file->archive.failed) return YOKE_OK;
-  return yoke_fail(&file->session->error, YOKE_FAILED, "cannot write %s: %s", file->path,
-                   file->archive.reason);
+static double enter(yoke_export *file) {
+  const double start = yoke_timers_now(file->session->timers);
+  yoke_store_enter(file->session, &file->archive);
+  return start;
 }
 
-static yoke_status write_rows(void *context, const void *rows, int64_t count) {
-  export *file = context;
-  if (count == 0 || file->archive.failed) return outcome(file);
-  file->size[0] = count;
-  const hid_t in_file = H5Dget_space(file->dataset);
-  const hid_t in_memory = H5Screate_simple(file->dimensions, file->size, NULL);
-  H5Sselect_hyperslab(in_file, H5S_SELECT_SET, file->start, NULL, file->size, NULL);
-  H5Dwrite(file->dataset, yoke_archive_number_type(file->type), in_memory, in_file, H5P_DEFAULT,
-           rows);
-  H5Sclose(in_memory);
-  H5Sclose(in_file);
-  file->start[0] += count;
-  return outcome(file);
+static yoke_status leave(yoke_export *file, double start, yoke_status status) {
+  yoke_session *session = file->session;
+  yoke_store_leave(session);
+  yoke_timers_charge(session->timers, YOKE_COST_IO, start, 0);
+  if (status == YOKE_OK && file->archive.failed)
+    status = yoke_fail(&session->error, YOKE_FAILED, "cannot write %s: %s", file->path,
+                       file->archive.reason);
+  return yoke_comm_agree(file->comm, status);
 }
 
-// With checksums, so that a damaged file is refused when it is read.
-static void create_dataset(export *file, const yoke_file_entry *entry, int64_t rows,
-                           size_t row_bytes) {
-  file->type = entry->type;
-  file->dimensions = 1 + (entry->width > 0);
-  file->start[0] = 0;
-  file->size[0] = rows;
-  file->size[1] = entry->width;
-  const hsize_t most = CHUNK_BYTES / row_bytes + 1;
-  const hsize_t chunk[] = {file->size[0] < most ? file->size[0] : most, entry->width};
-  if (!yoke_archive_reserve(&file->archive, (rows + chunk[0]) * row_bytes + rows / 64)) return;
-  const hid_t space = H5Screate_simple(file->dimensions, file->size, NULL);
-  const hid_t links = yoke_archive_link_properties(), layout = H5Pcreate(H5P_DATASET_CREATE);
-  if (rows > 0 && H5Pset_chunk(layout, file->dimensions, chunk) >= 0) H5Pset_fletcher32(layout);
-  file->dataset = H5Dcreate2(file->archive.file, entry->path, yoke_archive_number_type(entry->type),
-                             space, links, layout, H5P_DEFAULT);
-  H5Pclose(layout);
-  H5Pclose(links);
-  H5Sclose(space);
-  const yoke_values unit = yoke_one_text(entry->unit ? entry->unit : "1");
-  yoke_entry_attribute(&file->archive, entry->path, "units", &unit);
+static yoke_status take_rows(void *context, const void *rows, int64_t count) {
+  yoke_export *file = context;
+  yoke_series_append(&file->archive, &file->series, rows, count);
+  return YOKE_OK;
 }
 
-static yoke_status write_entry(export *file, yoke_comm *comm, const yoke_file_entry *entry) {
+static yoke_status write_rows(yoke_export *file, const yoke_file_entry *entry) {
+  const int64_t own = entry->partitioned || file->writes ? entry->count : 0;
+  int64_t rows = own;
+  YOKE_TRY(yoke_comm_reduce(file->comm, YOKE_SUM, YOKE_INT64, &rows, 1));
+  const int64_t row_bytes =
+      (int64_t)yoke_type_size(entry->type) * (entry->width ? entry->width : 1);
+  const bool is_collective = entry->partitioned && rows * row_bytes >= file->collective_bytes;
+  yoke_series *series = &file->series;
+  *series = (yoke_series){.shape = {.type = entry->type,
+                                    .row_shape = {entry->width},
+                                    .row_bytes = row_bytes,
+                                    .block_rows = rows ? rows : 1,
+                                    .flags = YOKE_SERIES_WHOLE | YOKE_SERIES_CHECKED |
+                                             (is_collective ? YOKE_SERIES_COLLECTIVE : 0)},
+                          .path = entry->path};
+  yoke_archive *archive = file->writes ? &file->archive : NULL;
+  if (archive && yoke_archive_reserve(archive, 0)) {
+    const yoke_values unit = yoke_one_text(entry->unit ? entry->unit : "1");
+    yoke_series_open(archive, series);
+    yoke_entry_attribute(archive, entry->path, "units", &unit);
+  }
+  const yoke_status status =
+      is_collective
+          ? yoke_parallel_append(file->session, file->comm, archive, series, entry->rows, own)
+          : yoke_comm_funnel(file->comm, row_bytes, entry->rows, own, take_rows, file);
+  if (archive) yoke_series_drain(archive, series);
+  yoke_series_close(series);
+  return status;
+}
+
+static yoke_status write_parts(yoke_export *file, const yoke_file_entry *entry) {
+  yoke_path path;
+  snprintf(path.text, sizeof path.text, YOKE_PARTS_GROUP "/%s", entry->path);
+  return write_rows(file, &(yoke_file_entry){.path = path.text,
+                                             .type = YOKE_INT64,
+                                             .rows = &entry->count,
+                                             .count = 1,
+                                             .partitioned = true});
+}
+
+yoke_status yoke_export_add(yoke_export *file, const yoke_file_entry *entry) {
+  const double start = enter(file);
+  yoke_status status = YOKE_OK;
   if (entry->text) {
     const yoke_values text = yoke_one_text(entry->text);
     if (file->writes && yoke_archive_reserve(&file->archive, text.bytes))
       yoke_entry_dataset(&file->archive, entry->path, &text);
-    return yoke_comm_agree(comm, outcome(file));
+  } else {
+    status = write_rows(file, entry);
+    if (status == YOKE_OK && entry->partitioned && file->keeps_parts)
+      status = write_parts(file, entry);
   }
-  const size_t row_bytes = yoke_type_size(entry->type) * (entry->width ? entry->width : 1);
-  const int64_t own = entry->partitioned || file->writes ? entry->count : 0;
-  int64_t rows = own;
-  YOKE_TRY(yoke_comm_reduce(comm, YOKE_SUM, YOKE_INT64, &rows, 1));
-  file->dataset = H5I_INVALID_HID;
-  if (file->writes) create_dataset(file, entry, rows, row_bytes);
-  const yoke_status status = yoke_comm_funnel(comm, row_bytes, entry->rows, own, write_rows, file);
-  if (file->dataset >= 0) H5Dclose(file->dataset);
-  return status == YOKE_OK ? yoke_comm_agree(comm, outcome(file)) : status;
+  return leave(file, start, status);
 }
 
-static void open_draft(export *file) {
-  yoke_archive *archive = &file->archive;
-  struct stat facts;
-  snprintf(file->draft, sizeof file->draft, "%s.%ld.part", file->path, (long)getpid());
-  if (stat(file->path, &facts) == 0 && !S_ISREG(facts.st_mode)) {
-    yoke_archive_fail(archive, EEXIST); // a rename would replace a device or a pipe
-    return;
-  }
-  archive->descriptor = open(file->draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (archive->descriptor < 0) yoke_archive_fail(archive, errno);
-  if (yoke_archive_reserve(archive, 0))
-    yoke_archive_open(archive, file->draft, YOKE_ARCHIVE_CREATE);
-}
-
-static yoke_status close_draft(export *file, yoke_status status) {
-  yoke_archive *archive = &file->archive;
-  yoke_archive_close(archive);
-  if (archive->descriptor < 0) return status;
-  if (fsync(archive->descriptor)) yoke_archive_fail(archive, errno);
-  yoke_archive_release(archive);
-  if (status == YOKE_OK && !archive->failed && rename(file->draft, file->path))
-    yoke_archive_fail(archive, errno);
-  if (status == YOKE_OK) status = outcome(file);
-  if (status != YOKE_OK) unlink(file->draft);
+yoke_status yoke_export_close(yoke_export *file, yoke_status status) {
+  status = yoke_comm_agree(file->comm, status);
+  const double start = enter(file);
+  if (status != YOKE_OK) yoke_archive_fail(&file->archive, ECANCELED);
+  if (file->writes) yoke_archive_publish(&file->archive, file->path);
+  status = leave(file, start, status);
+  free(file);
   return status;
 }
 
+static yoke_path draft_of(const char *path, const char *mark) {
+  yoke_path draft;
+  snprintf(draft.text, sizeof draft.text, "%s%s.part", path, mark);
+  return draft;
+}
+
+static yoke_status open_marked(yoke_session *session, yoke_comm *comm, const char *path,
+                               const char *mark, yoke_export **made) {
+  yoke_export *file = yoke_allocate(&session->error, 1, sizeof *file);
+  if (!file) return YOKE_FAILED;
+  *file = (yoke_export){.session = session,
+                        .comm = comm,
+                        .path = path,
+                        .writes = yoke_comm_rank(comm) == 0,
+                        .archive.descriptor = -1};
+  const yoke_path draft = draft_of(path, mark);
+  const double start = enter(file);
+  struct stat facts;
+  if (file->writes && stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+    yoke_archive_fail(&file->archive, EEXIST); // a rename would replace a device or a pipe
+  else if (file->writes)
+    yoke_archive_create(&file->archive, draft.text);
+  yoke_status status = leave(file, start, YOKE_OK);
+  const yoke_writing writing = session->store ? session->store->writing : YOKE_WRITING_AUTO;
+  if (status == YOKE_OK)
+    status = yoke_parallel_choose(session, comm, writing, draft.text, &file->collective_bytes);
+  if (status == YOKE_OK)
+    *made = file;
+  else
+    yoke_export_close(file, status);
+  return status;
+}
+
+yoke_status yoke_export_open(yoke_session *session, yoke_comm *comm, const char *path,
+                             yoke_export **file) {
+  YOKE_TRY(open_marked(session, comm, path, "", file));
+  (*file)->keeps_parts = true;
+  return YOKE_OK;
+}
+
+void yoke_export_remove(const char *path) {
+  unlink(draft_of(path, "").text);
+  unlink(path);
+}
+
+// Several jobs may write a file of one name.
 yoke_status yoke_store_file(yoke_stage *stage, const char *path, const yoke_file_entry *entries,
                             int count) {
-  yoke_session *session = stage->session;
-  const double start = yoke_timers_now(session->timers);
-  export file = {.session = session,
-                 .writes = yoke_comm_rank(stage->comm) == 0,
-                 .path = path,
-                 .archive.descriptor = -1};
-  // Not every build of HDF5 is thread-safe.
-  yoke_writer *writer = session->store ? session->store->writer : NULL;
-  if (writer) yoke_writer_pause(writer);
-  if (file.writes) open_draft(&file);
-  yoke_status status = yoke_comm_agree(stage->comm, outcome(&file));
-  for (int k = 0; k < count && status == YOKE_OK; k++)
-    status = write_entry(&file, stage->comm, &entries[k]);
-  if (file.writes) status = close_draft(&file, status);
-  if (writer) yoke_writer_resume(writer);
-  yoke_timers_charge(session->timers, YOKE_COST_IO, start, 0);
-  return yoke_comm_agree(stage->comm, status);
+  char mark[32];
+  snprintf(mark, sizeof mark, ".%ld", (long)getpid());
+  yoke_export *file = NULL;
+  YOKE_TRY(open_marked(stage->session, stage->comm, path, mark, &file));
+  yoke_status status = YOKE_OK;
+  for (int k = 0; k < count && status == YOKE_OK; k++) status = yoke_export_add(file, &entries[k]);
+  return yoke_export_close(file, status);
 }

@@ -1,66 +1,79 @@
+#include "store/parallel.h"
+#include "store/segments.h"
 #include "store/store.h"
 #include "timing/timers.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include <inttypes.h>
 
 static bool is_first_rank(const yoke_session *session) {
   return yoke_comm_rank(session->world) == 0;
 }
 
-static yoke_status fail_to_write(yoke_session *session, const yoke_store *store,
-                                 const char *reason) {
-  return yoke_fail(&session->error, YOKE_FAILED, "cannot write %s: %s", store->output.path, reason);
+void yoke_store_enter(yoke_session *session, yoke_archive *archive) {
+  if (session->store && session->store->writer) yoke_writer_pause(session->store->writer);
+  H5dont_atexit();
+  yoke_archive_watch(archive);
 }
 
-static void write_text(yoke_archive *archive, const char *path, const char *text) {
-  const yoke_values values = yoke_one_text(text);
-  yoke_entry_dataset(archive, path, &values);
+void yoke_store_leave(yoke_session *session) {
+  yoke_archive_watch(NULL);
+  if (session->store && session->store->writer) yoke_writer_resume(session->store->writer);
+}
+
+void yoke_store_take_over(yoke_session *session) {
+  if (session->store->writer) yoke_writer_drain(session->store->writer);
+  yoke_store_enter(session, &session->store->results.archive);
 }
 
 yoke_status yoke_store_check(yoke_session *session, const yoke_destination *destination) {
+  YOKE_TRY(yoke_parallel_check(&session->error, destination->writing));
   return yoke_comm_agree(session->world, is_first_rank(session)
                                              ? yoke_destination_check(&session->error, destination)
                                              : YOKE_OK);
 }
 
-static yoke_status create_file(yoke_session *session, yoke_store *store,
-                               const yoke_destination *destination) {
-  yoke_archive *archive = &store->archive;
-  YOKE_TRY(yoke_output_take(&session->error, destination, &store->output, &archive->descriptor));
-  if (yoke_archive_reserve(archive, 0))
-    yoke_archive_open(archive, store->output.path, YOKE_ARCHIVE_CREATE);
-  if (yoke_archive_reserve(archive, 0)) {
-    const int32_t version = YOKE_FORMAT_VERSION;
-    yoke_entry_attribute(archive, "/", "format_version",
-                         &(yoke_values){YOKE_INT32, 0, &version, sizeof version});
-    write_text(archive, "/run/status", "running");
-    H5Fflush(archive->file, H5F_SCOPE_LOCAL);
-  }
-  if (!archive->failed) store->writer = yoke_writer_start(archive);
-  if (store->writer) return YOKE_OK;
-  yoke_archive_close(archive);
-  close(archive->descriptor);
-  yoke_output_withdraw(&store->output);
-  return fail_to_write(session, store, archive->reason);
+yoke_status yoke_store_find_complete(yoke_session *session, const char *path, bool *is_complete) {
+  *is_complete = is_first_rank(session) && yoke_output_examine(path) == YOKE_OUTPUT_COMPLETE;
+  if (*is_complete) yoke_segments_remove(path, 0);
+  return yoke_comm_broadcast(session->world, 0, is_complete, sizeof *is_complete);
+}
+
+static yoke_status start_writing(yoke_error *error, yoke_store *store,
+                                 const yoke_destination *destination) {
+  YOKE_TRY(yoke_results_open(error, destination, &store->results));
+  store->writer = yoke_writer_start(&store->results);
+  return store->writer ? YOKE_OK : yoke_results_close(error, &store->results, YOKE_OK);
+}
+
+static yoke_status choose_writing(yoke_session *session) {
+  yoke_store *store = session->store;
+  char *path = store->results.output.path, way[64];
+  YOKE_TRY(yoke_comm_broadcast(session->world, 0, path, PATH_MAX));
+  YOKE_TRY(yoke_parallel_choose(session, session->world, store->writing, path,
+                                &store->collective_bytes));
+  const bool streams = store->collective_bytes == YOKE_NEVER_COLLECTIVE;
+  if (streams || store->writing == YOKE_WRITING_COLLECTIVE)
+    return yoke_store_note(session, "writing", streams ? "stream" : "collective");
+  snprintf(way, sizeof way, "collective from %" PRId64 " MiB", store->collective_bytes >> 20);
+  return yoke_store_note(session, "writing", way);
 }
 
 yoke_status yoke_store_open(yoke_session *session, const yoke_destination *destination) {
   const double start = yoke_timers_now(session->timers);
   yoke_store *store = yoke_allocate(&session->error, 1, sizeof *store);
   if (!store) return YOKE_FAILED;
-  yoke_status status = is_first_rank(session) ? create_file(session, store, destination) : YOKE_OK;
+  store->compresses = destination->compress;
+  store->writing = destination->writing;
+  yoke_status status =
+      is_first_rank(session) ? start_writing(&session->error, store, destination) : YOKE_OK;
   yoke_timers_charge(session->timers, YOKE_COST_IO, start, 0);
-  if (status == YOKE_OK)
-    session->store = store;
-  else
-    free(store);
+  session->store = store;
   status = yoke_comm_agree(session->world, status);
-  if (status != YOKE_OK) return yoke_store_close(session, status);
-  return yoke_comm_broadcast(session->world, 0, session->store->output.path, PATH_MAX);
+  if (status == YOKE_OK) status = choose_writing(session);
+  return status == YOKE_OK ? YOKE_OK : yoke_store_close(session, status);
 }
 
-const char *yoke_store_path(const yoke_store *store) { return store->output.path; }
+const char *yoke_store_path(const yoke_store *store) { return store->results.output.path; }
 
 void yoke_store_submit(yoke_session *session, const yoke_task *task) {
   if (!session->store->writer) return;
@@ -92,45 +105,31 @@ yoke_status yoke_store_commit(yoke_stage *stage) {
   yoke_session *session = stage->session;
   yoke_store *store = session->store;
   yoke_store_submit(session, &(yoke_task){.kind = YOKE_TASK_COMMIT});
-  yoke_output_confirm(&store->output);
-  const char *failure = store->writer ? yoke_writer_failure(store->writer) : NULL;
-  return yoke_comm_agree(stage->comm, failure ? fail_to_write(session, store, failure) : YOKE_OK);
+  yoke_output_confirm(&store->results.output);
+  const bool failed = store->writer && yoke_writer_has_failed(store->writer);
+  return yoke_comm_agree(stage->comm,
+                         failed ? yoke_results_outcome(&session->error, &store->results) : YOKE_OK);
 }
 
-// The status goes in after all else is closed and on disk, so it cannot claim too much.
-static void record_outcome(yoke_store *store, const char *failure) {
-  yoke_archive *archive = &store->archive;
-  yoke_archive_open(archive, store->output.path, YOKE_ARCHIVE_UPDATE);
-  if (!archive->failed) {
-    write_text(archive, "/run/status", failure ? "failed" : "complete");
-    if (failure) write_text(archive, "/run/error", failure);
-  }
-  yoke_archive_close(archive);
-}
-
-static yoke_status close_file(yoke_session *session, yoke_store *store, yoke_status status) {
-  yoke_archive *archive = &store->archive;
-  yoke_writer_stop(store->writer);
-  yoke_archive_watch(archive);
-  yoke_archive_close(archive);
-  if (fsync(archive->descriptor)) yoke_archive_fail(archive, errno);
-  if (status == YOKE_OK && archive->failed) status = fail_to_write(session, store, archive->reason);
-
-  record_outcome(store, status == YOKE_OK ? NULL : session->error.message);
-  yoke_archive_release(archive);
-  if (status == YOKE_OK && archive->failed) status = fail_to_write(session, store, archive->reason);
-
-  if (status != YOKE_OK && store->output.displaced[0])
-    yoke_output_withdraw(&store->output);
-  else
-    yoke_output_confirm(&store->output);
-  return status;
+yoke_status yoke_store_seal(yoke_session *session, yoke_seal *seal) {
+  const double start = yoke_timers_now(session->timers);
+  yoke_results *results = &session->store->results;
+  yoke_store_take_over(session);
+  if (session->store->writer) yoke_results_seal(results, seal);
+  const yoke_status status = yoke_results_outcome(&session->error, results);
+  yoke_store_leave(session);
+  yoke_timers_charge(session->timers, YOKE_COST_IO, start, 0);
+  YOKE_TRY(yoke_comm_agree(session->world, status));
+  return yoke_comm_broadcast(session->world, 0, seal, sizeof *seal);
 }
 
 yoke_status yoke_store_close(yoke_session *session, yoke_status status) {
   yoke_store *store = session->store;
   if (!store) return status;
-  if (store->writer) status = close_file(session, store, status);
+  if (store->writer) {
+    yoke_writer_stop(store->writer);
+    status = yoke_results_close(&session->error, &store->results, status);
+  }
   while (store->datasets) {
     yoke_dataset *dataset = store->datasets;
     store->datasets = dataset->next;

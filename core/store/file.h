@@ -4,6 +4,13 @@
 
 #include "base/session.h"
 
+// Who writes large partitioned datasets: all ranks together, or the first for all.
+typedef enum yoke_writing {
+  YOKE_WRITING_AUTO,
+  YOKE_WRITING_STREAM,
+  YOKE_WRITING_COLLECTIVE // also the small ones
+} yoke_writing;
+
 // The output as far as a checkpoint has secured it.
 typedef struct yoke_seal {
   int64_t segments;
@@ -15,6 +22,8 @@ typedef struct yoke_destination {
   const char *output; // the user's choice, or NULL
   bool force;         // an existing `output` may be replaced
   yoke_seal seal;     // if it has segments, `output` is continued from there and cut back to it
+  bool compress;
+  yoke_writing writing;
 } yoke_destination;
 
 // Refuses what `open` would refuse, without touching a file, so that the user hears of it early.

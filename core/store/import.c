@@ -31,17 +31,9 @@ struct yoke_import {
   listing at_root, everywhere;
 };
 
-// All calls to HDF5 lie between these two, since not every build of it is thread-safe.
 static void enter(yoke_session *session, yoke_archive *archive) {
-  if (session->store && session->store->writer) yoke_writer_pause(session->store->writer);
-  H5dont_atexit();
   if (archive) archive->failed = false;
-  yoke_archive_watch(archive);
-}
-
-static void leave(yoke_session *session) {
-  yoke_archive_watch(NULL);
-  if (session->store && session->store->writer) yoke_writer_resume(session->store->writer);
+  yoke_store_enter(session, archive);
 }
 
 static yoke_status outcome(const yoke_import *import, const char *object) {
@@ -56,7 +48,7 @@ static yoke_status outcome(const yoke_import *import, const char *object) {
 bool yoke_import_recognises(yoke_session *session, const char *path) {
   enter(session, NULL);
   const bool has_signature = H5Fis_hdf5(path) > 0;
-  leave(session);
+  yoke_store_leave(session);
   return has_signature;
 }
 
@@ -66,7 +58,7 @@ yoke_status yoke_import_open(yoke_session *session, const char *path, yoke_impor
   *made = (yoke_import){.session = session, .path = path, .arena.error = &session->error};
   enter(session, &made->archive);
   yoke_archive_open(&made->archive, path, YOKE_ARCHIVE_READ);
-  leave(session);
+  yoke_store_leave(session);
   const yoke_status status = outcome(made, "it as HDF5");
   if (status != YOKE_OK) yoke_import_close(made);
   *import = status == YOKE_OK ? made : NULL;
@@ -78,7 +70,7 @@ void yoke_import_close(yoke_import *import) {
   for (const open_dataset *dataset = import->datasets; dataset; dataset = dataset->next)
     H5Dclose(dataset->id);
   yoke_archive_close(&import->archive);
-  leave(import->session);
+  yoke_store_leave(import->session);
   yoke_arena_clear(&import->arena);
   free(import->at_root.paths);
   free(import->everywhere.paths);
@@ -153,7 +145,7 @@ yoke_status yoke_import_list(yoke_import *import, bool everywhere, const char **
       H5Lvisit(import->archive.file, H5_INDEX_NAME, H5_ITER_INC, list_link, &visitor);
     else
       H5Literate(import->archive.file, H5_INDEX_NAME, H5_ITER_INC, NULL, list_link, &visitor);
-    leave(import->session);
+    yoke_store_leave(import->session);
     YOKE_TRY(outcome(import, "its contents"));
     list->is_made = true;
   }
@@ -166,7 +158,7 @@ bool yoke_import_has(yoke_import *import, const char *path) {
   enter(import->session, NULL);
   const hid_t dataset = try_dataset(import->archive.file, path, H5P_DEFAULT);
   if (dataset >= 0) H5Dclose(dataset);
-  leave(import->session);
+  yoke_store_leave(import->session);
   return dataset >= 0;
 }
 
@@ -178,7 +170,7 @@ void yoke_import_peek(yoke_import *import, const char *path, const char *attribu
     yoke_peek(dataset, attribute, text, size);
     H5Dclose(dataset);
   }
-  leave(import->session);
+  yoke_store_leave(import->session);
 }
 
 static yoke_status describe(yoke_import *import, const char *path, open_dataset *dataset) {
@@ -217,7 +209,7 @@ yoke_status yoke_import_find(yoke_import *import, const char *path, const yoke_c
   if (!dataset) {
     enter(import->session, &import->archive);
     const yoke_status status = add_dataset(import, path);
-    leave(import->session);
+    yoke_store_leave(import->session);
     YOKE_TRY(status);
     dataset = import->datasets;
   }
@@ -239,6 +231,52 @@ yoke_status yoke_import_read(yoke_import *import, const yoke_column *column, int
     H5Dread(dataset, yoke_archive_number_type(type), in_memory, in_file, H5P_DEFAULT, values);
   H5Sclose(in_memory);
   H5Sclose(in_file);
-  leave(import->session);
+  yoke_store_leave(import->session);
   return outcome(import, column->name);
+}
+
+yoke_type yoke_import_type(yoke_import *import, const yoke_column *column) {
+  enter(import->session, NULL);
+  const hid_t stored = H5Dget_type(((const open_dataset *)column)->id);
+  yoke_type type = YOKE_DOUBLE;
+  while (type && H5Tequal(stored, yoke_archive_number_type(type)) <= 0) type--;
+  H5Tclose(stored);
+  yoke_store_leave(import->session);
+  return type;
+}
+
+yoke_status yoke_import_part(yoke_import *import, const yoke_column *column, int rank, int ranks,
+                             int64_t *first, int64_t *rows) {
+  const int64_t share = column->rows / ranks, rest = column->rows % ranks;
+  *first = rank * share + (rank < rest ? rank : rest);
+  *rows = share + (rank < rest);
+  const char *path = yoke_arena_print(&import->arena, YOKE_PARTS_GROUP "/%s", column->name);
+  if (!path) return YOKE_FAILED;
+  const yoke_column *parts = NULL;
+  if (yoke_import_has(import, path)) YOKE_TRY(yoke_import_find(import, path, &parts));
+  if (!parts || parts->rows != ranks || parts->row_shape[0]) return YOKE_OK;
+
+  int64_t *counts = yoke_allocate(&import->session->error, rank + 1, sizeof *counts);
+  if (!counts) return YOKE_FAILED;
+  const yoke_status status = yoke_import_read(import, parts, 0, rank + 1, YOKE_INT64, counts);
+  *first = 0;
+  for (int lower = 0; lower < rank; lower++) *first += counts[lower];
+  *rows = counts[rank];
+  free(counts);
+  return status;
+}
+
+yoke_status yoke_import_text(yoke_import *import, const char *path, const char **text) {
+  enter(import->session, &import->archive);
+  const hid_t dataset = H5Dopen2(import->archive.file, path, H5P_DEFAULT);
+  const hid_t type = yoke_archive_text_type(), single = H5Screate(H5S_SCALAR);
+  char *stored = NULL;
+  H5Dread(dataset, type, single, H5S_ALL, H5P_DEFAULT, &stored);
+  *text = yoke_arena_print(&import->arena, "%s", stored ? stored : "");
+  H5free_memory(stored);
+  H5Sclose(single);
+  H5Tclose(type);
+  H5Dclose(dataset);
+  yoke_store_leave(import->session);
+  return *text ? outcome(import, path) : YOKE_FAILED;
 }

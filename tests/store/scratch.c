@@ -30,7 +30,8 @@ int scratch_end_test(void **state) {
 }
 
 void scratch_open(yoke_stage *stage) {
-  ASSERT_OK(stage, yoke_store_open(stage->session, &(yoke_destination){"in", "out.h5", false, .seal = {0}}));
+  ASSERT_OK(stage, yoke_store_open(stage->session,
+                                   &(yoke_destination){"in", "out.h5", false, .seal = {0}}));
 }
 
 yoke_status scratch_close(yoke_stage *stage) {

@@ -87,8 +87,10 @@ static void a_named_file_is_replaced_only_by_force_and_by_results(void **state) 
 static void a_file_in_use_is_not_replaced(void **state) {
   yoke_stage *stage = *state;
   scratch_open(stage);
-  ASSERT_FAILS(stage, yoke_store_check(stage->session, &(yoke_destination){"in", "out.h5", true, .seal = {0}}),
-               "being written");
+  ASSERT_FAILS(
+      stage,
+      yoke_store_check(stage->session, &(yoke_destination){"in", "out.h5", true, .seal = {0}}),
+      "being written");
 }
 
 static void only_unsupported_locks_are_done_without(void **state) {

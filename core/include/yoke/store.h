@@ -19,6 +19,8 @@ typedef struct yoke_dataset_spec {
   int64_t frame_rows;
 } yoke_dataset_spec;
 
+// After a restart, a dataset that the checkpoint had is continued with the rows that it had then.
+// Whatever else is stored again replaces what was there.
 YOKE_API yoke_status yoke_dataset_create(yoke_stage *stage, const yoke_dataset_spec *spec,
                                          yoke_dataset **dataset);
 // From host memory.
