@@ -19,7 +19,7 @@ function(yoke_add_backend name)
 endfunction()
 
 # Each GPU back end compiles these against the vendor.h of its own folder.
-set(gpu_sources blas.c compile.c device.c entry.c fft.c program.c)
+set(gpu_sources blas.c compile.c device.c entry.c fft.c program.c share.c)
 list(TRANSFORM gpu_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/gpu/")
 
 add_subdirectory(cpu)

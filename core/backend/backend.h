@@ -102,6 +102,11 @@ typedef struct yoke_transform_call {
   size_t from_bytes, to_bytes;
 } yoke_transform_call;
 
+// Plain bytes by which another process of the node opens device memory.
+typedef struct yoke_share {
+  char bytes[64];
+} yoke_share;
+
 struct yoke_backend {
   uint32_t abi;
   const char *name;
@@ -182,6 +187,16 @@ struct yoke_backend {
   // one. NULL in back ends that have no profiler.
   void (*range_begin)(yoke_device *device, const char *name);
   void (*range_end)(yoke_device *device);
+
+  // Device memory for `copy` in the node's other processes too; NULL where there is none. `bytes`
+  // may be rounded up. Its owner destroys it once all have closed it, and each has waited for its
+  // own copies by then.
+  yoke_status (*share_create)(yoke_device *device, size_t *bytes, void **memory, yoke_share *share);
+  yoke_status (*share_destroy)(yoke_device *device, void *memory);
+  yoke_status (*share_open)(yoke_device *device, const yoke_share *share, void **memory);
+  void (*share_close)(yoke_device *device, void *memory);
+  // A queue whose work goes ahead of the others'. NULL where all are alike.
+  yoke_status (*queue_create_urgent)(yoke_device *device, yoke_queue **queue);
 };
 
 // Loads `directory`/NAME.so for the life of the process.

@@ -19,12 +19,21 @@ typedef struct yoke_route {
   size_t sent, received;
 } yoke_route;
 
+// A box's rows: those of lower ranks, this rank's own, and those of higher ranks.
+typedef struct yoke_box_layout {
+  int64_t below, own, above;
+} yoke_box_layout;
+
+typedef struct yoke_courier yoke_courier;
+
 struct yoke_comm {
   const yoke_services *services;
   yoke_session *session;
   MPI_Comm mpi;    // yoke's own traffic
   MPI_Comm native; // the same ranks, for plugins' traffic
   int rank, size;
+  yoke_courier *courier; // of a world of several ranks, while its transport is open
+  bool is_exchanging;    // between an exchange's begin and its end
 
   // Work space, so that no call in a steady loop allocates.
   yoke_route *routes;    // one per rank
@@ -63,6 +72,16 @@ static inline int yoke_comm_piece(size_t bytes) {
 static inline int yoke_comm_vote(const yoke_comm *comm, yoke_status status) {
   return status == YOKE_OK ? comm->size : comm->rank;
 }
+
+// Checks the counts of an exchange.
+yoke_status yoke_comm_lay_out(yoke_comm *comm, const int64_t *sent, const int64_t *received,
+                              yoke_box_layout *out, yoke_box_layout *in);
+// Sets the routes to all other ranks.
+void yoke_comm_plan_routes(yoke_comm *comm, size_t row_bytes, const char *outbox,
+                           const int64_t *sent, char *inbox, const int64_t *received);
+// Passes the messages of the routes, and charges the wait with `bytes`.
+yoke_status yoke_comm_travel(yoke_comm *comm, uint64_t bytes);
+yoke_status yoke_comm_fail_to_receive(yoke_comm *comm, int rank, size_t expected, size_t arrived);
 
 // Starts the session's message with this rank's number and host.
 void yoke_comm_sign_message(yoke_comm *comm);

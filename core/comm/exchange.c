@@ -5,13 +5,8 @@
 
 enum { FUNNEL_BYTES = 4 << 20 };
 
-// A box's rows: those of lower ranks, this rank's own, and those of higher ranks.
-typedef struct box_layout {
-  int64_t below, own, above;
-} box_layout;
-
-static yoke_status lay_out(yoke_comm *comm, const int64_t *counts, box_layout *box) {
-  *box = (box_layout){.own = counts[comm->rank]};
+static yoke_status lay_out(yoke_comm *comm, const int64_t *counts, yoke_box_layout *box) {
+  *box = (yoke_box_layout){.own = counts[comm->rank]};
   for (int rank = 0; rank < comm->size; rank++) {
     if (counts[rank] < 0)
       return yoke_fail(&comm->session->error, YOKE_FAILED, "cannot exchange %lld rows with rank %d",
@@ -22,8 +17,8 @@ static yoke_status lay_out(yoke_comm *comm, const int64_t *counts, box_layout *b
   return YOKE_OK;
 }
 
-static yoke_status lay_out_both(yoke_comm *comm, const int64_t *sent, const int64_t *received,
-                                box_layout *out, box_layout *in) {
+yoke_status yoke_comm_lay_out(yoke_comm *comm, const int64_t *sent, const int64_t *received,
+                              yoke_box_layout *out, yoke_box_layout *in) {
   YOKE_TRY(lay_out(comm, sent, out));
   YOKE_TRY(lay_out(comm, received, in));
   if (out->own == in->own) return YOKE_OK;
@@ -32,18 +27,13 @@ static yoke_status lay_out_both(yoke_comm *comm, const int64_t *sent, const int6
                    (long long)out->own, (long long)in->own);
 }
 
-// from[0] and to[0] hold the rows of the lower ranks, from[1] and to[1] those of the higher ones.
-static void plan_routes(yoke_comm *comm, size_t row_bytes, const char *from[2], const int64_t *sent,
-                        char *to[2], const int64_t *received) {
+void yoke_comm_plan_routes(yoke_comm *comm, size_t row_bytes, const char *outbox,
+                           const int64_t *sent, char *inbox, const int64_t *received) {
   for (int rank = 0; rank < comm->size; rank++) {
-    yoke_route *route = &comm->routes[rank];
-    const int side = rank > comm->rank;
-    *route = (yoke_route){.from = from[side], .to = to[side]};
-    if (rank == comm->rank) continue;
-    route->sent = sent[rank] * row_bytes;
-    route->received = received[rank] * row_bytes;
-    if (route->sent) from[side] += route->sent;
-    if (route->received) to[side] += route->received;
+    const yoke_route route = {outbox, inbox, sent[rank] * row_bytes, received[rank] * row_bytes};
+    comm->routes[rank] = rank == comm->rank ? (yoke_route){0} : route;
+    if (route.sent) outbox += route.sent;
+    if (route.received) inbox += route.received;
   }
 }
 
@@ -67,6 +57,12 @@ static int post_pieces(yoke_comm *comm, size_t done, int *posted) {
   return code;
 }
 
+yoke_status yoke_comm_fail_to_receive(yoke_comm *comm, int rank, size_t expected, size_t arrived) {
+  return yoke_fail(&comm->session->error, YOKE_FAILED,
+                   "an exchange expected %zu bytes from rank %d, but got %zu", expected, rank,
+                   arrived);
+}
+
 // MPI reports a message that is too long, but not one that is too short.
 static yoke_status check_arrivals(yoke_comm *comm, size_t done) {
   const MPI_Status *outcome = comm->outcomes;
@@ -76,9 +72,7 @@ static yoke_status check_arrivals(yoke_comm *comm, size_t done) {
     int arrived = 0;
     MPI_Get_count(outcome++, MPI_BYTE, &arrived);
     if (arrived != yoke_comm_piece(expected - done))
-      return yoke_fail(&comm->session->error, YOKE_FAILED,
-                       "an exchange expected %zu bytes from rank %d, but got %zu", expected, rank,
-                       done + arrived);
+      return yoke_comm_fail_to_receive(comm, rank, expected, done + arrived);
   }
   return YOKE_OK;
 }
@@ -91,9 +85,7 @@ static int wait_for_pieces(yoke_comm *comm, int posted) {
   return code;
 }
 
-static yoke_status travel(yoke_comm *comm) {
-  uint64_t bytes = 0;
-  for (int rank = 0; rank < comm->size; rank++) bytes += comm->routes[rank].sent;
+yoke_status yoke_comm_travel(yoke_comm *comm, uint64_t bytes) {
   for (size_t done = 0;; done += YOKE_PIECE_BYTES) {
     const double start = yoke_comm_now(comm);
     int posted = 0;
@@ -107,61 +99,14 @@ static yoke_status travel(yoke_comm *comm) {
 
 yoke_status yoke_comm_exchange_host(yoke_comm *comm, size_t row_bytes, const void *outbox,
                                     const int64_t *sent, void *inbox, const int64_t *received) {
-  box_layout out, in;
-  YOKE_TRY(lay_out_both(comm, sent, received, &out, &in));
-  const char *from[2] = {outbox, NULL};
-  char *to[2] = {inbox, NULL};
+  yoke_box_layout out, in;
+  YOKE_TRY(yoke_comm_lay_out(comm, sent, received, &out, &in));
   if (out.own)
-    memmove(to[0] + in.below * row_bytes, from[0] + out.below * row_bytes, out.own * row_bytes);
+    memmove((char *)inbox + in.below * row_bytes, (const char *)outbox + out.below * row_bytes,
+            out.own * row_bytes);
   if (comm->size == 1) return YOKE_OK;
-  if (out.above) from[1] = from[0] + (out.below + out.own) * row_bytes;
-  if (in.above) to[1] = to[0] + (in.below + in.own) * row_bytes;
-  plan_routes(comm, row_bytes, from, sent, to, received);
-  return travel(comm);
-}
-
-static yoke_status prefetch_others(yoke_buffer *buffer, yoke_side side, int64_t first,
-                                   box_layout box) {
-  if (box.below) YOKE_TRY(yoke_buffer_prefetch(buffer, side, first, box.below, NULL));
-  if (!box.above) return YOKE_OK;
-  return yoke_buffer_prefetch(buffer, side, first + box.below + box.own, box.above, NULL);
-}
-
-// Declaring the access is what waits for the kernel that packs the outbox, and for the upload that
-// may still be reading the inbox's mirror.
-static yoke_status reach_others(yoke_buffer *buffer, yoke_access access, int64_t first,
-                                box_layout box, char *rows[2]) {
-  const int64_t firsts[2] = {first, first + box.below + box.own};
-  const int64_t counts[2] = {box.below, box.above};
-  for (int side = 0; side < 2; side++) {
-    rows[side] =
-        counts[side] ? yoke_buffer_host_rows(buffer, access, firsts[side], counts[side]) : NULL;
-    if (counts[side] && !rows[side]) return YOKE_FAILED;
-  }
-  return YOKE_OK;
-}
-
-yoke_status yoke_comm_exchange(yoke_comm *comm, yoke_buffer *outbox, const int64_t *sent,
-                               yoke_buffer *inbox, int64_t first, const int64_t *received) {
-  const size_t row_bytes = yoke_buffer_row_bytes(outbox);
-  if (row_bytes != yoke_buffer_row_bytes(inbox))
-    return yoke_fail(&comm->session->error, YOKE_FAILED,
-                     "cannot exchange the %zu-byte rows of '%s' into the %zu-byte rows of '%s'",
-                     row_bytes, yoke_buffer_describe(outbox)->name, yoke_buffer_row_bytes(inbox),
-                     yoke_buffer_describe(inbox)->name);
-  box_layout out, in;
-  YOKE_TRY(lay_out_both(comm, sent, received, &out, &in));
-
-  YOKE_TRY(prefetch_others(outbox, YOKE_HOST, 0, out));
-  if (out.own) YOKE_TRY(yoke_buffer_copy(inbox, first + in.below, outbox, out.below, out.own));
-  if (!out.below && !out.above && !in.below && !in.above) return YOKE_OK;
-
-  char *from[2], *to[2];
-  YOKE_TRY(reach_others(outbox, YOKE_READ, 0, out, from));
-  YOKE_TRY(reach_others(inbox, YOKE_WRITE, first, in, to));
-  plan_routes(comm, row_bytes, (const char *[2]){from[0], from[1]}, sent, to, received);
-  YOKE_TRY(travel(comm));
-  return prefetch_others(inbox, YOKE_DEVICE, first, in);
+  yoke_comm_plan_routes(comm, row_bytes, outbox, sent, inbox, received);
+  return yoke_comm_travel(comm, (out.below + out.above) * row_bytes);
 }
 
 typedef struct funnel {

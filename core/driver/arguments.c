@@ -1,5 +1,6 @@
 #include "driver/arguments.h"
 
+#include "comm/transport.h"
 #include "driver/input.h"
 
 const char yoke_usage_text[] =
@@ -18,6 +19,7 @@ const char yoke_usage_text[] =
     "  --force                    replace the file named with -o\n"
     "  --device NAME              auto (the default), cuda, cpu or check\n"
     "  --gpus LIST                the cards that the ranks of a node take, such as 0,2\n"
+    "  --transport NAME           auto (the default), staging, mpi, ipc, ipc+staging or ipc+mpi\n"
     "  --precision mixed|double   by default each plugin chooses\n"
     "  --set [STAGE.]KEY=VALUE    set an option of a stage; the value is YAML\n"
     "  --plugin-path DIR          look for plugins there first; also YOKE_PLUGIN_PATH\n"
@@ -35,6 +37,7 @@ typedef enum option_code {
   OUTPUT,
   DEVICE,
   GPUS,
+  TRANSPORT,
   PRECISION,
   SET,
   PLUGIN_PATH,
@@ -47,7 +50,7 @@ typedef enum option_code {
 } option_code;
 
 static const char *const option_names[NO_OPTION] = {
-    "-o",       "--device", "--gpus", "--precision", "--set",    "--plugin-path",
+    "-o",       "--device", "--gpus", "--transport", "--precision", "--set", "--plugin-path",
     "--target", "--force",  "--help", "-h",          "--version"};
 
 static const char *const command_names[] = {
@@ -103,6 +106,7 @@ static yoke_status apply(word_parser *parser, option_code option, const char *va
   case OUTPUT: arguments->output = value; break;
   case DEVICE: return set_device(parser, value);
   case GPUS: arguments->gpus = value; break;
+  case TRANSPORT: return yoke_transport_check_name(parser->error, arguments->transport = value);
   case PRECISION: return set_precision(parser, value);
   case SET: push(&arguments->assignments, value); break;
   case PLUGIN_PATH: push(&arguments->plugin_path, value); break;

@@ -24,7 +24,7 @@ typedef struct yoke_arguments {
   yoke_words typed; // the whole line
   yoke_command command;
   const char *operand; // the input, the plugin's name or the file to report on
-  const char *output, *device, *gpus, *target;
+  const char *output, *device, *gpus, *transport, *target;
   yoke_precision precision;
   bool force;
   yoke_words assignments, plugin_path;

@@ -2,6 +2,7 @@
 #ifndef YOKE_DRIVER_DRIVER_H
 #define YOKE_DRIVER_DRIVER_H
 
+#include "comm/transport.h"
 #include "driver/arguments.h"
 #include "driver/input.h"
 #include "job/job.h"
@@ -16,13 +17,15 @@ typedef struct yoke_driver {
   yoke_input input;
   yoke_job job;
   yoke_place place;
+  yoke_transport_choice transport;
 } yoke_driver;
 
 // The commands that need all ranks, once the world has started.
 yoke_status yoke_driver_run(yoke_driver *driver);
 yoke_status yoke_driver_check(yoke_driver *driver);
 yoke_status yoke_driver_list_devices(yoke_driver *driver);
-// Local. Closes whatever those have opened, and adds the failure to close the output to `status`.
+// Once the ranks have settled. Closes whatever those have opened, and adds the failure to close the
+// output to `status`.
 yoke_status yoke_driver_release(yoke_driver *driver, yoke_status status);
 
 // Collective. Writes /run: all that it takes to tell how a result came about.

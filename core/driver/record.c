@@ -72,6 +72,8 @@ static yoke_status record_summary(yoke_driver *driver) {
                                   {"ranks", ranks},
                                   {"device", session->backend->name},
                                   {"precision", precisions[driver->arguments.precision]},
+                                  {"transport", driver->transport.name},
+                                  {"transport_reason", driver->transport.reason},
                                   {"versions/yoke", YOKE_VERSION},
                                   {"versions/mpi", mpi}};
   YOKE_TRY(note_written(session, "command", write_command, &driver->arguments.typed));

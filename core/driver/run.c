@@ -75,10 +75,16 @@ static yoke_status open_device(yoke_driver *driver) {
   return yoke_jit_create(session, compiler, target);
 }
 
+static yoke_status try_transports(yoke_driver *driver) {
+  const yoke_transport_request request = {driver->arguments.transport, driver->place.is_slice};
+  return yoke_transport_open(&driver->session, &request, &driver->transport);
+}
+
 static yoke_status create_stages(yoke_driver *driver) {
   yoke_session *session = &driver->session;
   YOKE_TRY(take(driver, "load plugins", load_job));
   YOKE_TRY(take(driver, "open device", open_device));
+  YOKE_TRY(take(driver, "try transports", try_transports));
   yoke_timers_attach(session->timers, yoke_memory_queue(session->memory));
   return yoke_pipeline_create(&driver->job, session);
 }
@@ -123,7 +129,7 @@ yoke_status yoke_driver_list_devices(yoke_driver *driver) {
 
 yoke_status yoke_driver_release(yoke_driver *driver, yoke_status status) {
   yoke_session *session = &driver->session;
-  status = yoke_store_close(session, status);
+  status = yoke_store_close(session, yoke_transport_close(session, status));
   // After a fault the device fails again at every turn, which must not hide the first message.
   const yoke_error first = session->error;
   if (session->memory) yoke_timers_detach(session->timers);

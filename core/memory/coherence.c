@@ -143,6 +143,13 @@ yoke_status yoke_claim_fulfil(const yoke_claim *claim) {
   return make_sole_holder(claim->buffer, &claim->buffer->contents.home, claim->span);
 }
 
+yoke_status yoke_claim_suspend(const yoke_claim *claim) {
+  yoke_contents *contents = &claim->buffer->contents;
+  yoke_error *error = &claim->buffer->session->error;
+  YOKE_TRY(yoke_spans_remove(&contents->home.valid, claim->span, error));
+  return yoke_spans_remove(&contents->mirror.valid, claim->span, error);
+}
+
 yoke_status yoke_claim_waive(const yoke_claim *claim) {
   if (claim->access != YOKE_WRITE) return YOKE_OK;
   yoke_contents *contents = &claim->buffer->contents;

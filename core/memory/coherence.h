@@ -21,6 +21,8 @@ yoke_status yoke_claim_make(yoke_buffer *buffer, yoke_access access, int64_t fir
 yoke_status yoke_claim_prepare(const yoke_claim *claim, yoke_stream *stream);
 // Makes written rows valid at home alone.
 yoke_status yoke_claim_fulfil(const yoke_claim *claim);
+// For rows that are written outside any stream, between prepare and fulfil: makes them unwritten.
+yoke_status yoke_claim_suspend(const yoke_claim *claim);
 // In place of all the above, for work without items: rows keep their contents, but those that it
 // declares to write are no longer unwritten. So a rank without items fails no sooner than others.
 yoke_status yoke_claim_waive(const yoke_claim *claim);

@@ -30,6 +30,8 @@ typedef struct yoke_usage {
 
 // Of a stage until it is released, or, for NULL, of the rank, with the pools' idle blocks.
 yoke_usage yoke_memory_usage(const yoke_memory *memory, const yoke_stage *stage);
+// Counts to the rank memory that the core takes from the back end itself, or gives back (negative).
+void yoke_memory_account(yoke_memory *memory, yoke_memory_kind kind, int64_t bytes);
 // The stages that own buffers, the latest first; NULL past the last.
 const yoke_stage *yoke_memory_stage_at(const yoke_memory *memory, int index);
 // "device", "pinned", "write-combined" or "mapped".

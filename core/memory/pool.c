@@ -21,9 +21,17 @@ size_t yoke_block_size_for(size_t bytes, bool grown) {
   return size - size % SMALLEST_BLOCK;
 }
 
+static void add_bytes(yoke_usage *usage, yoke_memory_kind kind, int64_t bytes) {
+  const uint64_t current = usage->current[kind] += (uint64_t)bytes;
+  if (current > usage->peak[kind]) usage->peak[kind] = current;
+}
+
 static void charge(yoke_usage *usage, const yoke_block *block) {
-  const uint64_t current = usage->current[block->kind] += block->bytes;
-  if (current > usage->peak[block->kind]) usage->peak[block->kind] = current;
+  add_bytes(usage, block->kind, (int64_t)block->bytes);
+}
+
+void yoke_memory_account(yoke_memory *memory, yoke_memory_kind kind, int64_t bytes) {
+  add_bytes(&memory->usage, kind, bytes);
 }
 
 void yoke_block_hand_over(yoke_block *block, yoke_owner *owner) {

@@ -4,6 +4,8 @@
 // another job, or may take any number through MPS. So the ranks try, and agree on what they found.
 #include "placement/site.h"
 
+#include <string.h>
+
 typedef struct attempt {
   yoke_site *site;
   bool binds_memory;
@@ -120,6 +122,7 @@ static yoke_status take_place(yoke_site *site, yoke_place *place) {
   site->session->backend = site->backend;
   YOKE_TRY(open_devices(site));
   yoke_site_describe(site, place);
+  place->is_slice = strncmp(place->uuid, "MIG-", strlen("MIG-")) == 0;
   return announce(site);
 }
 

@@ -16,6 +16,7 @@ typedef struct yoke_place {
   char card[96], uuid[48], pci[24];
   char cpus[256]; // the operating system's numbers: "0-15,64-79"
   int threads;
+  bool is_slice; // of a card, under MIG
 } yoke_place;
 
 // Collective over session->world. Binds the process, sets session->backend and session->device, and

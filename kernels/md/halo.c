@@ -39,3 +39,29 @@ YOKE_FLAT(pack_sites, (md_site_frame, frame), (const md_link *, links),
   site.z += md_ticks_of(image[2] * frame.turns_per_edge[2]);
   outbox[k] = site;
 }
+
+// Only atoms outside `interior` can have ghosts in their lists.
+YOKE_FLAT(mark_rim, (md_map, to_fractions), (md_bounds, interior), (const double *, positions),
+          (int32_t *, rim_waves)) {
+  const int64_t i = yoke_item(0);
+  double fractions[3];
+  md_apply(&to_fractions, positions + 3 * i, fractions);
+  if (!md_within(&interior, fractions)) yoke_atomic_add_int32(&rim_waves[i / MD_WAVE], 1);
+}
+
+// The last block may be short, and joins the rim to stay the last. One more item ends the scan.
+YOKE_FLAT(mark_rim_blocks, (int64_t, blocks), (int64_t, waves_per_block),
+          (const int32_t *, rim_waves), (int32_t *, rim_blocks)) {
+  const int64_t block = yoke_item(0);
+  bool on_rim = block >= blocks - 1;
+  for (int64_t k = 0; !on_rim && k < waves_per_block; k++)
+    on_rim = rim_waves[block * waves_per_block + k] > 0;
+  rim_blocks[block] = on_rim;
+}
+
+// The interior's blocks, and then the rim's.
+YOKE_FLAT(order_blocks, (int64_t, blocks), (const int32_t *, rim_before), (int32_t *, order)) {
+  const int64_t block = yoke_item(0), before = rim_before[block];
+  const bool on_rim = rim_before[block + 1] > before;
+  order[on_rim ? blocks - rim_before[blocks] + before : block - before] = (int32_t)block;
+}

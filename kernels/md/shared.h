@@ -91,6 +91,8 @@ typedef struct md_motion {
   bool publishes, watches; // the lists may be rebuilt for the new sites
 } md_motion;
 
+enum { MD_WAVE = 32 }; // consecutive atoms, whose lists a GPU reads together
+
 enum { MD_NOWHERE = -1 }; // the destination of a lost atom, and the cell of one that has left
 
 // Columns of the partial sums.

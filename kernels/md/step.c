@@ -8,9 +8,10 @@ YOKE_FLAT(step, (md_site_frame, frame), (md_motion, motion), (const md_pair_entr
           (const uint32_t *, groups), (const int64_t *, ids), (double *, positions),
           (double *, velocities), (double *, forces), (md_site *, next_sites),
           (md_alarms *, alarms), (const md_real *, charges), (const int32_t *, specials),
-          (double, g_ewald)) {
+          (double, g_ewald), (const int32_t *, waves)) {
   const md_pair_data data = {table, charges, specials, g_ewald};
-  const int64_t i = yoke_item(0);
+  const int32_t item = (int32_t)yoke_item(0);
+  const int64_t i = waves ? waves[item / MD_WAVE] * MD_WAVE + item % MD_WAVE : item;
   const md_site site = sites[i];
   md_particle atom = {{0}, {0}, {0}, 0, 0};
   md_find_force(&frame, &motion, i, &site, &data, neighbours, neighbour_count, sites, ids, forces,

@@ -65,18 +65,15 @@ void slabs_close(slabs *own) {
   free(own->received);
 }
 
-// yoke_comm_exchange would copy in the main stream, behind the pair kernel.
+// In the solver's own stream, beside the pair kernel.
 static yoke_status exchange(const transform *own, yoke_buffer *outbox, const int64_t *sent,
                             yoke_buffer *inbox, const int64_t *received) {
   int64_t count = 0;
   for (int rank = 0; rank < own->ranks; rank++) count += received[rank];
   YOKE_TRY(yoke_buffer_reset(inbox, count));
-  YOKE_TRY(yoke_buffer_prefetch(outbox, YOKE_HOST, 0, YOKE_ALL_ROWS, own->stream));
-  const void *from = yoke_buffer_host(outbox, YOKE_READ);
-  void *to = yoke_buffer_host(inbox, YOKE_WRITE);
-  if (!from || !to) return YOKE_FAILED;
-  return yoke_comm_exchange_host(yoke_stage_comm(own->stage), yoke_type_size(own->real), from, sent,
-                                 to, received);
+  yoke_comm *comm = yoke_stage_comm(own->stage);
+  YOKE_TRY(yoke_comm_exchange_begin(comm, outbox, sent, inbox, 0, received, own->stream));
+  return yoke_comm_exchange_end(comm);
 }
 
 static int64_t points_before(const transform *own, const mesh_brick *brick, int rank) {

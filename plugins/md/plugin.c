@@ -12,6 +12,7 @@ static yoke_status create_engine(md_plugin *plugin) {
   const md_engine_options options = {
       .double_precision = yoke_stage_precision(stage) == YOKE_PRECISION_DOUBLE,
       .ghost_images = yoke_value_flag(yoke_stage_option(stage, "ghost_images")),
+      .overlap = yoke_value_flag(yoke_stage_option(stage, "overlap")),
   };
   job->atoms = &plugin->atoms;
   YOKE_TRY(md_atoms_create(job->atoms, stage, job->units));
@@ -57,6 +58,8 @@ static const yoke_option OPTIONS[] = {
      .help = "The interval between H5MD frames in the output file; 0 stores none."},
     {"ghost_images", YOKE_OPTION_FLAG, .fallback = "false",
      .help = "Send periodic images through the halo even where a rank could do without."},
+    {"overlap", YOKE_OPTION_FLAG, .fallback = "true",
+     .help = "Exchange the halo while the pair forces of the interior are found."},
     {0},
 };
 

@@ -5,9 +5,14 @@ foreach(ranks 2 7)
                      $<TARGET_FILE:test_collectives>)
 endforeach()
 
-yoke_add_c_test(exchange SOURCES test_exchange.c LINKS yoke_test_support RANKS 3
-                DEVICES cpu check cuda)
+yoke_add_c_test(exchange SOURCES test_exchange.c cluster.c LINKS yoke_test_support MPI::MPI_C
+                RANKS 3 DEVICES cpu check cuda)
 yoke_register_test(exchange.1 "check;cuda" $<TARGET_FILE:test_exchange>)
+
+yoke_add_c_test(transports SOURCES test_transports.c cluster.c LINKS yoke_test_support MPI::MPI_C
+                RANKS 3 DEVICES check)
+target_include_directories(test_transports PRIVATE "${YOKE_KERNEL_DIR}")
+set_target_properties(test_exchange test_transports PROPERTIES ENABLE_EXPORTS ON)
 
 add_executable(fail_ranks fail_ranks.c)
 target_link_libraries(fail_ranks PRIVATE yoke_core)

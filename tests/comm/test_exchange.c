@@ -1,8 +1,10 @@
 // Device-to-device exchanges between a packing and an unpacking kernel, with no wait of their own.
-#include "memory/memory.h"
-#include "support/fixture.h"
+#include "comm/cluster.h"
+#include "comm/courier.h"
 
-enum { MOST_RANKS = 8, MOST_ROWS = 5000, KEPT_ROWS = 3, STEPS = 12 };
+#include <string.h>
+
+enum { MOST_RANKS = 8, MOST_ROWS = 5000, KEPT_ROWS = 3, STEPS = 12, LARGEST_STEP = 3 };
 
 static const char kernels[] = "#include <yoke/kernel.h>\n"
                               "YOKE_FLAT(count_up, (int64_t, start), (int64_t *, rows)) {\n"
@@ -15,15 +17,17 @@ static const char kernels[] = "#include <yoke/kernel.h>\n"
 typedef struct post {
   yoke_stage *stage;
   yoke_program *program;
+  yoke_stream *stream;
   yoke_buffer *outbox, *inbox;
   yoke_buffer *unpacked[STEPS];
 } post;
 
-// The first step is the largest; later, a third of the pairs have nothing for each other.
+// Mailboxes grow up to the largest step. In the others, a third of the pairs exchange nothing.
 static int64_t rows_between(int step, int from, int to) {
-  if (!step) return MOST_ROWS;
+  if (step == LARGEST_STEP) return MOST_ROWS;
   unsigned seed = (step * MOST_RANKS + from) * MOST_RANKS + to;
-  return rand_r(&seed) % 3 ? rand_r(&seed) % MOST_ROWS : 0;
+  const int most = step < LARGEST_STEP ? MOST_ROWS >> (LARGEST_STEP - step) : MOST_ROWS;
+  return rand_r(&seed) % 3 ? rand_r(&seed) % most : 0;
 }
 
 static int64_t first_value(int step, int from) { return (step * MOST_RANKS + from) * 1000000L; }
@@ -41,18 +45,31 @@ static yoke_status count_up(const post *p, yoke_buffer *buffer, int64_t rows, in
                      YOKE_ROWS(buffer, YOKE_WRITE, 0, rows));
 }
 
+static yoke_status unpack(const post *p, int step, int64_t first, int64_t rows) {
+  return YOKE_LAUNCH(p->program, "negate", YOKE_GRID(rows),
+                     YOKE_ROWS(p->inbox, YOKE_READ, first, rows),
+                     YOKE_ROWS(p->unpacked[step], YOKE_WRITE, first, rows));
+}
+
+// Every third step exchanges in another stream than its kernels run in.
 static yoke_status take_step(const post *p, int step) {
   yoke_comm *comm = p->stage->comm;
-  const int rank = yoke_comm_rank(comm);
-  int64_t sent[MOST_RANKS], received[MOST_RANKS], leaving = 0, held = KEPT_ROWS;
-  for (int other = 0; other < yoke_comm_size(comm); other++) {
-    leaving += sent[other] = rows_between(step, rank, other);
-    held += received[other] = rows_between(step, other, rank);
+  int64_t sent[MOST_RANKS], received[MOST_RANKS], leaving = 0, arriving = 0;
+  for (int other = 0; other < comm->size; other++) {
+    leaving += sent[other] = rows_between(step, comm->rank, other);
+    arriving += received[other] = rows_between(step, other, comm->rank);
   }
-  YOKE_TRY(count_up(p, p->outbox, leaving, first_value(step, rank)));
-  YOKE_TRY(yoke_comm_exchange(comm, p->outbox, sent, p->inbox, KEPT_ROWS, received));
-  return YOKE_LAUNCH(p->program, "negate", YOKE_GRID(held), YOKE_ROWS(p->inbox, YOKE_READ, 0, held),
-                     YOKE_ROWS(p->unpacked[step], YOKE_WRITE, 0, held));
+  YOKE_TRY(count_up(p, p->outbox, leaving, first_value(step, comm->rank)));
+  YOKE_TRY(yoke_comm_exchange_begin(comm, p->outbox, sent, p->inbox, KEPT_ROWS, received,
+                                    step % 3 ? NULL : p->stream));
+  memset(sent, -1, sizeof sent);
+  memset(received, -1, sizeof received);
+  YOKE_TRY(unpack(p, step, 0, KEPT_ROWS));
+  if (step % 2)
+    YOKE_TRY(yoke_comm_exchange_host(comm, 1, NULL, (int64_t[MOST_RANKS]){0}, NULL,
+                                     (int64_t[MOST_RANKS]){0}));
+  YOKE_TRY(yoke_comm_exchange_end(comm));
+  return unpack(p, step, KEPT_ROWS, arriving);
 }
 
 static void check_rows(const post *p, int step, int64_t first, int64_t rows, int64_t start) {
@@ -73,27 +90,103 @@ static void check_step(const post *p, int step) {
   }
 }
 
-static uint64_t bytes_held(const yoke_stage *stage, yoke_memory_kind kind) {
-  return yoke_memory_usage(stage->session->memory, stage).current[kind];
-}
-
-// Results are read only at the end, so that each step reuses mirrors that may still be in flight.
-static void test_steps_back_to_back(void **state) {
-  yoke_stage *stage = *state;
+// Results are read only at the end, so that each step reuses mailboxes that may still be in flight.
+static void take_steps_back_to_back(yoke_stage *stage) {
   post p = {.stage = stage,
             .program = fixture_build(stage, kernels),
             .outbox = make_buffer(stage, "outbox", YOKE_INT64),
             .inbox = make_buffer(stage, "inbox", YOKE_INT64)};
+  ASSERT_OK(stage, yoke_stream_create(stage, &p.stream));
   for (int step = 0; step < STEPS; step++)
     p.unpacked[step] = make_buffer(stage, "unpacked", YOKE_INT64);
   ASSERT_OK(stage, count_up(&p, p.inbox, KEPT_ROWS, 77));
 
-  ASSERT_OK(stage, take_step(&p, 0));
-  const uint64_t pinned = bytes_held(stage, YOKE_MEMORY_PINNED);
-  if (yoke_comm_size(stage->comm) == 1) assert_int_equal(pinned, 0);
-  for (int step = 1; step < STEPS; step++) ASSERT_OK(stage, take_step(&p, step));
-  assert_int_equal(bytes_held(stage, YOKE_MEMORY_PINNED), pinned);
+  for (int step = 0; step <= LARGEST_STEP; step++) ASSERT_OK(stage, take_step(&p, step));
+  const yoke_usage grown = yoke_memory_usage(stage->session->memory, NULL);
+  for (int step = LARGEST_STEP + 1; step < STEPS; step++) ASSERT_OK(stage, take_step(&p, step));
+  const yoke_usage steady = yoke_memory_usage(stage->session->memory, NULL);
+  assert_memory_equal(&grown, &steady, sizeof grown);
+  assert_int_equal(yoke_memory_usage(stage->session->memory, stage).peak[YOKE_MEMORY_PINNED], 0);
   for (int step = 0; step < STEPS; step++) check_step(&p, step);
+}
+
+// From the first rank to the second and the last.
+static void send_more_than_a_parcel(yoke_stage *stage) {
+  yoke_comm *comm = stage->comm;
+  const int64_t rows = YOKE_PARCEL_BYTES / sizeof(int64_t) + 5;
+  int64_t sent[MOST_RANKS] = {0}, received[MOST_RANKS] = {0};
+  if (comm->rank == 0) sent[1] = sent[comm->size - 1] = rows;
+  if (comm->rank == 1 || comm->rank == comm->size - 1) received[0] = rows;
+  yoke_buffer *outbox = make_buffer(stage, "outbox", YOKE_INT64);
+  yoke_buffer *inbox = make_buffer(stage, "inbox", YOKE_INT64);
+  ASSERT_OK(stage, yoke_buffer_reset(outbox, 2 * sent[1]));
+  ASSERT_OK(stage, yoke_buffer_reset(inbox, received[0]));
+  int64_t *values = yoke_buffer_host(outbox, YOKE_WRITE);
+  assert_non_null(values);
+  for (int64_t i = 0; i < 2 * sent[1]; i++) values[i] = i;
+  ASSERT_OK(stage, yoke_comm_exchange(comm, outbox, sent, inbox, 0, received));
+  values = yoke_buffer_host(inbox, YOKE_READ);
+  assert_non_null(values);
+  int64_t wrong = 0;
+  for (int64_t i = 0; i < received[0]; i++) wrong += values[i] != (comm->rank > 1) * rows + i;
+  assert_int_equal(wrong, 0);
+}
+
+static void expect_more_than_is_sent(yoke_stage *stage) {
+  yoke_comm *comm = stage->comm;
+  const int64_t sent[MOST_RANKS] = {[1] = comm->rank == 0},
+                received[MOST_RANKS] = {comm->rank == 1 ? 2 : 0};
+  yoke_buffer *outbox = make_buffer(stage, "outbox", YOKE_INT64);
+  yoke_buffer *inbox = make_buffer(stage, "inbox", YOKE_INT64);
+  ASSERT_OK(stage, yoke_buffer_zero(outbox));
+  ASSERT_FAILS(stage,
+               yoke_comm_agree(comm, yoke_comm_exchange(comm, outbox, sent, inbox, 0, received)),
+               "expected 16 bytes from rank 0, but got 8");
+}
+
+// A GPU has MPI's path only with a library that offers it, and the CPU has no other.
+static void try_transport(yoke_stage *stage, const char *name) {
+  const bool pretends = fixture_runs_on(stage, "check") && strstr(name, "mpi");
+  const cluster setting = {strchr(name, '+') ? 2 : 0, pretends, pretends, false, false};
+  yoke_transport_choice choice;
+  const yoke_status opened = cluster_reopen(stage, setting, name, &choice);
+  const char *message = stage->session->error.message;
+  if (opened != YOKE_OK && !pretends && strstr(message, "the MPI library")) skip();
+  if (opened != YOKE_OK && fixture_runs_on(stage, "cpu") && strstr(message, "shares no")) skip();
+  ASSERT_OK(stage, opened);
+  assert_string_equal(choice.name, stage->comm->size > 1 ? name : "none");
+  take_steps_back_to_back(stage);
+  if (stage->comm->size == 1) return;
+  if (strchr(name, '+')) send_more_than_a_parcel(stage);
+  expect_more_than_is_sent(stage);
+  ASSERT_OK(stage, cluster_reopen(stage, (cluster){0}, NULL, &choice));
+}
+
+static void test_mpi(void **state) { try_transport(*state, "mpi"); }
+static void test_ipc(void **state) { try_transport(*state, "ipc"); }
+static void test_ipc_and_mpi(void **state) { try_transport(*state, "ipc+mpi"); }
+static void test_ipc_and_staging(void **state) { try_transport(*state, "ipc+staging"); }
+static void test_staging(void **state) { try_transport(*state, "staging"); }
+
+static void test_misuse_between_begin_and_end(void **state) {
+  yoke_stage *stage = *state;
+  yoke_comm *comm = stage->comm;
+  yoke_buffer *outbox = make_buffer(stage, "outbox", YOKE_INT64);
+  yoke_buffer *inbox = make_buffer(stage, "inbox", YOKE_INT64);
+  const int64_t ones[MOST_RANKS] = {1, 1, 1, 1, 1, 1, 1, 1};
+  ASSERT_OK(stage, yoke_buffer_zero(outbox));
+  ASSERT_OK(stage, yoke_buffer_zero(inbox));
+  ASSERT_FAILS(stage, yoke_comm_exchange_end(comm), "not begun");
+  ASSERT_OK(stage, yoke_comm_exchange_begin(comm, outbox, ones, inbox, 0, ones, NULL));
+  ASSERT_FAILS(stage, yoke_comm_exchange(comm, outbox, ones, inbox, 0, ones), "before the last");
+  if (comm->size == 1) {
+    ASSERT_OK(stage, yoke_comm_exchange_end(comm));
+    return;
+  }
+  ASSERT_FAILS(stage, yoke_buffer_prefetch(inbox, YOKE_HOST, 0, comm->size, NULL), "nobody has");
+  ASSERT_OK(stage, yoke_buffer_swap(inbox, outbox));
+  ASSERT_FAILS(stage, yoke_comm_exchange_end(comm), "during an exchange");
+  ASSERT_OK(stage, yoke_transport_close(stage->session, YOKE_OK));
 }
 
 static void test_boxes_that_do_not_fit(void **state) {
@@ -111,7 +204,12 @@ static void test_boxes_that_do_not_fit(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {STAGE_TEST(test_steps_back_to_back),
-                                     STAGE_TEST(test_boxes_that_do_not_fit)};
+  const struct CMUnitTest tests[] = {STAGE_TEST(test_mpi),
+                                     STAGE_TEST(test_ipc),
+                                     STAGE_TEST(test_ipc_and_mpi),
+                                     STAGE_TEST(test_ipc_and_staging),
+                                     STAGE_TEST(test_staging),
+                                     STAGE_TEST(test_boxes_that_do_not_fit),
+                                     STAGE_TEST(test_misuse_between_begin_and_end)};
   return RUN_STAGE_TESTS(tests);
 }

@@ -1,6 +1,7 @@
 #include "support/fixture.h"
 
 #include "base/services.h"
+#include "comm/transport.h"
 #include "comm/world.h"
 #include "formula/formula.h"
 #include "jit/jit.h"
@@ -32,6 +33,7 @@ static yoke_status open_parts(yoke_session *session, const yoke_place_request *r
   yoke_place place;
   YOKE_TRY(yoke_place_rank(session, request, &place));
   YOKE_TRY(yoke_memory_create(session));
+  YOKE_TRY(yoke_transport_open(session, &(yoke_transport_request){0}, &(yoke_transport_choice){0}));
   yoke_timers_attach(session->timers, yoke_memory_queue(session->memory));
   return yoke_jit_create(session, NULL, NULL);
 }
@@ -55,6 +57,7 @@ yoke_session *fixture_open_session(void) {
 
 int fixture_close_session(yoke_session *session, int failures) {
   yoke_timers_detach(session->timers);
+  failures += yoke_transport_close(session, YOKE_OK) != YOKE_OK;
   yoke_memory_destroy(session->memory);
   yoke_jit_destroy(session->jit);
   session->backend->close(session->device);

@@ -3,6 +3,7 @@
 #include "backend/check/launch.h"
 #include "backend/check/module.h"
 #include "backend/check/queue.h"
+#include "backend/check/share.h"
 #include "backend/check/transfer.h"
 #include "backend/host/host.h"
 
@@ -135,4 +136,8 @@ __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .plan_create = check_plan_create,
     .plan_destroy = yoke_host_plan_destroy,
     .transform = check_transform,
+    .share_create = check_share_create,
+    .share_destroy = check_share_destroy,
+    .share_open = check_share_open,
+    .share_close = check_share_close,
 };

@@ -41,7 +41,8 @@ void check_unmap_guarded(char *memory, size_t bytes) {
 
 static bool map_twice(check_block *block) {
   const size_t bytes = check_whole_pages(block->bytes);
-  char *back = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  const int flags = MAP_SHARED | (block->file < 0 ? MAP_ANONYMOUS : 0);
+  char *back = mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, block->file, 0);
   if (back == MAP_FAILED) return false;
   block->back = back;
   // With an old size of zero, mremap makes a second mapping of shared pages.
@@ -53,23 +54,38 @@ static bool map_twice(check_block *block) {
 static void free_block(check_block *block) {
   check_unmap_guarded(block->front, block->bytes);
   if (block->back) munmap(block->back, check_whole_pages(block->bytes));
+  if (block->file >= 0) close(block->file);
   free(block);
 }
 
-yoke_status check_block_create(yoke_error *error, check_block **blocks, yoke_memory_kind kind,
-                               size_t bytes, void **memory) {
+static yoke_status add_block(yoke_error *error, check_block **blocks, yoke_memory_kind kind,
+                             int file, size_t bytes, void **memory) {
   check_block *block = yoke_allocate(error, 1, sizeof *block);
-  if (!block) return YOKE_FAILED;
-  *block = (check_block){*blocks, kind, bytes, check_map_guarded(error, bytes), NULL};
+  if (!block) {
+    if (file >= 0) close(file);
+    return YOKE_FAILED;
+  }
+  *block = (check_block){*blocks, kind, bytes, check_map_guarded(error, bytes), NULL, file};
   if (!block->front || !map_twice(block)) {
     if (block->front) set_mapping_error(error, bytes);
     free_block(block);
     return YOKE_FAILED;
   }
-  check_poison(block->back, bytes);
   *blocks = block;
   *memory = block->front;
   return YOKE_OK;
+}
+
+yoke_status check_block_create(yoke_error *error, check_block **blocks, yoke_memory_kind kind,
+                               size_t bytes, void **memory) {
+  YOKE_TRY(add_block(error, blocks, kind, -1, bytes, memory));
+  check_poison((*blocks)->back, bytes);
+  return YOKE_OK;
+}
+
+yoke_status check_block_map(yoke_error *error, check_block **blocks, int file, size_t bytes,
+                            void **memory) {
+  return add_block(error, blocks, YOKE_MEMORY_DEVICE, file, bytes, memory);
 }
 
 void check_block_destroy(check_block **blocks, const void *memory) {

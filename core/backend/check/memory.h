@@ -11,6 +11,7 @@ typedef struct check_block {
   size_t bytes;
   char *front; // the address handed out, between two guard pages
   char *back;  // always readable and writable
+  int file;    // behind memory that processes share, or -1
 } check_block;
 
 size_t check_page_bytes(void);
@@ -25,6 +26,9 @@ void check_unmap_guarded(char *memory, size_t bytes);
 
 yoke_status check_block_create(yoke_error *error, check_block **blocks, yoke_memory_kind kind,
                                size_t bytes, void **memory);
+// Device memory with the contents of `file`, which it takes over also if it fails.
+yoke_status check_block_map(yoke_error *error, check_block **blocks, int file, size_t bytes,
+                            void **memory);
 void check_block_destroy(check_block **blocks, const void *memory);
 
 // The back address of a range that lies within one block that `side` may use, or else NULL.

@@ -148,4 +148,9 @@ __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .transform = yoke_gpu_transform,
     .range_begin = yoke_vendor_range_begin,
     .range_end = yoke_vendor_range_end,
+    .share_create = yoke_gpu_share_create,
+    .share_destroy = yoke_gpu_share_destroy,
+    .share_open = yoke_gpu_share_open,
+    .share_close = yoke_gpu_share_close,
+    .queue_create_urgent = yoke_gpu_queue_create_urgent,
 };

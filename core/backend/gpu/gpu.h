@@ -84,6 +84,14 @@ void yoke_gpu_plan_destroy(yoke_device *device, yoke_plan *plan);
 yoke_status yoke_gpu_transform(yoke_device *device, yoke_queue *queue,
                                const yoke_transform_call *call);
 
+// share.c
+yoke_status yoke_gpu_share_create(yoke_device *device, size_t *bytes, void **memory,
+                                  yoke_share *share);
+yoke_status yoke_gpu_share_destroy(yoke_device *device, void *memory);
+yoke_status yoke_gpu_share_open(yoke_device *device, const yoke_share *share, void **memory);
+void yoke_gpu_share_close(yoke_device *device, void *memory);
+yoke_status yoke_gpu_queue_create_urgent(yoke_device *device, yoke_queue **queue);
+
 // What each vendor implements, besides the short functions in its vendor.h.
 
 // Gives the card its UUID.

@@ -28,6 +28,16 @@ YOKE_API yoke_status yoke_comm_exchange_counts(yoke_comm *comm, const int64_t *s
 // Only ranks that have rows for each other communicate.
 YOKE_API yoke_status yoke_comm_exchange(yoke_comm *comm, yoke_buffer *outbox, const int64_t *sent,
                                         yoke_buffer *inbox, int64_t first, const int64_t *received);
+// The same in two halves, so that work which is queued between them runs while the rows travel.
+// They leave after the work that `stream` has at the begin, and its work after the end sees them.
+// Meanwhile the counts are free, and so are other calls of the communicator and the other rows of
+// `inbox`. But no second such exchange may begin, `outbox` must not be written, and neither buffer
+// resized, swapped or destroyed. The end waits for the other ranks, but not for the work between.
+YOKE_API yoke_status yoke_comm_exchange_begin(yoke_comm *comm, yoke_buffer *outbox,
+                                              const int64_t *sent, yoke_buffer *inbox,
+                                              int64_t first, const int64_t *received,
+                                              yoke_stream *stream);
+YOKE_API yoke_status yoke_comm_exchange_end(yoke_comm *comm);
 YOKE_API yoke_status yoke_comm_exchange_host(yoke_comm *comm, size_t row_bytes, const void *outbox,
                                              const int64_t *sent, void *inbox,
                                              const int64_t *received);

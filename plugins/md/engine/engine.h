@@ -12,6 +12,7 @@ struct md_pair_selection; // of kernels/md/shared.h
 typedef struct md_engine_options {
   bool double_precision; // of the sites that other stages see
   bool ghost_images;     // periodic images go through the halo even where a rank could do without
+  bool overlap;          // ghosts travel while the pair forces of the interior are found
 } md_engine_options;
 
 // Sums over all ranks. Tensors are in the order xx, yy, zz, xy, xz, yz.
@@ -47,7 +48,7 @@ yoke_status md_engine_attend(md_engine *engine, md_model *model);
 // Begins a run: wraps and distributes the atoms, and builds lists. Forces are to follow. `model`
 // and the atoms must be left to the engine until the run ends.
 yoke_status md_engine_start(md_engine *engine, md_model *model);
-// After the atoms have moved: makes their sites, and rebuilds the lists or moves the ghosts.
+// After the atoms have moved: makes their sites, and rebuilds the lists or has the ghosts follow.
 yoke_status md_engine_follow_atoms(md_engine *engine, bool *rebuilds);
 void md_engine_demand_rebuild(md_engine *engine);
 
@@ -61,6 +62,8 @@ yoke_status md_engine_change_box(md_engine *engine, const md_box *box, uint32_t 
 
 // Carries out all that was put off. It must come before any look at the atoms' buffers.
 yoke_status md_engine_settle(md_engine *engine);
+// The part of that which must come before any look at the ghosts' sites.
+yoke_status md_engine_update_ghosts(md_engine *engine);
 // After a change of the model's timestep within a run. Settle before that change.
 yoke_status md_engine_follow_timestep(md_engine *engine);
 // Settles, reports forces that are not finite, and leaves all as other stages may look at it.

@@ -38,23 +38,23 @@ static yoke_status open_outbox(md_engine *engine, yoke_buffer *array, yoke_buffe
   return yoke_buffer_reset(*outbox, engine->halo.traffic.sent_total);
 }
 
-static yoke_status deliver(md_engine *engine, yoke_buffer *outbox, yoke_buffer *array) {
+static yoke_status send_off(md_engine *engine, yoke_buffer *outbox, yoke_buffer *array) {
   const md_traffic *traffic = &engine->halo.traffic;
   YOKE_TRY(yoke_buffer_resize_halo(array, traffic->received_total));
-  return yoke_comm_exchange(engine->comm, outbox, traffic->sent, array, engine->atoms->count,
-                            traffic->received);
+  return yoke_comm_exchange_begin(engine->comm, outbox, traffic->sent, array, engine->atoms->count,
+                                  traffic->received, NULL);
 }
 
 // For the two arrays whose rows change with the image.
-static yoke_status send_shifted(md_engine *engine, const char *kernel, yoke_argument geometry,
-                                yoke_buffer *array) {
+static yoke_status send_off_shifted(md_engine *engine, const char *kernel, yoke_argument geometry,
+                                    yoke_buffer *array) {
   const md_halo *halo = &engine->halo;
   yoke_buffer *outbox = NULL;
   YOKE_TRY(open_outbox(engine, array, &outbox));
   YOKE_TRY(YOKE_LAUNCH(engine->programs.halo, kernel, YOKE_GRID(halo->traffic.sent_total), geometry,
                        YOKE_IN(halo->links), YOKE_IN(halo->sent_atoms), YOKE_IN(halo->sent_links),
                        YOKE_ROWS(array, YOKE_READ, 0, engine->atoms->count), YOKE_OUT(outbox)));
-  return deliver(engine, outbox, array);
+  return send_off(engine, outbox, array);
 }
 
 yoke_status md_engine_fill_halo(md_engine *engine, yoke_buffer *array) {
@@ -66,7 +66,8 @@ yoke_status md_engine_fill_halo(md_engine *engine, yoke_buffer *array) {
   yoke_buffer *outbox = NULL;
   YOKE_TRY(open_outbox(engine, array, &outbox));
   YOKE_TRY(md_gather_rows(engine, engine->halo.sent_atoms, array, outbox));
-  return deliver(engine, outbox, array);
+  YOKE_TRY(send_off(engine, outbox, array));
+  return yoke_comm_exchange_end(engine->comm);
 }
 
 yoke_status md_engine_fold_halo(md_engine *engine, yoke_buffer *sums) {
@@ -90,10 +91,16 @@ yoke_status md_engine_fold_halo(md_engine *engine, yoke_buffer *sums) {
                      YOKE_ROWS(sums, YOKE_READ_WRITE, 0, count));
 }
 
+yoke_status md_begin_sending_sites(md_engine *engine) {
+  return send_off_shifted(engine, "pack_sites",
+                          (yoke_argument)YOKE_VALUE(md_site_frame, engine->lists.frame),
+                          engine->lists.sites);
+}
+
 yoke_status md_send_sites(md_engine *engine) {
-  return send_shifted(engine, "pack_sites",
-                      (yoke_argument)YOKE_VALUE(md_site_frame, engine->lists.frame),
-                      engine->lists.sites);
+  engine->pending.ghosts_outdated = false;
+  YOKE_TRY(md_begin_sending_sites(engine));
+  return yoke_comm_exchange_end(engine->comm);
 }
 
 yoke_status md_choose_ghosts(md_engine *engine) {
@@ -109,8 +116,10 @@ yoke_status md_choose_ghosts(md_engine *engine) {
   YOKE_TRY(choose(engine, true));
   engine->statistics.ghosts = halo->traffic.received_total;
 
-  YOKE_TRY(send_shifted(engine, "pack_positions",
-                        (yoke_argument)YOKE_VALUE(md_walls, engine->layout.walls),
-                        engine->atoms->position));
+  YOKE_TRY(send_off_shifted(engine, "pack_positions",
+                            (yoke_argument)YOKE_VALUE(md_walls, engine->layout.walls),
+                            engine->atoms->position));
+  YOKE_TRY(md_mark_rim(engine));
+  YOKE_TRY(yoke_comm_exchange_end(engine->comm));
   return md_engine_fill_halo(engine, engine->atoms->id);
 }

@@ -17,6 +17,36 @@ static yoke_status plan_forces(md_engine *engine, bool adds_to_stored, md_motion
   return yoke_buffer_reset(engine->atoms->force, motion->writes_forces ? engine->atoms->count : 0);
 }
 
+// What every kernel that moves atoms takes of them.
+typedef struct moved_rows {
+  yoke_argument position, velocity, force, next_sites;
+} moved_rows;
+
+static moved_rows rows_of(const md_engine *engine, const md_motion *m, yoke_access writing) {
+  const md_atoms *atoms = engine->atoms;
+  const bool keeps = writing & YOKE_READ;
+  return (moved_rows){
+      rows_if(atoms->position, m->reads_positions, m->writes_positions, atoms->count),
+      rows_if(atoms->velocity, m->reads_velocities, m->writes_velocities, atoms->count),
+      rows_if(atoms->force, m->reads_forces || (keeps && m->writes_forces), m->writes_forces,
+              atoms->count),
+      YOKE_ROWS(engine->lists.next_sites, writing, 0, YOKE_ALL_ROWS)};
+}
+
+static yoke_status launch_step(md_engine *engine, const md_part *part, const void *context) {
+  const md_motion *motion = context;
+  const md_atoms *atoms = engine->atoms;
+  const md_lists *lists = &engine->lists;
+  const moved_rows rows = rows_of(engine, motion, part->writing);
+  return YOKE_LAUNCH(engine->programs.step, "step", YOKE_GRID(part->atoms),
+                     YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_motion, *motion),
+                     YOKE_IN(engine->pair_table), YOKE_IN(engine->half_kicks),
+                     YOKE_IN(lists->neighbours), YOKE_IN(lists->counts), part->sites,
+                     YOKE_IN(lists->anchors), YOKE_IN(atoms->groups), YOKE_IN(atoms->id),
+                     rows.position, rows.velocity, rows.force, rows.next_sites,
+                     YOKE_INOUT(engine->alarms), MD_PAIR_DATA(engine), part->chosen);
+}
+
 static yoke_status launch(md_engine *engine, md_motion *m) {
   const md_atoms *atoms = engine->atoms;
   const md_lists *lists = &engine->lists;
@@ -26,24 +56,13 @@ static yoke_status launch(md_engine *engine, md_motion *m) {
   if (finds_forces || carries_forces)
     YOKE_TRY(plan_forces(engine, finds_forces && engine->pending.adds_to_stored, m));
   YOKE_TRY(yoke_buffer_reset(lists->next_sites, m->publishes ? count : 0));
-  const yoke_argument frame = YOKE_VALUE(md_site_frame, lists->frame),
-                      motion = YOKE_VALUE(md_motion, *m),
-                      position =
-                          rows_if(atoms->position, m->reads_positions, m->writes_positions, count),
-                      velocity = rows_if(atoms->velocity, m->reads_velocities, m->writes_velocities,
-                                         count),
-                      force = rows_if(atoms->force, m->reads_forces, m->writes_forces, count);
-  if (finds_forces)
-    return YOKE_LAUNCH(engine->programs.step, "step", YOKE_GRID(count), frame, motion,
-                       YOKE_IN(engine->pair_table), YOKE_IN(engine->half_kicks),
-                       YOKE_IN(lists->neighbours), YOKE_IN(lists->counts), YOKE_IN(lists->sites),
-                       YOKE_IN(lists->anchors), YOKE_IN(atoms->groups), YOKE_IN(atoms->id),
-                       position, velocity, force, YOKE_OUT(lists->next_sites),
-                       YOKE_INOUT(engine->alarms), MD_PAIR_DATA(engine));
-  return YOKE_LAUNCH(engine->programs.move, "move", YOKE_GRID(count), frame, motion,
+  if (finds_forces) return md_launch_pairs(engine, MD_WAVE, launch_step, m);
+  const moved_rows rows = rows_of(engine, m, YOKE_WRITE);
+  return YOKE_LAUNCH(engine->programs.move, "move", YOKE_GRID(count),
+                     YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_motion, *m),
                      YOKE_IN(engine->half_kicks), YOKE_IN(atoms->type), YOKE_IN(lists->anchors),
                      YOKE_IN(atoms->groups), rows_if(lists->carried, carries_forces, false, count),
-                     force, position, velocity, YOKE_OUT(lists->next_sites),
+                     rows.force, rows.position, rows.velocity, rows.next_sites,
                      YOKE_INOUT(engine->alarms));
 }
 
@@ -73,6 +92,7 @@ yoke_status md_engine_settle(md_engine *engine) {
   if (pending->forces == MD_FORCES_ABSENT) YOKE_TRY(clear_forces(engine));
   if (pending->forces != MD_FORCES_STORED || pending->motion.count > 0)
     YOKE_TRY(carry_out(engine, planned(engine)));
+  YOKE_TRY(md_engine_update_ghosts(engine));
   return pending->box_unpublished ? md_publish_box(engine) : YOKE_OK;
 }
 
@@ -142,6 +162,38 @@ yoke_status md_engine_change_box(md_engine *engine, const md_box *box, uint32_t 
   return YOKE_OK;
 }
 
+typedef struct summed_step {
+  md_motion motion;
+  uint32_t group;
+} summed_step;
+
+static yoke_status launch_step_and_sum(md_engine *engine, const md_part *part,
+                                       const void *context) {
+  const summed_step *step = context;
+  const md_atoms *atoms = engine->atoms;
+  const md_lists *lists = &engine->lists;
+  const yoke_argument arguments[] = {
+      YOKE_VALUE(md_site_frame, lists->frame),
+      YOKE_VALUE(md_motion, step->motion),
+      YOKE_VALUE(uint32_t, step->group),
+      YOKE_IN(engine->pair_table),
+      YOKE_IN(engine->half_kicks),
+      YOKE_IN(engine->masses),
+      YOKE_IN(lists->neighbours),
+      YOKE_IN(lists->counts),
+      part->sites,
+      YOKE_IN(atoms->groups),
+      YOKE_IN(atoms->id),
+      YOKE_IN(atoms->velocity),
+      rows_if(atoms->force, step->motion.reads_forces, false, atoms->count),
+      YOKE_ROWS(lists->carried, part->writing, 0, YOKE_ALL_ROWS),
+      YOKE_INOUT(engine->alarms),
+      MD_PAIR_DATA(engine),
+      part->chosen};
+  return md_total_launch_part(&engine->mvv_sum, part, engine->programs.step_and_sum, "step_and_sum",
+                              arguments, YOKE_COUNT(arguments));
+}
+
 yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum) {
   if (engine->pending.forces != MD_FORCES_DUE) {
     md_group_sums sums;
@@ -149,22 +201,14 @@ yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum) {
     *sum = sums.mvv;
     return YOKE_OK;
   }
-  const md_atoms *atoms = engine->atoms;
-  const md_lists *lists = &engine->lists;
   md_motion motion = planned(engine);
   motion.reads_groups |= !(group & MD_GROUP_ALL);
   motion.reads_velocities = true;
   motion.reads_forces = engine->pending.adds_to_stored;
-  YOKE_TRY(yoke_buffer_reset(lists->carried, atoms->count));
+  YOKE_TRY(yoke_buffer_reset(engine->lists.carried, engine->atoms->count));
   if (!engine->programs.step_and_sum) YOKE_TRY(md_build_thermostat_program(engine, engine->model));
-  YOKE_TRY(MD_LAUNCH_TOTAL(
-      &engine->mvv_sum, engine->programs.step_and_sum, "step_and_sum",
-      YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_motion, motion),
-      YOKE_VALUE(uint32_t, group), YOKE_IN(engine->pair_table), YOKE_IN(engine->half_kicks),
-      YOKE_IN(engine->masses), YOKE_IN(lists->neighbours), YOKE_IN(lists->counts),
-      YOKE_IN(lists->sites), YOKE_IN(atoms->groups), YOKE_IN(atoms->id), YOKE_IN(atoms->velocity),
-      rows_if(atoms->force, motion.reads_forces, false, atoms->count), YOKE_OUT(lists->carried),
-      YOKE_INOUT(engine->alarms), MD_PAIR_DATA(engine)));
+  YOKE_TRY(md_launch_pairs(engine, md_total_stretch(&engine->mvv_sum), launch_step_and_sum,
+                           &(summed_step){motion, group}));
   engine->pending.forces = MD_FORCES_CARRIED;
   return md_total_read(&engine->mvv_sum, sum);
 }

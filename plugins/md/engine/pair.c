@@ -70,6 +70,7 @@ yoke_status md_engine_pair_totals(md_engine *engine, double totals[MD_POTENTIAL_
   md_total *total = pair->coulomb_count ? &engine->charged_sums : &engine->pair_sums;
   double sums[MD_CHARGED_SUMS] = {0};
   if (pair->style_count) {
+    YOKE_TRY(md_engine_update_ghosts(engine));
     YOKE_TRY(
         MD_LAUNCH_TOTAL(total, engine->programs.pair_totals, "sum_pairs", PAIR_ARGUMENTS(engine)));
     YOKE_TRY(md_total_read(total, sums));
@@ -81,6 +82,7 @@ yoke_status md_engine_pair_totals(md_engine *engine, double totals[MD_POTENTIAL_
 }
 
 yoke_status md_engine_pair_shares(md_engine *engine, bool counts_pairs, yoke_buffer *shares) {
+  YOKE_TRY(md_engine_update_ghosts(engine));
   YOKE_TRY(yoke_buffer_reset(shares, engine->atoms->count));
   if (!counts_pairs || !engine->model->pair.style_count) return yoke_buffer_zero(shares);
   return YOKE_LAUNCH(engine->programs.pair_totals, "share_pairs", YOKE_GRID(engine->atoms->count),
@@ -93,6 +95,7 @@ yoke_status md_engine_sum_between(md_engine *engine, const md_pair_selection *wa
   yoke_program **program = &engine->programs.pair_groups;
   if (engine->model->pair.style_count) {
     if (!*program) YOKE_TRY(build(engine, engine->model, "md/pair_groups.c", program));
+    YOKE_TRY(md_engine_update_ghosts(engine));
     YOKE_TRY(md_engine_fill_halo(engine, engine->atoms->groups));
     if (wanted->skips_within || wanted->skips_across)
       YOKE_TRY(md_engine_fill_halo(engine, engine->atoms->molecule));

@@ -79,8 +79,7 @@ yoke_status md_engine_follow_atoms(md_engine *engine, bool *rebuilds) {
         may && rule->check && age == (rule->every > rule->delay ? rule->every : rule->delay);
     return rebuild(engine, jumped ? MD_AFTER_JUMP : MD_IN_RUN);
   }
-  if (engine->layout.has_halo) YOKE_TIMED(engine->stage, "halo", md_send_sites(engine));
-  return YOKE_OK;
+  return engine->layout.has_halo ? md_outdate_ghosts(engine) : YOKE_OK;
 }
 
 void md_engine_demand_rebuild(md_engine *engine) { engine->pending.jumped = true; }

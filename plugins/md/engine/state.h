@@ -41,6 +41,13 @@ typedef struct md_halo {
   yoke_buffer *links, *cursors, *sent_atoms, *sent_links;
 } md_halo;
 
+typedef struct md_overlap {
+  yoke_buffer *rim_waves, *rim_blocks, *rim_before;
+  yoke_buffer *order; // of the blocks: the interior's first
+  int64_t block;      // atoms in one, or 0 until they are ordered after a rebuild
+  int64_t inner_blocks;
+} md_overlap;
+
 // A minimisation may work in another precision than the runs, whose sites are the public ones.
 typedef struct md_site_buffers {
   yoke_buffer *sites, *next_sites, *anchors;
@@ -63,7 +70,7 @@ typedef struct md_pending {
   bool adds_to_stored; // the pair forces that are due are not the only ones
   int64_t step;        // theirs
   md_motion motion;    // what follows them
-  bool box_unpublished, frame_outdated, layout_outdated, jumped;
+  bool box_unpublished, frame_outdated, layout_outdated, ghosts_outdated, jumped;
 } md_pending;
 
 struct md_engine {
@@ -86,6 +93,7 @@ struct md_engine {
   md_migration migration;
   md_cells cells;
   md_halo halo;
+  md_overlap overlap;
   md_lists lists;
   md_resolution resolution;
   md_total pair_sums, charged_sums, atom_sums, group_sums, mvv_sum, largest_force, extent;
@@ -165,6 +173,17 @@ yoke_status md_sort_with_ghosts(md_engine *engine);
 // Also gives `position` and `id` halos, for md_sort_with_ghosts.
 yoke_status md_choose_ghosts(md_engine *engine);
 yoke_status md_send_sites(md_engine *engine);
+// yoke_comm_exchange_end completes it.
+yoke_status md_begin_sending_sites(md_engine *engine);
+
+// overlap.c
+typedef yoke_status md_part_launcher(md_engine *engine, const md_part *part, const void *context);
+// While the atoms are where the lists are built for.
+yoke_status md_mark_rim(md_engine *engine);
+yoke_status md_outdate_ghosts(md_engine *engine);
+// Launches all atoms, in one part or two. `block` is a multiple of MD_WAVE.
+yoke_status md_launch_pairs(md_engine *engine, int64_t block, md_part_launcher *launch,
+                            const void *context);
 
 // lists.c
 yoke_status md_make_sites(md_engine *engine);

@@ -21,19 +21,29 @@ void md_total_close(md_total *total) {
   if (total->result) yoke_buffer_destroy(total->result);
 }
 
-yoke_status md_total_launch(md_total *total, yoke_program *program, const char *kernel,
-                            const yoke_argument *arguments, int count) {
-  const int64_t atoms = total->atoms->count;
-  const int64_t stretch = (atoms / ((int64_t)MOST_TEAMS * ATOMS_PER_BLOCK) + 1) * ATOMS_PER_BLOCK;
+int64_t md_total_stretch(const md_total *total) {
+  return (total->atoms->count / ((int64_t)MOST_TEAMS * ATOMS_PER_BLOCK) + 1) * ATOMS_PER_BLOCK;
+}
+
+yoke_status md_total_launch_part(md_total *total, const md_part *part, yoke_program *program,
+                                 const char *kernel, const yoke_argument *arguments, int count) {
+  const int64_t atoms = total->atoms->count, stretch = md_total_stretch(total);
   const int64_t teams = (atoms + stretch - 1) / stretch;
   if (count + OWN_ARGUMENTS > MOST_ARGUMENTS)
     return yoke_stage_fail(total->atoms->stage, YOKE_FAILED, "%s has over %d arguments", kernel,
                            MOST_ARGUMENTS);
   yoke_argument all[MOST_ARGUMENTS] = {YOKE_VALUE(int64_t, stretch), YOKE_VALUE(int64_t, atoms)};
   memcpy(all + 2, arguments, count * sizeof *all);
-  all[2 + count] = (yoke_argument)YOKE_OUT(total->partials);
-  YOKE_TRY(yoke_buffer_reset(total->partials, teams));
-  return yoke_program_launch(program, kernel, YOKE_GRID(teams), all, count + OWN_ARGUMENTS);
+  const yoke_access writing = part ? part->writing : YOKE_WRITE;
+  all[2 + count] = (yoke_argument)YOKE_ROWS(total->partials, writing, 0, YOKE_ALL_ROWS);
+  if (writing == YOKE_WRITE) YOKE_TRY(yoke_buffer_reset(total->partials, teams));
+  return yoke_program_launch(program, kernel, YOKE_GRID(part ? part->blocks : teams), all,
+                             count + OWN_ARGUMENTS);
+}
+
+yoke_status md_total_launch(md_total *total, yoke_program *program, const char *kernel,
+                            const yoke_argument *arguments, int count) {
+  return md_total_launch_part(total, NULL, program, kernel, arguments, count);
 }
 
 yoke_status md_total_read(md_total *total, double *values) {

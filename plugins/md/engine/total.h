@@ -17,4 +17,18 @@ yoke_status md_total_open(md_total *total, yoke_stage *stage, const md_atoms *at
                           yoke_operation operation, int columns);
 void md_total_close(md_total *total);
 
+// The blocks of consecutive atoms that one launch of a pair kernel takes.
+typedef struct md_part {
+  int64_t blocks, atoms;
+  yoke_argument chosen; // the blocks' numbers; no rows mean all in turn
+  yoke_argument sites;
+  yoke_access writing; // of results, so that another part's stay
+} md_part;
+
+// The atoms that each team gets.
+int64_t md_total_stretch(const md_total *total);
+// md_total_launch with teams only for the stretches of `part`, or for all if that is NULL.
+yoke_status md_total_launch_part(md_total *total, const md_part *part, yoke_program *program,
+                                 const char *kernel, const yoke_argument *arguments, int count);
+
 #endif

@@ -36,7 +36,7 @@ yoke_status md_read_lists(md_instance *self, const md_list_arguments **lists) {
     return md_refuse(self->origin, "it needs the neighbours of the atoms as they are now; put "
                                    "'run 0' ahead of the line that asks for it");
   *lists = md_engine_show_lists(simulation->engine);
-  return YOKE_OK;
+  return md_engine_update_ghosts(simulation->engine);
 }
 
 yoke_status md_fill_ghosts(md_instance *self, yoke_buffer *values) {
