@@ -1,3 +1,3 @@
-add_executable(yoke main.c arguments.c input.c record.c reference.c run.c)
+add_executable(yoke main.c arguments.c duration.c input.c record.c reference.c run.c)
 target_link_libraries(yoke PRIVATE yoke_core)
 set_target_properties(yoke PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${YOKE_PROGRAM_DIR}")

@@ -1,7 +1,10 @@
 #include "driver/arguments.h"
 
 #include "comm/transport.h"
+#include "driver/duration.h"
 #include "driver/input.h"
+
+#include <strings.h>
 
 const char yoke_usage_text[] =
     "yoke runs simulation plugins on one GPU per MPI rank, or on the CPU.\n"
@@ -24,6 +27,10 @@ const char yoke_usage_text[] =
     "  --set [STAGE.]KEY=VALUE    set an option of a stage; the value is YAML\n"
     "  --plugin-path DIR          look for plugins there first; also YOKE_PLUGIN_PATH\n"
     "  --target ARCH              with check: compile for a card that is absent, such as sm_90\n"
+    "  --checkpoint-every TIME    such as 30m, 2h or 1:30:00; SIGUSR1 takes one too\n"
+    "  --time-limit TIME          checkpoint and stop before then, as on SIGTERM or SIGUSR2\n"
+    "  --stop-after N             checkpoint and stop at the Nth chance, to test a restart\n"
+    "  --restart FILE             continue this output from its checkpoint\n"
     "  --help, --version\n"
     "\n"
     "Any other word with one dash goes to the plugin that claims the input, and so do the words\n"
@@ -31,7 +38,8 @@ const char yoke_usage_text[] =
     "\n"
     "  mpirun -n 8 yoke run in.melt -var T 1.4 --precision double\n"
     "\n"
-    "The exit status is 0 for success, 2 for bad input and 1 for a run that failed.\n";
+    "The exit status is 0 for success, 2 for bad input, 1 for a run that failed, and 75 for one\n"
+    "that stopped at a checkpoint.\n";
 
 typedef enum option_code {
   OUTPUT,
@@ -42,6 +50,10 @@ typedef enum option_code {
   SET,
   PLUGIN_PATH,
   TARGET,
+  CHECKPOINT_EVERY,
+  TIME_LIMIT,
+  STOP_AFTER,
+  RESTART,
   FORCE, // from here on they take no value
   HELP,
   SHORT_HELP,
@@ -49,9 +61,22 @@ typedef enum option_code {
   NO_OPTION
 } option_code;
 
-static const char *const option_names[NO_OPTION] = {
-    "-o",       "--device", "--gpus", "--transport", "--precision", "--set", "--plugin-path",
-    "--target", "--force",  "--help", "-h",          "--version"};
+static const char *const option_names[NO_OPTION] = {"-o",
+                                                    "--device",
+                                                    "--gpus",
+                                                    "--transport",
+                                                    "--precision",
+                                                    "--set",
+                                                    "--plugin-path",
+                                                    "--target",
+                                                    "--checkpoint-every",
+                                                    "--time-limit",
+                                                    "--stop-after",
+                                                    "--restart",
+                                                    "--force",
+                                                    "--help",
+                                                    "-h",
+                                                    "--version"};
 
 static const char *const command_names[] = {
     [YOKE_COMMAND_RUN] = "run",         [YOKE_COMMAND_CHECK] = "check",
@@ -100,6 +125,32 @@ static yoke_status set_device(word_parser *parser, const char *value) {
   return REFUSE(parser, "--device must be auto, cuda, cpu or check, not '%s'", value);
 }
 
+static yoke_status read_time(word_parser *parser, option_code option, const char *value,
+                             double *seconds) {
+  if (yoke_duration_read(value, seconds)) return YOKE_OK;
+  return REFUSE(parser,
+                "%s takes a time such as 90s, 30m or 2h, or as Slurm does: M, M:S, H:M:S, D-H, "
+                "D-H:M or D-H:M:S; not '%s'",
+                option_names[option], value);
+}
+
+static yoke_status set_timetable(word_parser *parser, option_code option, const char *value) {
+  yoke_timetable *timetable = &parser->arguments->timetable;
+  if (option == TIME_LIMIT) { // `squeue` prints the word, and Slurm takes 0 for it
+    const bool is_none = strcasecmp(value, "unlimited") == 0;
+    return read_time(parser, option, is_none ? "0" : value, &timetable->limit);
+  }
+  if (option == CHECKPOINT_EVERY) {
+    YOKE_TRY(read_time(parser, option, value, &timetable->interval));
+    timetable->at_every_point = timetable->interval == 0;
+    return YOKE_OK;
+  }
+  char *end;
+  timetable->last_point = strtoll(value, &end, 10);
+  if (!*end && timetable->last_point > 0) return YOKE_OK;
+  return REFUSE(parser, "--stop-after takes a whole number from 1 on, not '%s'", value);
+}
+
 static yoke_status apply(word_parser *parser, option_code option, const char *value) {
   yoke_arguments *arguments = parser->arguments;
   switch (option) {
@@ -111,6 +162,10 @@ static yoke_status apply(word_parser *parser, option_code option, const char *va
   case SET: push(&arguments->assignments, value); break;
   case PLUGIN_PATH: push(&arguments->plugin_path, value); break;
   case TARGET: arguments->target = value; break;
+  case CHECKPOINT_EVERY:
+  case TIME_LIMIT:
+  case STOP_AFTER: return set_timetable(parser, option, value);
+  case RESTART: arguments->restart = value; break;
   case FORCE: arguments->force = true; break;
   case VERSION: parser->question = YOKE_COMMAND_VERSION; break;
   default: parser->question = YOKE_COMMAND_HELP;

@@ -3,6 +3,7 @@
 #define YOKE_DRIVER_ARGUMENTS_H
 
 #include "base/arena.h"
+#include "checkpoint/schedule.h"
 
 typedef enum yoke_command {
   YOKE_COMMAND_RUN = 1,
@@ -24,7 +25,8 @@ typedef struct yoke_arguments {
   yoke_words typed; // the whole line
   yoke_command command;
   const char *operand; // the input, the plugin's name or the file to report on
-  const char *output, *device, *gpus, *transport, *target;
+  const char *output, *device, *gpus, *transport, *target, *restart;
+  yoke_timetable timetable;
   yoke_precision precision;
   bool force;
   yoke_words assignments, plugin_path;

@@ -2,6 +2,7 @@
 #ifndef YOKE_DRIVER_DRIVER_H
 #define YOKE_DRIVER_DRIVER_H
 
+#include "checkpoint/keeper.h"
 #include "comm/transport.h"
 #include "driver/arguments.h"
 #include "driver/input.h"
@@ -18,6 +19,8 @@ typedef struct yoke_driver {
   yoke_job job;
   yoke_place place;
   yoke_transport_choice transport;
+  yoke_destination destination;
+  yoke_keeper keeper;
 } yoke_driver;
 
 // The commands that need all ranks, once the world has started.

@@ -31,6 +31,8 @@ static yoke_status prepare(yoke_driver *driver, yoke_words typed) {
   YOKE_TRY(yoke_timers_create(&driver->session));
   yoke_timers_begin(driver->session.timers, "start-up");
   YOKE_TRY(yoke_arguments_read(&driver->arguments, &driver->arena, typed));
+  if (driver->arguments.command == YOKE_COMMAND_RUN)
+    YOKE_TRY(yoke_signals_open(&driver->keeper.signals, &driver->session.error));
   return find_modules(driver);
 }
 
@@ -87,7 +89,8 @@ static int work_together(yoke_driver *driver, yoke_status prepared) {
   if (status == YOKE_OK) status = yoke_comm_agree(session->world, prepared);
   if (status == YOKE_OK) status = yoke_world_settle(session, perform(driver));
   status = yoke_driver_release(driver, status);
-  return yoke_world_end(session, status);
+  const int exit_status = yoke_world_end(session, status);
+  return exit_status == YOKE_OK && driver->job.has_stopped ? YOKE_STOPPED : exit_status;
 }
 
 // OpenMP's idle threads would spin, and starve the working ones wherever cores are shared. Its
@@ -104,6 +107,7 @@ int main(int count, char **words) {
   const int exit_status = prepared == YOKE_OK && !needs_ranks(driver.arguments.command)
                               ? work_alone(&driver)
                               : work_together(&driver, prepared);
+  yoke_signals_close(&driver.keeper.signals);
   yoke_timers_destroy(driver.session.timers);
   yoke_arena_clear(&driver.arena);
   return exit_status;

@@ -19,11 +19,6 @@ static yoke_status take(yoke_driver *driver, const char *name, step *work) {
   return YOKE_OK;
 }
 
-static yoke_destination destination_of(const yoke_arguments *arguments) {
-  return (yoke_destination){
-      .input = arguments->operand, .output = arguments->output, .force = arguments->force};
-}
-
 static yoke_status describe_job(yoke_driver *driver) {
   const yoke_arguments *arguments = &driver->arguments;
   const yoke_words *foreign = &arguments->foreign;
@@ -49,11 +44,21 @@ static yoke_status describe_job(yoke_driver *driver) {
 
 static yoke_status load_job(yoke_driver *driver) {
   yoke_session *session = &driver->session;
-  const yoke_destination destination = destination_of(&driver->arguments);
-  YOKE_TRY(yoke_input_share(&driver->input, &driver->arena, session->world, destination.input));
+  const char *path = driver->arguments.operand;
+  YOKE_TRY(yoke_input_share(&driver->input, &driver->arena, session->world, path));
   YOKE_TRY(yoke_comm_agree(session->world, describe_job(driver)));
   YOKE_TRY(yoke_pipeline_compare(&driver->job, session));
-  return driver->job.only_checks ? YOKE_OK : yoke_store_check(session, &destination);
+  return yoke_keeper_prepare(&driver->keeper, session, &driver->job, &driver->arguments.timetable);
+}
+
+static yoke_status find_output(yoke_driver *driver) {
+  const yoke_arguments *arguments = &driver->arguments;
+  yoke_destination *destination = &driver->destination;
+  *destination = (yoke_destination){
+      .input = arguments->operand, .output = arguments->output, .force = arguments->force};
+  YOKE_TRY(arguments->restart ? yoke_keeper_recall(&driver->keeper, arguments->restart, destination)
+                              : yoke_keeper_protect(&driver->keeper, destination));
+  return driver->keeper.was_complete ? YOKE_OK : yoke_store_check(&driver->session, destination);
 }
 
 static yoke_place_request request_of(const yoke_driver *driver) {
@@ -82,38 +87,52 @@ static yoke_status try_transports(yoke_driver *driver) {
 
 static yoke_status create_stages(yoke_driver *driver) {
   yoke_session *session = &driver->session;
-  YOKE_TRY(take(driver, "load plugins", load_job));
   YOKE_TRY(take(driver, "open device", open_device));
   YOKE_TRY(take(driver, "try transports", try_transports));
   yoke_timers_attach(session->timers, yoke_memory_queue(session->memory));
-  return yoke_pipeline_create(&driver->job, session);
+  YOKE_TRY(yoke_pipeline_create(&driver->job, session));
+  return yoke_world_settle(session, yoke_keeper_vet(&driver->keeper));
 }
 
 static yoke_status open_output(yoke_driver *driver) {
-  const yoke_destination destination = destination_of(&driver->arguments);
-  YOKE_TRY(yoke_store_open(&driver->session, &destination));
+  YOKE_TRY(yoke_store_open(&driver->session, &driver->destination));
   return yoke_driver_record(driver);
 }
 
 static bool speaks(const yoke_driver *driver) { return yoke_comm_rank(driver->session.world) == 0; }
 
+// The checkpoint is whole, whatever becomes of the output's last words.
+static yoke_status end_stopped(yoke_driver *driver) {
+  yoke_session *session = &driver->session;
+  if (speaks(driver)) fprintf(stderr, "yoke: %s\n", session->error.message);
+  (void)yoke_store_close(session, YOKE_STOPPED);
+  return YOKE_OK;
+}
+
+static yoke_status end_complete(yoke_driver *driver, const char *verdict) {
+  yoke_keeper_discard(&driver->keeper);
+  if (speaks(driver)) fprintf(stderr, "yoke: %s %s\n", verdict, driver->keeper.output);
+  return YOKE_OK;
+}
+
 yoke_status yoke_driver_run(yoke_driver *driver) {
   yoke_session *session = &driver->session;
+  YOKE_TRY(take(driver, "load plugins", load_job));
+  YOKE_TRY(take(driver, "find output", find_output));
+  if (driver->keeper.was_complete) return end_complete(driver, "nothing is left to do for");
   YOKE_TRY(create_stages(driver));
   YOKE_TRY(take(driver, "open output", open_output));
-  YOKE_TRY(yoke_pipeline_run(&driver->job));
+  const yoke_status status = yoke_keeper_run(&driver->keeper);
+  if (status != YOKE_OK) return driver->job.has_stopped ? end_stopped(driver) : status;
   YOKE_TRY(yoke_world_settle(session, yoke_report_write(session, stderr)));
-
-  const char *path = yoke_arena_print(&driver->arena, "%s", yoke_store_path(session->store));
-  YOKE_TRY(
-      yoke_comm_agree(session->world, yoke_store_close(session, path ? YOKE_OK : YOKE_FAILED)));
-  if (speaks(driver)) fprintf(stderr, "yoke: wrote %s\n", path);
-  return YOKE_OK;
+  YOKE_TRY(yoke_comm_agree(session->world, yoke_store_close(session, YOKE_OK)));
+  return end_complete(driver, "wrote");
 }
 
 yoke_status yoke_driver_check(yoke_driver *driver) {
   const yoke_arguments *arguments = &driver->arguments;
   yoke_session *session = &driver->session;
+  YOKE_TRY(take(driver, "load plugins", load_job));
   YOKE_TRY(create_stages(driver));
   YOKE_TRY(yoke_world_settle(session, yoke_primitives_build(&driver->job.nodes[0]->stage)));
   if (speaks(driver))
@@ -129,6 +148,7 @@ yoke_status yoke_driver_list_devices(yoke_driver *driver) {
 
 yoke_status yoke_driver_release(yoke_driver *driver, yoke_status status) {
   yoke_session *session = &driver->session;
+  yoke_keeper_release(&driver->keeper);
   status = yoke_store_close(session, yoke_transport_close(session, status));
   // After a fault the device fails again at every turn, which must not hide the first message.
   const yoke_error first = session->error;

@@ -12,6 +12,16 @@ enum { YOKE_MAX_STAGES = 256 };
 
 typedef struct yoke_job yoke_job;
 
+// Another stage has found one of a stage's buffers.
+typedef struct yoke_stage_link {
+  const char *buffer, *reader;
+  int last_reader; // its index; one link stands for all readers that are no descendants
+  yoke_reading when;
+  int64_t every;    // of the writer's child that is the reader or stands above it; otherwise 0
+  bool is_restored; // the buffer has come from a checkpoint
+  struct yoke_stage_link *earlier;
+} yoke_stage_link;
+
 typedef struct yoke_job_node {
   yoke_stage stage; // the handle that the plugin gets
   yoke_job *job;
@@ -24,9 +34,10 @@ typedef struct yoke_job_node {
 
   void *state;
   struct yoke_stage_offer *offers;
-  struct yoke_stage_link *readers;
+  yoke_stage_link *readers;
   int64_t every, step;
   bool has_run;
+  bool is_skipped; // it had finished before the checkpoint that the job continues from
 } yoke_job_node;
 
 // Starts as {.catalog = catalog}, and lives in the catalog's arena.
@@ -39,6 +50,8 @@ struct yoke_job {
   yoke_precision precision;
   bool only_checks;
   yoke_progress progress;
+  struct yoke_keeper *keeper; // of its checkpoints
+  bool has_stopped;           // at a checkpoint
 };
 
 // A job is described by one of the first two, then any number of `set`, and then `complete`.

@@ -9,13 +9,6 @@ struct yoke_stage_offer {
   struct yoke_stage_offer *earlier;
 };
 
-struct yoke_stage_link {
-  const char *buffer, *reader;
-  yoke_reading when;
-  int64_t every; // of the writer's child that is the reader or stands above it; otherwise 0
-  struct yoke_stage_link *earlier;
-};
-
 // The stage that "STAGE/NAME" or "NAME" points to, if the descriptors allow it.
 static yoke_status find_writer(yoke_stage *stage, const char *name, const char *slash,
                                yoke_job_node **writer) {
@@ -39,33 +32,51 @@ static yoke_status find_writer(yoke_stage *stage, const char *name, const char *
                          node->origin, name, (*writer)->stage.name, plugin->name);
 }
 
+// Among those of readers that are not the writer's descendants.
+static yoke_stage_link *find_link(const yoke_job_node *writer, const char *buffer,
+                                  yoke_reading when) {
+  for (yoke_stage_link *link = writer ? writer->readers : NULL; link; link = link->earlier)
+    if (!link->every && link->when == when && strcmp(link->buffer, buffer) == 0) return link;
+  return NULL;
+}
+
 static yoke_status note_reader(yoke_job_node *writer, const char *buffer,
                                const yoke_job_node *reader) {
   const yoke_job_node *root = writer, *child = reader;
   while (child && child->parent != writer) child = child->parent;
   while (root->parent) root = root->parent;
   const yoke_reading when = reader->index < root->end ? YOKE_READ_MEANWHILE : YOKE_READ_AFTERWARDS;
-  if (reader == writer || (!child && yoke_stage_reader(&writer->stage, buffer, when)))
+  if (reader == writer) return YOKE_OK;
+  yoke_stage_link *link = child ? NULL : find_link(writer, buffer, when);
+  if (writer->is_skipped && !(link && link->is_restored))
+    return yoke_fail(&writer->stage.session->error, YOKE_BAD_INPUT,
+                     "%s: the checkpoint lacks %s/%s, since %s does not find it in `create`",
+                     reader->origin, writer->stage.name, buffer, reader->stage.name);
+  if (link) {
+    if (link->last_reader < reader->index) link->last_reader = reader->index;
     return YOKE_OK;
+  }
   yoke_arena *arena = writer->job->catalog->arena;
-  struct yoke_stage_link *link = yoke_arena_allocate(arena, 1, sizeof *link);
+  link = yoke_arena_allocate(arena, 1, sizeof *link);
   const char *copy = yoke_arena_print(arena, "%s", buffer);
   if (!link || !copy) return YOKE_FAILED;
-  *link = (struct yoke_stage_link){copy, reader->stage.name, when, child ? child->every : 0,
-                                   writer->readers};
+  *link = (yoke_stage_link){.buffer = copy,
+                            .reader = reader->stage.name,
+                            .last_reader = reader->index,
+                            .when = when,
+                            .every = child ? child->every : 0,
+                            .earlier = writer->readers};
   writer->readers = link;
   return YOKE_OK;
 }
 
 const char *yoke_stage_reader(const yoke_stage *stage, const char *name, yoke_reading when) {
-  const struct yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
-  for (; link; link = link->earlier)
-    if (!link->every && link->when == when && strcmp(link->buffer, name) == 0) return link->reader;
-  return NULL;
+  const yoke_stage_link *link = find_link(stage->node, name, when);
+  return link ? link->reader : NULL;
 }
 
 bool yoke_stage_child_reads(const yoke_stage *stage, const char *name, int64_t step) {
-  const struct yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
+  const yoke_stage_link *link = stage->node ? stage->node->readers : NULL;
   for (; link; link = link->earlier)
     if (link->every && step % link->every == 0 && strcmp(link->buffer, name) == 0) return true;
   return false;
@@ -96,7 +107,7 @@ yoke_status yoke_stage_adopt_option(yoke_stage *stage, const char *name, const c
   }
   if (!others->value) return YOKE_OK;
   // A path has its folder before it already.
-  const char *folder = own->option->type == YOKE_OPTION_PATH ? "" : others->folder;
+  const char *folder = yoke_option_is_path(own->option) ? "" : others->folder;
   return yoke_setting_assign(own, node->job->catalog->arena, others->value, folder);
 }
 

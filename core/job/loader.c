@@ -110,10 +110,12 @@ static yoke_status check_contents(yoke_error *error, const char *path, const yok
     return REFUSE(error, path, "its descriptor needs a name of letters, digits, - and _");
   if (!plugin->run && !plugin->offers->name)
     return REFUSE(error, path, "its descriptor has no `run`");
+  if (!plugin->save != !plugin->restore)
+    return REFUSE(error, path, "its descriptor needs both `save` and `restore`, or neither");
   for (const yoke_offer *offer = plugin->offers; offer->name; offer++)
     if (!offer->table) return REFUSE(error, path, "its offer '%s' has no table", offer->name);
   for (const yoke_option *option = plugin->options; option->name; option++)
-    if (option->type < YOKE_OPTION_FLAG || option->type > YOKE_OPTION_TEXTS)
+    if (option->type < YOKE_OPTION_FLAG || option->type > YOKE_OPTION_OUTPUT)
       return REFUSE(error, path, "its option '%s' has no type that this yoke knows", option->name);
   for (int i = 0; i < YOKE_COUNT(reserved); i++)
     if (has_option(plugin, reserved[i]))

@@ -24,6 +24,14 @@ yoke_status yoke_pipeline_compare(const yoke_job *job, yoke_session *session) {
   return YOKE_OK;
 }
 
+yoke_status yoke_node_blame(const yoke_job_node *node, const char *callback, yoke_status status) {
+  yoke_error *error = &node->stage.session->error;
+  if (status == YOKE_OK) return YOKE_OK;
+  if (!error->message[0])
+    yoke_error_set(error, "%s failed in `%s` without a message", node->stage.name, callback);
+  return status == YOKE_BAD_INPUT ? status : YOKE_FAILED;
+}
+
 typedef yoke_status phase(yoke_job_node *node);
 
 // Runs one of a stage's phases as the region NAME/`name`. A failure leaves the regions open.
@@ -32,19 +40,15 @@ static yoke_status enter(yoke_job_node *node, const char *name, phase *work) {
   session->error.message[0] = '\0';
   yoke_timers_begin(session->timers, node->stage.name);
   yoke_timers_begin(session->timers, name);
-  const yoke_status status = work(node);
-  if (status == YOKE_OK) {
-    yoke_timers_end(session->timers);
-    yoke_timers_end(session->timers);
-    return YOKE_OK;
-  }
-  if (!session->error.message[0])
-    yoke_error_set(&session->error, "%s failed in `%s` without a message", node->stage.name, name);
-  return status == YOKE_BAD_INPUT ? status : YOKE_FAILED;
+  YOKE_TRY(yoke_node_blame(node, name, work(node)));
+  yoke_timers_end(session->timers);
+  yoke_timers_end(session->timers);
+  return YOKE_OK;
 }
 
 static yoke_status enter_together(yoke_job_node *node, const char *name, phase *work) {
-  const yoke_status status = enter(node, name, work);
+  yoke_status status = enter(node, name, work);
+  if (node->job->has_stopped) status = YOKE_OK; // however the plugin has passed it up
   yoke_progress_end(&node->job->progress);
   fflush(stdout);
   return yoke_world_settle(node->stage.session, status);
@@ -74,10 +78,10 @@ static yoke_status flush(yoke_job_node *node) {
   return node->library->plugin.flush(&node->stage, node->state);
 }
 
-static yoke_status finish_tree(yoke_job_node *node) {
+yoke_status yoke_pipeline_finish(yoke_job_node *node) {
   if (node->library->plugin.flush) YOKE_TRY(enter_together(node, "flush", flush));
   for (yoke_job_node *child = yoke_job_first(node->job, node); child; child = yoke_node_next(child))
-    YOKE_TRY(finish_tree(child));
+    YOKE_TRY(yoke_pipeline_finish(child));
   return enter_together(node, "finish", finish);
 }
 
@@ -94,13 +98,7 @@ yoke_status yoke_pipeline_create(yoke_job *job, yoke_session *session) {
   return YOKE_OK;
 }
 
-yoke_status yoke_pipeline_run(yoke_job *job) {
-  for (yoke_job_node *node = yoke_job_first(job, NULL); node; node = yoke_node_next(node)) {
-    YOKE_TRY(enter_together(node, "run", run));
-    YOKE_TRY(finish_tree(node));
-  }
-  return YOKE_OK;
-}
+yoke_status yoke_pipeline_run(yoke_job_node *node) { return enter_together(node, "run", run); }
 
 // Stages hold each other's buffers, so none is released before every plugin has let go.
 void yoke_pipeline_destroy(yoke_job *job) {

@@ -28,7 +28,8 @@ static bool accepts(const yoke_option *option, const yoke_value *value) {
     return yoke_value_to_integer(value, &integer) && is_in_range(option, (double)integer);
   case YOKE_OPTION_REAL: return yoke_value_to_real(value, &real) && is_in_range(option, real);
   case YOKE_OPTION_TEXT: return value->text && is_choice(option, value->text);
-  case YOKE_OPTION_PATH: return value->text && *value->text;
+  case YOKE_OPTION_PATH:
+  case YOKE_OPTION_OUTPUT: return value->text && *value->text;
   case YOKE_OPTION_LIST: return value->kind == YOKE_LIST;
   case YOKE_OPTION_MAP: return value->kind == YOKE_MAP;
   case YOKE_OPTION_TEXTS: return value->kind != YOKE_MAP;
@@ -45,11 +46,15 @@ static YOKE_PRINTF(2, 3) void extend(char *phrase, const char *format, ...) {
 }
 
 void yoke_option_phrase(const yoke_option *option, char phrase[YOKE_OPTION_PHRASE_BYTES]) {
-  static const char *const types[] = {
-      [YOKE_OPTION_FLAG] = "true or false", [YOKE_OPTION_INTEGER] = "an integer",
-      [YOKE_OPTION_REAL] = "a number",      [YOKE_OPTION_TEXT] = "a text",
-      [YOKE_OPTION_PATH] = "a path",        [YOKE_OPTION_LIST] = "a list",
-      [YOKE_OPTION_MAP] = "a map",          [YOKE_OPTION_TEXTS] = "a text or a list"};
+  static const char *const types[] = {[YOKE_OPTION_FLAG] = "true or false",
+                                      [YOKE_OPTION_INTEGER] = "an integer",
+                                      [YOKE_OPTION_REAL] = "a number",
+                                      [YOKE_OPTION_TEXT] = "a text",
+                                      [YOKE_OPTION_PATH] = "a path",
+                                      [YOKE_OPTION_LIST] = "a list",
+                                      [YOKE_OPTION_MAP] = "a map",
+                                      [YOKE_OPTION_TEXTS] = "a text or a list",
+                                      [YOKE_OPTION_OUTPUT] = "a path to write"};
   phrase[0] = '\0';
   if (option->type == YOKE_OPTION_TEXT && option->choices) {
     for (int i = 0; option->choices[i]; i++)
@@ -82,7 +87,7 @@ static yoke_status refuse(yoke_error *error, const yoke_option *option, const yo
 yoke_status yoke_setting_assign(yoke_setting *setting, yoke_arena *arena, const yoke_value *value,
                                 const char *folder) {
   if (!accepts(setting->option, value)) return refuse(arena->error, setting->option, value);
-  if (setting->option->type == YOKE_OPTION_PATH && value->text[0] != '/') {
+  if (yoke_option_is_path(setting->option) && value->text[0] != '/') {
     const char *path = yoke_arena_print(arena, "%s%s", folder, value->text);
     value = path ? yoke_value_create_scalar(arena, path, value->origin) : NULL;
     if (!value) return YOKE_FAILED;

@@ -12,6 +12,10 @@ typedef struct yoke_setting {
   bool is_default;
 } yoke_setting;
 
+static inline bool yoke_option_is_path(const yoke_option *option) {
+  return option->type == YOKE_OPTION_PATH || option->type == YOKE_OPTION_OUTPUT;
+}
+
 // Checks the value and takes it. A relative path gets `folder` ("" or "a/b/") put before it.
 yoke_status yoke_setting_assign(yoke_setting *setting, yoke_arena *arena, const yoke_value *value,
                                 const char *folder);

@@ -15,7 +15,8 @@ typedef enum yoke_option_type {
   YOKE_OPTION_PATH, // relative to the job file; the plugin gets it resolved
   YOKE_OPTION_LIST,
   YOKE_OPTION_MAP,
-  YOKE_OPTION_TEXTS // one text, or a list
+  YOKE_OPTION_TEXTS, // one text, or a list
+  YOKE_OPTION_OUTPUT // a path to be written, which a restart therefore does not compare
 } yoke_option_type;
 
 typedef struct yoke_option {
