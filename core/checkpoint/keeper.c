@@ -158,10 +158,7 @@ static yoke_status restore(yoke_keeper *keeper) {
 
 yoke_status yoke_keeper_run(yoke_keeper *keeper) {
   YOKE_TRY(yoke_keeper_name_files(keeper, yoke_store_path(keeper->session->store)));
-  if (keeper->origin.reader)
-    YOKE_TRY(restore(keeper));
-  else
-    yoke_keeper_discard(keeper); // of an earlier output with this name
+  if (keeper->origin.reader) YOKE_TRY(restore(keeper));
 
   for (yoke_job_node *node = keeper->job->nodes[keeper->bookmark.stage]; node;) {
     YOKE_TRY(run_stage(keeper, node));
