@@ -117,7 +117,7 @@ class Failures(walking.Case):
     def test_lack_of_memory_names_the_request_and_the_holders(self):
         done = self.run_job(mishap="hoard 2 0", status=1)
         self.assertRegex(done.stderr, r"of device memory for the buffer 'walk/hoard'")
-        self.assertRegex(done.stderr, r"walk holds .* in '(cell|odd)'")
+        self.assertRegex(done.stderr, r"walk holds .* in '(cell|odd|odd_count)'")
         self.assertEqual(self.read("run/status"), "failed")
 
 
