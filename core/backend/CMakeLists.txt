@@ -24,4 +24,5 @@ list(TRANSFORM gpu_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/gpu/")
 
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(hip)
 add_subdirectory(check)

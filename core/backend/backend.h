@@ -202,5 +202,8 @@ struct yoke_backend {
 // Loads `directory`/NAME.so for the life of the process.
 yoke_status yoke_backend_load(yoke_error *error, const char *directory, const char *name,
                               const yoke_backend **backend);
+// The same for the back end whose compiler the name of `target` belongs to.
+yoke_status yoke_backend_load_compiler(yoke_error *error, const char *directory, const char *target,
+                                       const yoke_backend **backend);
 
 #endif

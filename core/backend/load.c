@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <string.h>
 #include <unistd.h>
 
 yoke_status yoke_backend_load(yoke_error *error, const char *directory, const char *name,
@@ -22,4 +23,16 @@ yoke_status yoke_backend_load(yoke_error *error, const char *directory, const ch
   }
   *backend = entry;
   return YOKE_OK;
+}
+
+yoke_status yoke_backend_load_compiler(yoke_error *error, const char *directory, const char *target,
+                                       const yoke_backend **backend) {
+  static const struct {
+    const char *prefix, *name;
+  } compilers[] = {{"sm_", "cuda"}, {"compute_", "cuda"}, {"gfx", "hip"}};
+  for (int i = 0; i < YOKE_COUNT(compilers); i++)
+    if (strncmp(target, compilers[i].prefix, strlen(compilers[i].prefix)) == 0)
+      return yoke_backend_load(error, directory, compilers[i].name, backend);
+  return yoke_fail(error, YOKE_BAD_INPUT,
+                   "unknown target '%s'; NVIDIA's are like sm_90, and AMD's like gfx90a", target);
 }

@@ -20,13 +20,13 @@ const char yoke_usage_text[] =
     "Options:\n"
     "  -o FILE                    the output; by default STEM.h5 or the next free STEM.N.h5\n"
     "  --force                    replace the file named with -o\n"
-    "  --device NAME              auto (the default), cuda, cpu or check\n"
+    "  --device NAME              auto (the default), cuda, hip, cpu or check\n"
     "  --gpus LIST                the cards that the ranks of a node take, such as 0,2\n"
     "  --transport NAME           auto (the default), staging, mpi, ipc, ipc+staging or ipc+mpi\n"
     "  --precision mixed|double   by default each plugin chooses\n"
     "  --set [STAGE.]KEY=VALUE    set an option of a stage; the value is YAML\n"
     "  --plugin-path DIR          look for plugins there first; also YOKE_PLUGIN_PATH\n"
-    "  --target ARCH              with check: compile for a card that is absent, such as sm_90\n"
+    "  --target ARCH              with check: compile for an absent card, such as sm_90 or gfx90a\n"
     "  --checkpoint-every TIME    such as 30m, 2h or 1:30:00; SIGUSR1 takes one too\n"
     "  --time-limit TIME          checkpoint and stop before then, as on SIGTERM or SIGUSR2\n"
     "  --stop-after N             checkpoint and stop at the Nth chance, to test a restart\n"
@@ -118,11 +118,11 @@ static yoke_status set_precision(word_parser *parser, const char *value) {
 }
 
 static yoke_status set_device(word_parser *parser, const char *value) {
-  static const char *const devices[] = {"auto", "cuda", "cpu", "check"};
+  static const char *const devices[] = {"auto", "cuda", "hip", "cpu", "check"};
   parser->arguments->device = value;
   for (int i = 0; i < YOKE_COUNT(devices); i++)
     if (strcmp(value, devices[i]) == 0) return YOKE_OK;
-  return REFUSE(parser, "--device must be auto, cuda, cpu or check, not '%s'", value);
+  return REFUSE(parser, "--device must be auto, cuda, hip, cpu or check, not '%s'", value);
 }
 
 static yoke_status read_time(word_parser *parser, option_code option, const char *value,

@@ -76,7 +76,8 @@ static yoke_status open_device(yoke_driver *driver) {
 
   const char *target = driver->arguments.target;
   const yoke_backend *compiler = NULL;
-  if (target) YOKE_TRY(yoke_backend_load(&session->error, request.directory, "cuda", &compiler));
+  if (target)
+    YOKE_TRY(yoke_backend_load_compiler(&session->error, request.directory, target, &compiler));
   return yoke_jit_create(session, compiler, target);
 }
 

@@ -39,22 +39,34 @@ static yoke_status try_backend(yoke_site *site, const char *directory, const cha
   yoke_status status = yoke_backend_load(error, directory, name, &site->backend);
   if (status == YOKE_OK && site->backend->survey) {
     status = find_usable_card(error, site->backend, view);
-    if (status != YOKE_OK) append_masks(error);
+    if (status != YOKE_OK && !site->showed_masks) append_masks(error);
+    site->showed_masks |= status != YOKE_OK;
   }
   return yoke_comm_agree(site->session->world, status);
+}
+
+// Collective.
+static yoke_status choose_automatically(yoke_site *site, const yoke_place_request *request,
+                                        yoke_view *view) {
+  static const char *const names[] = {"cuda", "hip"};
+  yoke_error *error = &site->session->error;
+  for (int i = 0; i < YOKE_COUNT(names); i++) {
+    if (try_backend(site, request->directory, names[i], view) == YOKE_OK) return YOKE_OK;
+    yoke_error_set(&site->no_gpu, "%s%s%s: %s", site->no_gpu.message, i ? "; " : "", names[i],
+                   error->message);
+    *error->message = '\0';
+  }
+  if (!request->gpus) return try_backend(site, request->directory, "cpu", view);
+  return yoke_fail(error, YOKE_FAILED, "--gpus needs a GPU; %s", site->no_gpu.message);
 }
 
 static yoke_status choose_backend(yoke_site *site, const yoke_place_request *request,
                                   yoke_view *view) {
   yoke_error *error = &site->session->error;
-  site->automatic = !request->device || !strcmp(request->device, "auto");
-  const char *name = site->automatic ? "cuda" : request->device;
+  const char *name = request->device;
+  site->automatic = !name || !strcmp(name, "auto");
+  if (site->automatic) return choose_automatically(site, request, view);
   const yoke_status status = try_backend(site, request->directory, name, view);
-  if (status != YOKE_OK && site->automatic && !request->gpus) {
-    site->no_gpu = *error;
-    *error->message = '\0';
-    return try_backend(site, request->directory, "cpu", view);
-  }
   if (status != YOKE_OK)
     return yoke_fail(error, status, "cannot use the %s back end: %s", name, error->message);
   if (request->gpus && !site->backend->survey)

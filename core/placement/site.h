@@ -9,6 +9,7 @@ typedef struct yoke_site {
   yoke_session *session;
   const yoke_backend *backend;
   bool automatic;    // the back end was not named
+  bool showed_masks; // one message has them once
   yoke_error no_gpu; // why `auto` did not choose a GPU
   yoke_comm *comm;   // the node's ranks
   int rank;          // among them

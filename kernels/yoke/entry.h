@@ -2,7 +2,7 @@
 #ifndef YOKE_ENTRY_H
 #define YOKE_ENTRY_H
 
-#ifndef YOKE_BACKEND_CUDA
+#if !defined(YOKE_BACKEND_CUDA) && !defined(YOKE_BACKEND_HIP)
 #include <stdint.h>
 #endif
 

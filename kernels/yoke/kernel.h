@@ -49,8 +49,8 @@
 #define YOKE_KERNEL_H
 
 // With no back end named, editors and linters read kernels as the CPU does.
-#if defined(YOKE_BACKEND_CUDA)
-#include <yoke/cuda.h>
+#if defined(YOKE_BACKEND_CUDA) || defined(YOKE_BACKEND_HIP)
+#include <yoke/gpu.h>
 #elif defined(YOKE_BACKEND_CHECK)
 #include <yoke/check.h>
 #else

@@ -14,7 +14,7 @@
 
 #include <yoke/kernel.h>
 
-#ifdef YOKE_BACKEND_CUDA
+#if defined(YOKE_BACKEND_CUDA) || defined(YOKE_BACKEND_HIP)
 
 template <typename T> struct yoke_precision { typedef double type; };
 template <> struct yoke_precision<float> { typedef float type; };
@@ -23,7 +23,6 @@ template <> struct yoke_precision<float> { typedef float type; };
 #define YOKE_MATHS_2(name, x, y) ::name(YOKE_AS_REAL((x) + (y), x), YOKE_AS_REAL((x) + (y), y))
 #define YOKE_FLOAT_NAME(name) name // of the float version of a function for YOKE_MATHS_1
 
-#define yoke_sincos(x, sine, cosine) ::sincos(x, sine, cosine)
 #define yoke_fma(x, y, z)                                                                          \
   ::fma(YOKE_AS_REAL((x) + (y) + (z), x), YOKE_AS_REAL((x) + (y) + (z), y),                        \
         YOKE_AS_REAL((x) + (y) + (z), z))
@@ -44,29 +43,11 @@ template <typename T> YOKE_FUNCTION int yoke_popcount(T bits) {
   return sizeof bits > 4 ? __popcll(bits) : __popc(bits);
 }
 
+// The versions for float are the vendor's, as is yoke_sincos.
 YOKE_FUNCTION double yoke_reciprocal_of(double x) { return 1 / x; }
-YOKE_FUNCTION float yoke_reciprocal_of(float x) {
-  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-
 YOKE_FUNCTION double yoke_root_of(double x) { return sqrt(x); }
-YOKE_FUNCTION float yoke_root_of(float x) {
-  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-
 YOKE_FUNCTION double yoke_inverse_root_of(double x) { return rsqrt(x); }
-YOKE_FUNCTION float yoke_inverse_root_of(float x) {
-  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-
 YOKE_FUNCTION double yoke_exp2_of(double x) { return exp2(x); }
-YOKE_FUNCTION float yoke_exp2_of(float x) {
-  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
 
 #else
 

@@ -7,7 +7,7 @@ endif()
 message(STATUS "Building the cuda back end with toolkit ${CUDAToolkit_VERSION}")
 
 # Not CUDA::nvrtc, which some CMake releases link to libcuda: the module must load without a driver.
-yoke_add_backend(cuda SOURCES ${gpu_sources} card.c compiler.c link.c ranges.c
+yoke_add_backend(cuda SOURCES ${gpu_sources} card.c compiler.c link.c
                  USES CUDA::cudart "${CUDA_nvrtc_LIBRARY}")
 target_include_directories(yoke_backend_cuda PRIVATE .)
 target_compile_definitions(

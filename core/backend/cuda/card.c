@@ -4,6 +4,14 @@
 #include <cudaTypedefs.h>
 #include <string.h>
 
+// NVTX is only headers, which a toolkit installed in parts may lack.
+#if __has_include(<nvtx3/nvToolsExt.h>)
+#include <nvtx3/nvToolsExt.h>
+#else
+#define nvtxRangePushA NULL
+#define nvtxRangePop NULL
+#endif
+
 // The runtime gives a MIG slice the UUID of its card; the driver's function of 11.4 gives its own.
 static yoke_status read_uuid(yoke_error *error, int ordinal, CUuuid *uuid) {
   void *get_device = NULL, *get_uuid = NULL;
@@ -56,6 +64,8 @@ yoke_status yoke_vendor_fail_to_count(yoke_error *error, cudaError_t result) {
 
 yoke_status yoke_vendor_open(yoke_device *device) {
   device->lanes = 32;
+  device->push_range = nvtxRangePushA;
+  device->pop_range = nvtxRangePop;
   yoke_cuda_choose_target(&device->card, device->target);
   return YOKE_OK;
 }

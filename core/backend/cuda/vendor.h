@@ -16,11 +16,13 @@
 #define GPU_HOST_PINNED cudaHostAllocDefault
 #define GPU_HOST_WRITE_COMBINED cudaHostAllocWriteCombined
 #define GPU_HOST_MAPPED cudaHostAllocMapped
+#define GPU_MAX_BLOCKS_X(team_size) INT32_MAX
 #define GPU_COMPILE_LAUNCHING yoke_cuda_compile_launching
 
 #define RTC_NAME "NVRTC"
 #define RTC(name) nvrtc##name
 #define RTC_SUCCESS NVRTC_SUCCESS
+#define RTC_SYMBOL (void *)nvrtcVersion // any of its library
 
 typedef struct cudaDeviceProp yoke_vendor_facts;
 typedef cudaLibrary_t yoke_vendor_library;

@@ -13,6 +13,7 @@
 #define BLAS_FLOAT_GEMM cublasSgemm_v2_64
 #define BLAS_DOUBLE_GEMM cublasDgemm_v2_64
 #define BLAS_EXPLAIN cublasGetStatusString
+#define BLAS_MAX_SIZE INT64_MAX
 #define BLAS_SUCCESS CUBLAS_STATUS_SUCCESS
 #define BLAS_PLAIN CUBLAS_OP_N
 #define BLAS_TRANSPOSED CUBLAS_OP_T

@@ -62,6 +62,9 @@ static BLAS(Status_t) multiply(const yoke_gpu_blas *blas, const yoke_gemm *gemm)
 }
 
 yoke_status yoke_gpu_gemm(yoke_device *device, yoke_queue *queue, const yoke_gemm *gemm) {
+  if (gemm->m > BLAS_MAX_SIZE || gemm->n > BLAS_MAX_SIZE || gemm->k > BLAS_MAX_SIZE)
+    return yoke_fail(device->error, YOKE_FAILED,
+                     "a side of the matrices is too long for " BLAS_NAME);
   if (!device->blas) YOKE_TRY(open_blas(device));
   const yoke_gpu_blas *blas = device->blas;
   BLAS(Status_t) result = blas->set_stream(blas->handle, (GPU(Stream_t))queue);

@@ -2,23 +2,23 @@
 #include "backend/gpu/gpu.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <string.h>
 
-// The compiler's version leaves out the patch level, which the name of its library's file has.
-static void find_library(char path[PATH_MAX]) {
+const char *yoke_gpu_compiler_file(char name[NAME_MAX]) {
   Dl_info place;
-  if (!dladdr((void *)RTC(Version), &place) || !realpath(place.dli_fname, path)) path[0] = '\0';
+  char path[PATH_MAX];
+  if (!dladdr(RTC_SYMBOL, &place) || !realpath(place.dli_fname, path)) path[0] = '\0';
+  snprintf(name, NAME_MAX, "%s", basename(path));
+  return name;
 }
 
 void yoke_gpu_write_identity(const char *target, const char *const *options, int option_count,
                              char identity[YOKE_TARGET_BYTES]) {
   int major = 0, minor = 0;
-  char library[PATH_MAX];
+  char library[NAME_MAX];
   RTC(Version)(&major, &minor);
-  find_library(library);
   size_t length = snprintf(identity, YOKE_TARGET_BYTES, "%s, " RTC_NAME " %d.%d in %.64s,", target,
-                           major, minor, basename(library));
+                           major, minor, yoke_gpu_compiler_file(library));
   for (int i = 0; i < option_count; i++)
     length += snprintf(identity + length, YOKE_TARGET_BYTES - length, " %s", options[i]);
 }

@@ -108,6 +108,14 @@ static void graph_destroy(yoke_device *device, yoke_graph *graph) {
   GPU(GraphExecDestroy)((GPU(GraphExec_t))graph);
 }
 
+static void range_begin(yoke_device *device, const char *name) {
+  if (device->push_range) device->push_range(name);
+}
+
+static void range_end(yoke_device *device) {
+  if (device->pop_range) device->pop_range();
+}
+
 __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .abi = YOKE_BACKEND_ABI,
     .name = GPU_BACKEND,
@@ -146,8 +154,8 @@ __attribute__((visibility("default"))) const yoke_backend yoke_backend_entry = {
     .plan_create = yoke_gpu_plan_create,
     .plan_destroy = yoke_gpu_plan_destroy,
     .transform = yoke_gpu_transform,
-    .range_begin = yoke_vendor_range_begin,
-    .range_end = yoke_vendor_range_end,
+    .range_begin = range_begin,
+    .range_end = range_end,
     .share_create = yoke_gpu_share_create,
     .share_destroy = yoke_gpu_share_destroy,
     .share_open = yoke_gpu_share_open,

@@ -6,6 +6,8 @@
 
 #include "backend/signature.h"
 
+#include <limits.h>
+
 // What a compiled kernel allows.
 typedef struct yoke_gpu_limits {
   int team_size;
@@ -27,6 +29,7 @@ struct yoke_device {
   int lanes;
   size_t max_shared_bytes; // of a team, static and dynamic together
   struct yoke_gpu_blas *blas;
+  int (*push_range)(const char *name), (*pop_range)(void); // NULL without NVTX or ROCTX
 };
 
 // Records "cannot `action`" with the runtime's reason, and clears its last error.
@@ -56,6 +59,8 @@ typedef struct yoke_gpu_compilation {
   RTC(Result) (*code)(RTC(Program) program, char *bytes);
 } yoke_gpu_compilation;
 
+// Its name has the full version. Returns `name`.
+const char *yoke_gpu_compiler_file(char name[NAME_MAX]);
 void yoke_gpu_write_identity(const char *target, const char *const *options, int option_count,
                              char identity[YOKE_TARGET_BYTES]);
 yoke_status yoke_gpu_compile(yoke_error *error, const yoke_gpu_compilation *how,
@@ -98,7 +103,7 @@ yoke_status yoke_gpu_queue_create_urgent(yoke_device *device, yoke_queue **queue
 yoke_status yoke_vendor_name_card(yoke_error *error, const yoke_vendor_facts *facts,
                                   yoke_card *card);
 yoke_status yoke_vendor_fail_to_count(yoke_error *error, GPU(Error_t) result);
-// Sets the target and the lanes of a device whose card is the current one.
+// Sets the target, the lanes and the ranges of a device whose card is the current one.
 yoke_status yoke_vendor_open(yoke_device *device);
 // Of the compiler and the driver, for messages. Returns `text`.
 const char *yoke_vendor_versions(char text[YOKE_GPU_VERSIONS_BYTES]);
@@ -106,7 +111,5 @@ yoke_status yoke_vendor_identify(yoke_error *error, const char *target,
                                  char identity[YOKE_TARGET_BYTES]);
 yoke_status yoke_vendor_compile(yoke_error *error, const char *target, const yoke_source *sources,
                                 yoke_binary *binary);
-void yoke_vendor_range_begin(yoke_device *device, const char *name);
-void yoke_vendor_range_end(yoke_device *device);
 
 #endif

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { DEFAULT_TEAM_SIZE = 128, MAX_BLOCKS_X = INT32_MAX, MAX_BLOCKS_YZ = 65535 };
+enum { DEFAULT_TEAM_SIZE = 128, MAX_BLOCKS_YZ = 65535 };
 
 struct yoke_kernel {
   yoke_kernel *next;
@@ -135,7 +135,7 @@ static int choose_team_size(const yoke_launch *launch, int lanes) {
   return (int)(size + lanes - 1) / lanes * lanes;
 }
 
-// A kernel has to ask for more than 48 kB.
+// On NVIDIA's cards, a kernel has to ask for more than 48 kB.
 static yoke_status grant_shared(yoke_device *device, yoke_kernel *kernel, size_t bytes) {
   const size_t room = device->max_shared_bytes - kernel->static_shared_bytes;
   if (bytes > room)
@@ -169,10 +169,11 @@ yoke_status yoke_gpu_launch(yoke_device *device, yoke_queue *queue, const yoke_l
 
   const dim3 team = {choose_team_size(launch, device->lanes), 1, 1};
   const int64_t blocks = kernel->signature.is_team ? size[0] : (size[0] - 1) / team.x + 1;
-  if (blocks > MAX_BLOCKS_X)
+  const int max_blocks = (int)GPU_MAX_BLOCKS_X(team.x);
+  if (blocks > max_blocks)
     return yoke_fail(device->error, YOKE_FAILED,
                      "kernel '%s' needs %" PRId64 " teams along axis 0, but " GPU_NAME " allows %d",
-                     kernel->name, blocks, MAX_BLOCKS_X);
+                     kernel->name, blocks, max_blocks);
   int64_t *offset = extent.offset;
   for (offset[2] = 0; offset[2] < size[2]; offset[2] += MAX_BLOCKS_YZ)
     for (offset[1] = 0; offset[1] < size[1]; offset[1] += MAX_BLOCKS_YZ) {
