@@ -17,6 +17,7 @@ if(NOT Python3_EXECUTABLE)
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+option(YOKE_TEST_HIP "Register the tests of the cuda back end for hip too" OFF)
 set(YOKE_TEST_CACHE "${PROJECT_BINARY_DIR}/kernel-cache" CACHE PATH "The kernel cache of the tests")
 
 # Containers run as root, and small machines have fewer cores than the tests have ranks.
@@ -31,6 +32,9 @@ set(YOKE_TEST_ENVIRONMENT
 
 # Registers a test once, or once per device with YOKE_TEST_DEVICE set and the device as its label.
 function(yoke_register_test name devices)
+  if(YOKE_TEST_HIP AND "cuda" IN_LIST devices)
+    list(APPEND devices hip)
+  endif()
   if(NOT devices)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${YOKE_TEST_ENVIRONMENT}" TIMEOUT 600

@@ -123,6 +123,10 @@ class Check(driving.Case):
         done = self.check(job, "--device", harness.DEVICE, status=1)
         self.assertIn("broken on request", done.stderr)
 
+    def test_a_target_of_no_vendor_is_refused(self):
+        done = self.check("stages: [{use: squares}]", "--target", "mi250", status=2)
+        self.assertIn("unknown target 'mi250'", done.stderr)
+
     def test_kernels_are_compiled_for_an_absent_card(self):
         if not (harness.BUILD / "lib/yoke/backends/cuda.so").exists():
             self.skipTest("built without CUDA")

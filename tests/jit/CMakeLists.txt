@@ -11,6 +11,9 @@ yoke_add_c_test(jit_collective SOURCES collective.c LINKS yoke_jit_test_support 
 yoke_add_c_test(jit_cache SOURCES cache.c LINKS yoke_jit_test_support)
 yoke_add_c_test(jit_host SOURCES host.c LINKS yoke_jit_test_support)
 yoke_add_c_test(jit_nvrtc SOURCES nvrtc.c LINKS yoke_jit_test_support)
+if(YOKE_HIP_PLATFORM STREQUAL "amd")
+  yoke_add_c_test(jit_hiprtc SOURCES hiprtc.c LINKS yoke_jit_test_support)
+endif()
 
 # Threads share out grids and need real atomics, however few cores the machine has.
 set_property(TEST jit_flat.cpu jit_teams.cpu APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=3)

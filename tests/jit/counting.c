@@ -1,9 +1,11 @@
 #include "counting.h"
 
+#include "jit/cache.h"
 #include "jit/jit.h"
 #include "memory/memory.h"
 
 #include <ftw.h>
+#include <glob.h>
 #include <string.h>
 
 // A back end's `compile` has no context to count in.
@@ -62,6 +64,37 @@ int counting_end(void **state) {
   yoke_stage *stage = *state;
   stage->session->backend = counting.real;
   return nftw(counting.folder, remove_file, 8, FTW_DEPTH | FTW_PHYS) | fixture_end_test(state);
+}
+
+const yoke_backend *counting_load(const char *name) {
+  char folder[PATH_MAX];
+  yoke_error error;
+  const yoke_backend *backend = NULL;
+  snprintf(folder, sizeof folder, "%s/lib/yoke/backends", getenv("YOKE_BUILD"));
+  if (yoke_backend_load(&error, folder, name, &backend) != YOKE_OK)
+    printf("skipped: %s\n", error.message);
+  return backend;
+}
+
+yoke_binary counting_take_entry(yoke_stage *stage) {
+  char path[PATH_MAX];
+  glob_t found;
+  assert_int_equal(glob(counting_path("cache/*", path), 0, NULL, &found), 0);
+  assert_int_equal(found.gl_pathc, 1);
+  char *digits = strrchr(found.gl_pathv[0], '/') + 1, high[17];
+  snprintf(high, sizeof high, "%s", digits);
+  const yoke_key key = {strtoull(high, NULL, 16), strtoull(digits + 16, NULL, 16)};
+  yoke_cache cache;
+  yoke_binary binary = {0};
+  ASSERT_OK(stage, yoke_cache_configure(&stage->session->error, &cache));
+  assert_true(yoke_cache_read(&cache, key, &binary));
+  remove(found.gl_pathv[0]);
+  globfree(&found);
+  return binary;
+}
+
+bool binary_contains(yoke_binary binary, const char *text) {
+  return memmem(binary.bytes, binary.size, text, strlen(text));
 }
 
 yoke_status build_texts(yoke_stage *stage, const char *main, const char *inner,

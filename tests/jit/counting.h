@@ -19,6 +19,11 @@ yoke_status counting_restart(yoke_stage *stage, const yoke_backend *compiler, co
 int counting_take(void);
 // A scratch folder that holds $YOKE_CACHE, which is its "cache".
 const char *counting_path(const char *name, char path[PATH_MAX]);
+// NULL, with a note, where the back end was not built.
+const yoke_backend *counting_load(const char *name);
+// Takes the cache's only entry out of it.
+yoke_binary counting_take_entry(yoke_stage *stage);
+bool binary_contains(yoke_binary binary, const char *text);
 
 // "main.c", and "part/inner.h" for it to include.
 yoke_status build_texts(yoke_stage *stage, const char *main, const char *inner,

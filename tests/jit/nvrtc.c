@@ -1,43 +1,11 @@
 // Compilation for GPUs, which needs neither a card nor a driver.
 #include "counting.h"
-#include "jit/cache.h"
 
 #include <elf.h>
-#include <glob.h>
 #include <string.h>
 #include <unistd.h>
 
-static const yoke_backend *load_cuda(void) {
-  char folder[PATH_MAX];
-  yoke_error error;
-  const yoke_backend *cuda = NULL;
-  snprintf(folder, sizeof folder, "%s/lib/yoke/backends", getenv("YOKE_BUILD"));
-  if (yoke_backend_load(&error, folder, "cuda", &cuda) != YOKE_OK)
-    printf("skipped: %s\n", error.message);
-  return cuda;
-}
-
-// Takes the cache's only entry out of it.
-static yoke_binary take_entry(yoke_stage *stage) {
-  char path[PATH_MAX];
-  glob_t found;
-  assert_int_equal(glob(counting_path("cache/*", path), 0, NULL, &found), 0);
-  assert_int_equal(found.gl_pathc, 1);
-  char *digits = strrchr(found.gl_pathv[0], '/') + 1, high[17];
-  snprintf(high, sizeof high, "%s", digits);
-  const yoke_key key = {strtoull(high, NULL, 16), strtoull(digits + 16, NULL, 16)};
-  yoke_cache cache;
-  yoke_binary binary = {0};
-  ASSERT_OK(stage, yoke_cache_configure(&stage->session->error, &cache));
-  assert_true(yoke_cache_read(&cache, key, &binary));
-  remove(found.gl_pathv[0]);
-  globfree(&found);
-  return binary;
-}
-
-static bool contains(yoke_binary binary, const char *text) {
-  return memmem(binary.bytes, binary.size, text, strlen(text));
-}
+static const yoke_backend *load_cuda(void) { return counting_load("cuda"); }
 
 static void test_the_dialect_becomes_cubins(void **state) {
   const char *const targets[] = {"sm_80", "sm_90"};
@@ -48,9 +16,9 @@ static void test_the_dialect_becomes_cubins(void **state) {
     ASSERT_OK(*state, counting_restart(*state, load_cuda(), targets[t]));
     for (int f = 0; f < YOKE_COUNT(files); f++) {
       build_file(*state, files[f][0]);
-      const yoke_binary cubin = take_entry(*state);
+      const yoke_binary cubin = counting_take_entry(*state);
       assert_memory_equal(cubin.bytes, ELFMAG, SELFMAG);
-      assert_true(contains(cubin, targets[t]) && contains(cubin, files[f][1]));
+      assert_true(binary_contains(cubin, targets[t]) && binary_contains(cubin, files[f][1]));
       free(cubin.bytes);
     }
   }
@@ -63,9 +31,9 @@ static void test_kernels_that_launch_are_linked(void **state) {
                                        YOKE_SPEC(yoke_program_spec, .file = "launches.c",
                                                  .sources = jit_test_kernels, .launches = true),
                                        &program));
-  const yoke_binary cubin = take_entry(*state);
+  const yoke_binary cubin = counting_take_entry(*state);
   assert_int_equal(((const Elf64_Ehdr *)cubin.bytes)->e_type, ET_EXEC);
-  assert_true(contains(cubin, "yoke_signature_launch_each"));
+  assert_true(binary_contains(cubin, "yoke_signature_launch_each"));
   free(cubin.bytes);
 }
 
@@ -78,8 +46,9 @@ static void test_const_pointers_use_the_read_only_cache(void **state) {
   for (int i = 0; i < YOKE_COUNT(kernels); i++) {
     yoke_program *program;
     ASSERT_OK(*state, build_texts(*state, kernels[i], "", &program));
-    const yoke_binary ptx = take_entry(*state);
-    assert_true(contains(ptx, "ld.global.nc.f32") && contains(ptx, "rcp.approx.ftz.f32"));
+    const yoke_binary ptx = counting_take_entry(*state);
+    assert_true(binary_contains(ptx, "ld.global.nc.f32") &&
+                binary_contains(ptx, "rcp.approx.ftz.f32"));
     free(ptx.bytes);
   }
 }

@@ -84,7 +84,8 @@ static void test_bad_sources_never_reach_the_compiler(void **state) {
 
 static void test_logs_point_at_file_and_line(void **state) {
   yoke_stage *stage = *state;
-  const bool is_nvrtc = fixture_runs_on(stage, "cuda");
+  const char *target = stage->session->backend->target(stage->session->device);
+  const bool is_nvrtc = strstr(target, "sm_") || strstr(target, "compute_");
   yoke_program *program;
   ASSERT_FAILS(
       stage,

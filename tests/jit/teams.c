@@ -32,11 +32,11 @@ static void test_every_member_runs_once(void **state) {
   }
 }
 
-// The second length needs 80 kB, more than CUDA grants unasked.
+// The second length needs 60 kB: more than CUDA grants unasked, and within AMD's 64.
 static void test_shared_memory(void **state) {
   yoke_stage *stage = *state;
   enum { TEAM_COUNT = 5 };
-  for (int32_t length = 200; length <= 20000; length *= 100) {
+  for (int32_t length = 150; length <= 15000; length *= 100) {
     const int count = TEAM_COUNT * length;
     yoke_buffer *in = make_buffer(stage, YOKE_INT32, count, NULL),
                 *out = make_buffer(stage, YOKE_INT32, count, NULL);

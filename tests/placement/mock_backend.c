@@ -3,7 +3,7 @@
 // MOCK_CARDS lists the visible cards as "GPU-a:shared GPU-b:exclusive". A process holds an
 // exclusive card by creating UUID.held in the working folder, unless MOCK_MPS is set. Every try at
 // a context is a line of contexts.log. As with CUDA, closing the device does not give the card
-// back.
+// back. The hip back end reads MOCK_HIP_CARDS instead.
 #include "backend/backend.h"
 
 #include <string.h>
@@ -13,7 +13,7 @@ struct yoke_device {
 };
 
 static yoke_status survey(yoke_error *error, yoke_card cards[YOKE_MAX_CARDS], int *count) {
-  const char *list = getenv("MOCK_CARDS");
+  const char *list = getenv(strcmp(MOCK_NAME, "hip") ? "MOCK_CARDS" : "MOCK_HIP_CARDS");
   if (!list) return yoke_fail(error, YOKE_FAILED, "no driver");
   char mode[16];
   int length = 0;
@@ -51,7 +51,7 @@ static void close_device(yoke_device *device) { free(device); }
 
 __attribute__((visibility("default")))
 const yoke_backend yoke_backend_entry = {.abi = YOKE_BACKEND_ABI,
-                                         .name = MOCK_HAS_CARDS ? "cuda" : "cpu",
+                                         .name = MOCK_NAME,
                                          .survey = MOCK_HAS_CARDS ? survey : NULL,
                                          .open = open_device,
                                          .close = close_device};

@@ -48,6 +48,14 @@ class Placement(harness.Case):
         self.assertEqual(self.place("auto", MOCK_CARDS="GPU-a:shared")[0]["backend"], "cuda")
         self.assert_said("using the cuda back end", "Mock")
 
+    def test_auto_tries_cuda_and_then_hip(self):
+        amd = {"MOCK_HIP_CARDS": "GPU-5f1c:shared GPU-a07e:shared"}
+        records = self.place("auto", ranks=2, **amd)
+        self.assertEqual([record["uuid"] for record in records], ["GPU-5f1c", "GPU-a07e"])
+        self.assert_said("using the hip back end")
+        self.assertEqual(self.uuids("auto", "GPU-a0", **amd), ["GPU-a07e"])
+        self.assertEqual(self.uuids("auto", MOCK_CARDS="GPU-a:shared", **amd), ["GPU-a"])
+
     def test_auto_says_why_it_takes_the_cpu(self):
         self.assertEqual(self.place("auto")[0]["backend"], "cpu")
         self.assert_said("using the cpu back end", "no driver", *MASKS)
@@ -64,7 +72,7 @@ class Placement(harness.Case):
 
     def test_gpus_asks_for_a_gpu(self):
         self.place("auto", "0", status=1)
-        self.assert_said("cannot use the cuda back end")
+        self.assert_said("--gpus needs a GPU", "cuda: no driver", "hip: no driver")
         self.place("cpu", "0", status=2)
         self.assert_said("--gpus")
 

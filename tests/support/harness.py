@@ -80,10 +80,8 @@ def find_shared(needed):
 
 
 def main():
-    if DEVICE == "cuda":
-        survey = subprocess.run(
-            [YOKE, "devices", "--device", "cuda"], capture_output=True, check=False
-        )
-        if survey.returncode:
-            skip("no CUDA device")
+    if DEVICE in ("cuda", "hip"):
+        words = [YOKE, "devices", "--device", DEVICE]
+        if subprocess.run(words, capture_output=True, check=False).returncode:
+            skip(f"no card for {DEVICE}")
     unittest.main(verbosity=2)

@@ -6,7 +6,8 @@
 #include "backend/check/memory.h"
 #include "backend/check/trap.h"
 
-enum { CHECK_MAX_SHARED_BYTES = 227 << 10 }; // as much as a team gets on any GPU
+// As much as a team gets on any GPU, and on AMD's with 64 lanes.
+enum { CHECK_MAX_SHARED_BYTES = 227 << 10, CHECK_AMD_SHARED_BYTES = 64 << 10 };
 
 struct yoke_device {
   yoke_error *error;

@@ -110,10 +110,11 @@ yoke_status check_launch(yoke_device *device, yoke_queue *queue, const yoke_laun
   const void *arguments[YOKE_MAX_ARGUMENTS];
   YOKE_TRY(yoke_signature_bind(device->error, kernel->name, &kernel->entry->signature, launch,
                                arguments));
-  if (launch->shared_bytes > CHECK_MAX_SHARED_BYTES)
+  const int room = device->lanes == 64 ? CHECK_AMD_SHARED_BYTES : CHECK_MAX_SHARED_BYTES;
+  if (launch->shared_bytes > (size_t)room)
     return yoke_fail(device->error, YOKE_FAILED,
                      "kernel '%s' asks for %zu bytes of shared memory, but a team has at most %d",
-                     kernel->name, launch->shared_bytes, CHECK_MAX_SHARED_BYTES);
+                     kernel->name, launch->shared_bytes, room);
 
   size_t bytes = sizeof(launch_work);
   for (int i = 0; i < launch->parameter_count; i++)

@@ -33,7 +33,7 @@ static yoke_status create_program(yoke_error *error, const yoke_source *sources,
   const char **texts = names + count;
   for (int i = 0; i < count; i++) {
     names[i] = headers[i].name;
-    texts[i] = headers[i].text;
+    texts[i] = *headers[i].text ? headers[i].text : "\n"; // hipRTC refuses an empty file
   }
   const RTC(Result) result =
       RTC(CreateProgram)(program, sources->text, sources->name, count, texts, names);
