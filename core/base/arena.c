@@ -13,16 +13,21 @@ void *yoke_arena_allocate(yoke_arena *arena, size_t count, size_t size) {
   return block->payload;
 }
 
+char *yoke_arena_vprint(yoke_arena *arena, const char *format, va_list values) {
+  va_list again;
+  va_copy(again, values);
+  const size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+  va_end(again);
+
+  char *text = yoke_arena_allocate(arena, size, 1);
+  if (text) vsnprintf(text, size, format, values);
+  return text;
+}
+
 char *yoke_arena_print(yoke_arena *arena, const char *format, ...) {
   va_list values;
   va_start(values, format);
-  const size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-  va_end(values);
-
-  char *text = yoke_arena_allocate(arena, size, 1);
-  if (!text) return NULL;
-  va_start(values, format);
-  vsnprintf(text, size, format, values);
+  char *text = yoke_arena_vprint(arena, format, values);
   va_end(values);
   return text;
 }

@@ -2,7 +2,7 @@
 #ifndef YOKE_BASE_SESSION_H
 #define YOKE_BASE_SESSION_H
 
-#include "base/error.h"
+#include "base/arena.h"
 
 typedef struct yoke_backend yoke_backend;
 typedef struct yoke_device yoke_device;
@@ -32,6 +32,7 @@ struct yoke_stage {
   yoke_comm *comm;
   bool is_solo;               // see yoke_stage_open_solo
   int team_size;              // the user's choice, or 0
+  yoke_arena arena;           // of yoke_stage_reserve
   yoke_formula *formulas;     // a list, kept by core/formula
   yoke_table *tables;         // a list, kept by core/table
   struct yoke_job_node *node; // the pipeline's business alone; NULL in the core's own tests

@@ -11,6 +11,20 @@ void yoke_stage_release(yoke_stage *stage) {
   yoke_jit_release_stage(stage);
   yoke_table_release_stage(stage);
   yoke_formula_release_stage(stage);
+  yoke_arena_clear(&stage->arena);
+}
+
+static yoke_arena *arena_of(yoke_stage *stage) {
+  stage->arena.error = &stage->session->error;
+  return &stage->arena;
+}
+
+void *yoke_stage_reserve(yoke_stage *stage, size_t count, size_t size) {
+  return yoke_arena_allocate(arena_of(stage), count, size);
+}
+
+const char *yoke_stage_vformat(yoke_stage *stage, const char *format, va_list values) {
+  return yoke_arena_vprint(arena_of(stage), format, values);
 }
 
 yoke_status yoke_stage_open_solo(yoke_stage *stage, const char *name, yoke_stage **solo) {

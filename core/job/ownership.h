@@ -4,7 +4,7 @@
 
 #include "base/session.h"
 
-// Frees the stage's buffers, programs, tables and formulas.
+// Frees the stage's buffers, programs, tables, formulas and host memory.
 void yoke_stage_release(yoke_stage *stage);
 
 #endif

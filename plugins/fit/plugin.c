@@ -5,7 +5,6 @@
 
 // One of `solver` and `batch` is set.
 typedef struct fit {
-  fit_arena arena;
   fit_problem problem;
   fit_solver *solver;
   fit_batch *batch;
@@ -14,7 +13,6 @@ typedef struct fit {
 static yoke_status create(yoke_stage *stage, void **state) {
   fit *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  self->arena.stage = stage;
   if (strcmp(yoke_value_text(yoke_stage_option(stage, "mode")), "batch") == 0)
     return fit_batch_create(stage, &self->batch);
   if (yoke_stage_is_child(stage))
@@ -23,8 +21,8 @@ static yoke_status create(yoke_stage *stage, void **state) {
                       "where it can still read the buffers of the stages under `each`");
   if (yoke_stage_precision(stage) == YOKE_PRECISION_MIXED)
     yoke_stage_say(stage, "a single fit is always in double precision, whatever --precision says");
-  YOKE_TIMED(stage, "load", fit_problem_read(&self->arena, &self->problem));
-  return fit_solver_create(&self->arena, &self->problem, &self->solver);
+  YOKE_TIMED(stage, "load", fit_problem_read(stage, &self->problem));
+  return fit_solver_create(stage, &self->problem, &self->solver);
 }
 
 static yoke_status run(yoke_stage *stage, void *state) {
@@ -37,7 +35,6 @@ static void destroy(void *state) {
   fit *self = state;
   if (self->batch) fit_batch_destroy(self->batch);
   fit_solver_destroy(self->solver);
-  fit_arena_free(&self->arena);
   free(self);
 }
 

@@ -82,6 +82,7 @@ void fixture_close_stage(yoke_stage *stage) {
   yoke_jit_release_stage(stage);
   yoke_formula_release_stage(stage);
   yoke_table_release_stage(stage);
+  yoke_arena_clear(&stage->arena);
   free(stage);
 }
 

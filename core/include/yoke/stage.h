@@ -97,6 +97,20 @@ YOKE_API yoke_status yoke_stage_collect_offers(yoke_stage *stage, const char *na
 // line break and why. It is empty if all loaded.
 YOKE_API const char *yoke_stage_passed_over(const yoke_stage *stage);
 
+// Zeroed host memory that the stage owns, for descriptions that point into each other, and a text
+// in such memory; use yoke_stage_format. Both give NULL on failure (YOKE_FAILED).
+YOKE_API void *yoke_stage_reserve(yoke_stage *stage, size_t count, size_t size);
+YOKE_API const char *yoke_stage_vformat(yoke_stage *stage, const char *format, va_list values);
+
+static inline YOKE_PRINTF(2, 3) const
+    char *yoke_stage_format(yoke_stage *stage, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  const char *text = yoke_stage_vformat(stage, format, values);
+  va_end(values);
+  return text;
+}
+
 static inline YOKE_PRINTF(2, 3) void yoke_stage_set_error(yoke_stage *stage, const char *format,
                                                           ...) {
   va_list values;

@@ -37,8 +37,8 @@ yoke_status fit_batch_create(yoke_stage *stage, fit_batch **batch) {
 static bool keeps_results(const fit_batch *batch, int64_t total) {
   yoke_stage *stage = batch->problem.stage;
   const yoke_value *keep = yoke_stage_option(stage, "keep");
-  const double room = 1e6 * (keep ? yoke_value_real(keep) : USUAL_KEPT_MB) *
-                      yoke_comm_size(yoke_stage_comm(stage));
+  const double room =
+      1e6 * (keep ? yoke_value_real(keep) : USUAL_KEPT_MB) * yoke_comm_size(yoke_stage_comm(stage));
   return !all_come_from_a_file(&batch->problem) ||
          (double)total * (double)batch_results_fit_bytes(&batch->results) <= room;
 }
@@ -64,8 +64,4 @@ yoke_status fit_batch_run(fit_batch *batch) {
   return batch_summary_print(&output->summary);
 }
 
-void fit_batch_destroy(fit_batch *batch) {
-  if (!batch) return;
-  fit_arena_free(&batch->problem.arena);
-  free(batch);
-}
+void fit_batch_destroy(fit_batch *batch) { free(batch); }

@@ -38,8 +38,8 @@ static yoke_status list_variables(batch_problem *problem, const char *formula, v
   size_t count = 0;
   while (columns[count]) count++;
   const size_t most = (count + 2) * (1 + FIT_CELL_FACTS) + FIT_DATA_FACTS + 1;
-  FIT_ALLOCATE(&problem->arena, words->names, most);
-  FIT_ALLOCATE(&problem->arena, words->meanings, most);
+  FIT_ALLOCATE(problem->stage, words->names, most);
+  FIT_ALLOCATE(problem->stage, words->meanings, most);
   for (size_t k = 0; k < count; k++)
     add_word(problem, words, columns[k], (meaning){columns[k], UNBOUND, PLAIN});
   add_word(problem, words, "ix", (meaning){"ix", FIT_CELL_IX, PLAIN});
@@ -54,7 +54,7 @@ static yoke_status list_facts(batch_problem *problem, vocabulary *words) {
   for (int k = 0; k < variable_count; k++)
     for (int fact = 0; fact < FIT_CELL_FACTS; fact++) {
       const char *name =
-          fit_arena_print(&problem->arena, "%s_%s", words->names[k], cell_facts[fact]);
+          yoke_stage_format(problem->stage, "%s_%s", words->names[k], cell_facts[fact]);
       if (!name) return YOKE_FAILED;
       add_word(problem, words, name, (meaning){words->names[k], words->meanings[k].cell, fact});
     }
@@ -116,7 +116,7 @@ static yoke_status translate(batch_problem *problem, yoke_translation_spec spec,
                       "a function in this formula builds a table, for which a batch has no room; "
                       "make single or global fits with it");
   formula->prefix = spec.prefix;
-  FIT_ALLOCATE(&problem->arena, formula->arguments, formula->translation->variable_count);
+  FIT_ALLOCATE(problem->stage, formula->arguments, formula->translation->variable_count);
   return YOKE_OK;
 }
 
@@ -156,7 +156,7 @@ yoke_status batch_formulas_translate_sigma(batch_problem *problem) {
 
 static yoke_status translate_model(batch_problem *problem) {
   const char **names;
-  FIT_ALLOCATE(&problem->arena, names, problem->parameter_count + 1);
+  FIT_ALLOCATE(problem->stage, names, problem->parameter_count + 1);
   for (int k = 0; k < problem->parameter_count; k++) names[k] = problem->parameters[k].option->name;
   YOKE_TRY(
       translate_for_points(problem, "fit_model", problem->options.model, names, &problem->model));
@@ -174,7 +174,7 @@ static yoke_status translate_setting(batch_problem *problem, batch_parameter *pa
   YOKE_TRY(list_variables(problem, text.text, &words));
   YOKE_TRY(list_facts(problem, &words));
   const char *prefix =
-      fit_arena_print(&problem->arena, "fit_%s_%d", setting_names[which], parameter->place);
+      yoke_stage_format(problem->stage, "fit_%s_%d", setting_names[which], parameter->place);
   YOKE_TRY(translate(
       problem,
       (yoke_translation_spec){

@@ -57,7 +57,7 @@ static yoke_status read_sigma(batch_problem *problem) {
 
 static yoke_status order_parameters(batch_problem *problem) {
   const fit_options *options = &problem->options;
-  FIT_ALLOCATE(&problem->arena, problem->parameters, options->parameter_count);
+  FIT_ALLOCATE(problem->stage, problem->parameters, options->parameter_count);
   for (int k = 0; k < options->parameter_count; k++)
     problem->free_count += !options->parameters[k].fixed;
   problem->parameter_count = options->parameter_count;
@@ -87,14 +87,13 @@ static yoke_status check_counts(const batch_problem *problem) {
 
 yoke_status batch_problem_read(yoke_stage *stage, batch_problem *problem) {
   const bool is_double = yoke_stage_precision(stage) == YOKE_PRECISION_DOUBLE;
-  *problem = (batch_problem){
-      .stage = stage, .arena = {.stage = stage}, .real = is_double ? YOKE_DOUBLE : YOKE_FLOAT};
-  YOKE_TRY(fit_options_read(&problem->arena, &problem->options));
+  *problem = (batch_problem){.stage = stage, .real = is_double ? YOKE_DOUBLE : YOKE_FLOAT};
+  YOKE_TRY(fit_options_read(stage, &problem->options));
   YOKE_TRY(refuse_options_of_single_fits(stage));
   const char *origin = yoke_value_origin(yoke_stage_option(stage, "mode"));
   if (!problem->options.model.text) return FIT_REFUSE(stage, origin, "a fit needs a 'model'");
   if (!problem->options.y.text) problem->options.y = (fit_text){"y", origin};
-  YOKE_TRY(fit_columns_read(&problem->arena, &problem->columns));
+  YOKE_TRY(fit_columns_read(stage, &problem->columns));
   YOKE_TRY(read_y(problem));
   YOKE_TRY(read_sigma(problem));
   YOKE_TRY(order_parameters(problem));

@@ -41,7 +41,6 @@ typedef struct batch_parameter {
 
 typedef struct batch_problem {
   yoke_stage *stage;
-  fit_arena arena;
   fit_options options;
   fit_columns columns;
   yoke_type real;
@@ -55,7 +54,6 @@ typedef struct batch_problem {
   batch_formula model, sigma;  // the latter has a translation unless it is a column or absent
 } batch_problem;
 
-// The caller frees the arena, also after a failure.
 yoke_status batch_problem_read(yoke_stage *stage, batch_problem *problem);
 
 #endif

@@ -5,7 +5,7 @@ static const char *const result_names[] = {"value", "error", "minimum", "status"
 yoke_status batch_results_create(batch_problem *problem, const char *prefix,
                                  batch_results *results) {
   for (int k = 0; k < BATCH_RESULTS; k++) {
-    const char *name = fit_arena_print(&problem->arena, "%s%s", prefix, result_names[k]);
+    const char *name = yoke_stage_format(problem->stage, "%s%s", prefix, result_names[k]);
     if (!name) return YOKE_FAILED;
     YOKE_TRY(yoke_buffer_create(
         problem->stage,

@@ -118,7 +118,7 @@ static yoke_status build_with(batch_problem *problem, const char *formulas,
   int count = 0;
   while (fit_kernels[count].name) count++;
   yoke_source *sources;
-  FIT_ALLOCATE(&problem->arena, sources, count + 1);
+  FIT_ALLOCATE(problem->stage, sources, count + 1);
   for (int k = 0; k < count; k++) {
     sources[k] = fit_kernels[k];
     if (strcmp(sources[k].name, "fit/batch_formulas.h") == 0) sources[k].text = formulas;

@@ -10,7 +10,7 @@ const char *const batch_status_names[] = {"converged",     "at bound",  "singula
 
 yoke_status batch_summary_create(batch_problem *problem, batch_summary *summary) {
   *summary = (batch_summary){.problem = problem};
-  FIT_ALLOCATE(&problem->arena, summary->moments, problem->parameter_count);
+  FIT_ALLOCATE(problem->stage, summary->moments, problem->parameter_count);
   return YOKE_OK;
 }
 

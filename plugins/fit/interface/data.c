@@ -22,7 +22,7 @@ static void write_point(const yoke_fit_points *from, const yoke_translation *mod
 }
 
 yoke_status fit_load_points(yoke_fit_solver *self, const yoke_fit_points *points) {
-  const yoke_comm *comm = yoke_stage_comm(self->arena.stage);
+  const yoke_comm *comm = yoke_stage_comm(self->stage);
   const int rank = yoke_comm_rank(comm), ranks = yoke_comm_size(comm);
   int64_t total = self->counted = 0;
   for (int s = 0; s < self->given.set_count; s++) {
@@ -58,7 +58,7 @@ yoke_status fit_predict_points(yoke_fit_solver *self, double *values) {
   if (!curve) return YOKE_FAILED;
   memset(values, 0, self->results.point_count * sizeof *values);
   memcpy(values + self->first_point, curve, yoke_buffer_rows(self->points) * sizeof *values);
-  return yoke_comm_reduce(yoke_stage_comm(self->arena.stage), YOKE_SUM, YOKE_DOUBLE, values,
+  return yoke_comm_reduce(yoke_stage_comm(self->stage), YOKE_SUM, YOKE_DOUBLE, values,
                           self->results.point_count);
 }
 
@@ -66,7 +66,7 @@ yoke_status fit_store_points(yoke_fit_solver *self) {
   const fit_column axis = {.name = self->given.variables[0], .unit = self->given.axis_unit};
   const fit_column *const variables[] = {&axis};
   fit_curves curves;
-  YOKE_TRY(fit_curves_draw(&self->arena, self->pass, self->values, self->points, &curves));
+  YOKE_TRY(fit_curves_draw(self->stage, self->pass, self->values, self->points, &curves));
   for (int s = 0; s < self->given.set_count; s++) {
     const yoke_translation *model = self->translations[s];
     const fit_plot plot = {.name = fit_given_set(self, s)->name,

@@ -40,12 +40,12 @@ static yoke_status adopt_problem(yoke_fit_solver *self, const yoke_fit_problem *
   memcpy(given, problem,
          problem->struct_size < sizeof *given ? problem->struct_size : sizeof *given);
   if (!given->parameter_size || !given->set_size || !given->points_size)
-    return yoke_stage_fail(self->arena.stage, YOKE_FAILED,
+    return yoke_stage_fail(self->stage, YOKE_FAILED,
                            "a yoke_fit_problem must start with YOKE_FIT_PROBLEM_HEAD");
   if (given->parameter_count < 1 || given->parameter_count > FIT_MAX_PARAMETERS ||
       given->set_count < 1)
-    return yoke_stage_fail(self->arena.stage, YOKE_BAD_INPUT,
-                           "a fit needs a set and 1 to %d parameters", FIT_MAX_PARAMETERS);
+    return yoke_stage_fail(self->stage, YOKE_BAD_INPUT, "a fit needs a set and 1 to %d parameters",
+                           FIT_MAX_PARAMETERS);
   if (given->rise == 0) given->rise = 1;
   if (given->max_iterations == 0) given->max_iterations = FIT_DEFAULT_MAX_ITERATIONS;
   return YOKE_OK;
@@ -55,7 +55,7 @@ static yoke_status create(yoke_stage *stage, const yoke_fit_problem *problem,
                           yoke_fit_solver **solver) {
   yoke_fit_solver *self = *solver = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  self->arena.stage = stage;
+  self->stage = stage;
   forget_result(self);
   YOKE_TRY(adopt_problem(self, problem));
   const int count = self->given.parameter_count;
@@ -64,10 +64,10 @@ static yoke_status create(yoke_stage *stage, const yoke_fit_problem *problem,
       .settings = {.max_iterations = self->given.max_iterations, .from_hessian = true},
       .parameter_count = count};
   self->results.problem = &self->problem;
-  FIT_ALLOCATE(&self->arena, self->problem.parameters, count);
-  FIT_ALLOCATE(&self->arena, self->problem.profiled, count);
-  FIT_ALLOCATE(&self->arena, self->values, count);
-  FIT_ALLOCATE(&self->arena, self->states, count);
+  FIT_ALLOCATE(self->stage, self->problem.parameters, count);
+  FIT_ALLOCATE(self->stage, self->problem.profiled, count);
+  FIT_ALLOCATE(self->stage, self->values, count);
+  FIT_ALLOCATE(self->stage, self->states, count);
   YOKE_TRY(fit_compile_models(self));
   const int width = fit_pass_point_width(self->problem.models, self->problem.model_count);
   return yoke_buffer_create(
@@ -80,7 +80,6 @@ static void destroy(yoke_fit_solver *self) {
   if (!self) return;
   forget_result(self);
   fit_pass_destroy(self->pass);
-  fit_arena_free(&self->arena);
   free(self);
 }
 
@@ -92,8 +91,7 @@ static yoke_status load(yoke_fit_solver *self, const yoke_fit_points *points) {
 // Takes over the given parameters as they now are, for a pass over the points.
 static yoke_status begin(yoke_fit_solver *self) {
   if (!self->summed.evaluate)
-    return yoke_stage_fail(self->arena.stage, YOKE_FAILED,
-                           "the solver has no points; load some first");
+    return yoke_stage_fail(self->stage, YOKE_FAILED, "the solver has no points; load some first");
   for (int k = 0; k < self->given.parameter_count; k++) {
     const yoke_fit_parameter *given = fit_given_parameter(self, k);
     self->values[k] = given->value;
@@ -127,7 +125,7 @@ static yoke_status evaluate(yoke_fit_solver *self) {
   forget_result(self);
   YOKE_TRY(begin(self));
   if (!self->unknown) {
-    FIT_ALLOCATE(&self->arena, self->unknown, count * count);
+    FIT_ALLOCATE(self->stage, self->unknown, count * count);
     for (size_t k = 0; k < count * count; k++) self->unknown[k] = NAN;
   }
   for (size_t k = 0; k < count; k++)
@@ -148,7 +146,7 @@ static yoke_status minimise(yoke_fit_solver *self) {
   YOKE_TRY(begin(self));
   self->objective = (fit_objective){self, self->given.parameter_count, self->results.point_count,
                                     evaluate_over_rise, curvature_over_rise};
-  YOKE_TRY(fit_minimiser_create(self->arena.stage, &self->objective, self->problem.parameters,
+  YOKE_TRY(fit_minimiser_create(self->stage, &self->objective, self->problem.parameters,
                                 self->problem.settings, &self->minimiser));
   fit_result *fit = &self->results.fit;
   YOKE_TRY(fit_minimise(self->minimiser, fit));
@@ -162,14 +160,13 @@ static yoke_status minimise(yoke_fit_solver *self) {
 static yoke_status profile(yoke_fit_solver *self) {
   const int count = self->given.parameter_count;
   if (!self->result.converged)
-    return yoke_stage_fail(self->arena.stage, YOKE_FAILED,
-                           "profiles need a fit that has converged");
+    return yoke_stage_fail(self->stage, YOKE_FAILED, "profiles need a fit that has converged");
   double *lower, *upper;
-  FIT_ALLOCATE(&self->arena, lower, count);
-  FIT_ALLOCATE(&self->arena, upper, count);
+  FIT_ALLOCATE(self->stage, lower, count);
+  FIT_ALLOCATE(self->stage, upper, count);
   for (int k = 0; k < count; k++)
     self->problem.profiled[k] = self->results.fit.states[k] != FIT_FIXED;
-  YOKE_TRY(fit_results_profile(&self->arena, self->minimiser, &self->results));
+  YOKE_TRY(fit_results_profile(self->stage, self->minimiser, &self->results));
   for (int k = 0; k < count; k++) {
     lower[k] = self->results.intervals[k].lower;
     upper[k] = self->results.intervals[k].upper;
@@ -182,12 +179,12 @@ static yoke_status profile(yoke_fit_solver *self) {
 static const yoke_fit_result *result(const yoke_fit_solver *self) { return &self->result; }
 
 static yoke_status report(yoke_fit_solver *self) {
-  yoke_stage *stage = self->arena.stage;
+  yoke_stage *stage = self->stage;
   if (!self->results.fit.states) YOKE_TRY(evaluate(self));
   YOKE_TRY(begin(self));
   self->results.fit.values = self->values;
   fit_results_print(stage, &self->results);
-  YOKE_TRY(fit_results_store(&self->arena, &self->results));
+  YOKE_TRY(fit_results_store(self->stage, &self->results));
   YOKE_TRY(fit_store_points(self));
   YOKE_TRY(yoke_store_commit(stage));
   return fit_results_judge(stage, &self->results);

@@ -5,20 +5,20 @@
 static yoke_status translate(yoke_fit_solver *self, yoke_translation_spec spec, int set, int model,
                              const yoke_translation **translation) {
   const yoke_fit_set *given = fit_given_set(self, set);
-  spec.prefix = fit_arena_print(&self->arena, FIT_MODEL_PREFIX, model);
+  spec.prefix = yoke_stage_format(self->stage, FIT_MODEL_PREFIX, model);
   spec.text = given->model;
   spec.origin = given->origin;
   spec.definitions = given->definitions;
-  return spec.prefix ? yoke_formula_translate(self->arena.stage, &spec, translation) : YOKE_FAILED;
+  return spec.prefix ? yoke_formula_translate(self->stage, &spec, translation) : YOKE_FAILED;
 }
 
 static yoke_status describe_names(yoke_fit_solver *self, yoke_translation_spec *spec) {
   const yoke_function **functions;
   const char **symbols;
-  YOKE_TRY(fit_collect_functions(&self->arena, &functions));
-  FIT_ALLOCATE(&self->arena, symbols, self->given.parameter_count + 1);
+  YOKE_TRY(fit_collect_functions(self->stage, &functions));
+  FIT_ALLOCATE(self->stage, symbols, self->given.parameter_count + 1);
   for (int k = 0; k < self->given.parameter_count; k++) {
-    symbols[k] = fit_arena_print(&self->arena, "p%d", k + 1);
+    symbols[k] = yoke_stage_format(self->stage, "p%d", k + 1);
     if (!symbols[k]) return YOKE_FAILED;
   }
   *spec = (yoke_translation_spec){.struct_size = sizeof *spec,
@@ -34,9 +34,9 @@ yoke_status fit_compile_models(yoke_fit_solver *self) {
   fit_problem *problem = &self->problem;
   yoke_translation_spec spec;
   YOKE_TRY(describe_names(self, &spec));
-  FIT_ALLOCATE(&self->arena, self->translations, set_count);
-  FIT_ALLOCATE(&self->arena, self->sets, set_count);
-  FIT_ALLOCATE(&self->arena, problem->models, set_count);
+  FIT_ALLOCATE(self->stage, self->translations, set_count);
+  FIT_ALLOCATE(self->stage, self->sets, set_count);
+  FIT_ALLOCATE(self->stage, problem->models, set_count);
   for (int s = 0; s < set_count; s++) {
     // All under one prefix, so that their sources can be compared.
     YOKE_TRY(translate(self, spec, s, 0, &self->translations[s]));
@@ -46,6 +46,6 @@ yoke_status fit_compile_models(yoke_fit_solver *self) {
     if (twin == s) YOKE_TRY(translate(self, spec, s, model, &problem->models[model]));
     self->sets[s] = (fit_set){.model = model, .parameters = self->translations[s]->parameters};
   }
-  return fit_pass_create(self->arena.stage, problem->models, problem->model_count, problem->poisson,
+  return fit_pass_create(self->stage, problem->models, problem->model_count, problem->poisson,
                          &self->pass);
 }

@@ -6,7 +6,7 @@
 #include "job/results.h"
 
 struct yoke_fit_solver {
-  fit_arena arena;
+  yoke_stage *stage;
   yoke_fit_problem given;
   fit_problem problem; // as much as printing and storing need
   double *values;      // the given parameters', side by side

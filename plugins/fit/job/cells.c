@@ -5,16 +5,16 @@
 
 enum { PIECE_CELLS = 1 << 22 };
 
-yoke_status fit_cells_lay_out(fit_arena *arena, const fit_problem *problem, const fit_data_set *set,
-                              fit_cells *cells) {
+yoke_status fit_cells_lay_out(yoke_stage *stage, const fit_problem *problem,
+                              const fit_data_set *set, fit_cells *cells) {
   const int variables = problem->models[set->model]->variable_count;
-  *cells = (fit_cells){.stage = arena->stage,
+  *cells = (fit_cells){.stage = stage,
                        .set = set,
                        .recipe = {.variable_count = variables,
                                   .range_count = set->range_count,
                                   .poisson = problem->poisson}};
   int count = FIT_FIRST_VARIABLE_CELL;
-  FIT_ALLOCATE(arena, cells->columns,
+  FIT_ALLOCATE(stage, cells->columns,
                count + variables + set->range_count + set->y.column_count +
                    set->sigma.column_count);
   for (int k = 0; k < variables; k++) cells->columns[count++] = set->variables[k];

@@ -12,8 +12,8 @@ typedef struct fit_cells {
   int first_input[2];         // the cells that y and sigma are computed from
 } fit_cells;
 
-yoke_status fit_cells_lay_out(fit_arena *arena, const fit_problem *problem, const fit_data_set *set,
-                              fit_cells *cells);
+yoke_status fit_cells_lay_out(yoke_stage *stage, const fit_problem *problem,
+                              const fit_data_set *set, fit_cells *cells);
 
 // y or sigma.
 static inline const fit_quantity *fit_cells_quantity(const fit_cells *cells, int cell) {

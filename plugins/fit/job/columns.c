@@ -3,7 +3,7 @@
 static yoke_status find_in_table(const fit_columns *columns, const char *name, fit_column *found) {
   const yoke_column *column;
   YOKE_TRY(yoke_table_find(columns->table, name, &column));
-  *found = (fit_column){.source = fit_arena_print(columns->arena, "%s: %s", columns->path, name),
+  *found = (fit_column){.source = yoke_stage_format(columns->stage, "%s: %s", columns->path, name),
                         .unit = column->unit,
                         .row_shape = {column->row_shape[0], column->row_shape[1]},
                         .table = columns->table,
@@ -24,10 +24,10 @@ static yoke_status find_buffer(yoke_stage *stage, const char *name, fit_column *
 
 // "a/b" may be a dataset's path or a stage's buffer; the file comes first.
 static yoke_status find_source(const fit_columns *columns, fit_text source, fit_column *found) {
-  yoke_stage *stage = columns->arena->stage;
+  yoke_stage *stage = columns->stage;
   if (!columns->table) return find_buffer(stage, source.text, found);
   if (find_in_table(columns, source.text, found) == YOKE_OK) return YOKE_OK;
-  const char *missing = fit_arena_print(columns->arena, "%s", yoke_stage_error(stage));
+  const char *missing = yoke_stage_format(columns->stage, "%s", yoke_stage_error(stage));
   if (!missing) return YOKE_FAILED;
   if (!strchr(source.text, '/')) return FIT_REFUSE(stage, source.origin, "%s", missing);
   if (find_buffer(stage, source.text, found) == YOKE_OK) return YOKE_OK;
@@ -42,7 +42,7 @@ static const fit_column *find_alias(const fit_columns *columns, const char *name
 }
 
 static yoke_status add_aliases(fit_columns *columns, const yoke_value *map) {
-  yoke_stage *stage = columns->arena->stage;
+  yoke_stage *stage = columns->stage;
   if (!map) return YOKE_OK;
   YOKE_TRY(fit_value_check_map(stage, map, "'columns'", NULL));
   for (int i = 0; i < yoke_value_count(map); i++) {
@@ -66,20 +66,20 @@ static yoke_status add_aliases(fit_columns *columns, const yoke_value *map) {
 yoke_status fit_columns_name(fit_columns *columns, const yoke_value *own,
                              const yoke_value *common) {
   columns->alias_count = 0;
-  FIT_ALLOCATE(columns->arena, columns->aliases, fit_value_count(own) + fit_value_count(common));
+  FIT_ALLOCATE(columns->stage, columns->aliases, fit_value_count(own) + fit_value_count(common));
   YOKE_TRY(add_aliases(columns, own));
   return add_aliases(columns, common);
 }
 
-yoke_status fit_columns_read(fit_arena *arena, fit_columns *columns) {
-  const yoke_value *data = yoke_stage_option(arena->stage, "data");
-  *columns = (fit_columns){.arena = arena, .path = data ? yoke_value_text(data) : NULL};
-  if (data) YOKE_TRY(yoke_table_open(arena->stage, columns->path, &columns->table));
-  return fit_columns_name(columns, yoke_stage_option(arena->stage, "columns"), NULL);
+yoke_status fit_columns_read(yoke_stage *stage, fit_columns *columns) {
+  const yoke_value *data = yoke_stage_option(stage, "data");
+  *columns = (fit_columns){.stage = stage, .path = data ? yoke_value_text(data) : NULL};
+  if (data) YOKE_TRY(yoke_table_open(stage, columns->path, &columns->table));
+  return fit_columns_name(columns, yoke_stage_option(stage, "columns"), NULL);
 }
 
 yoke_status fit_columns_find(const fit_columns *columns, fit_text name, const fit_column **column) {
-  yoke_stage *stage = columns->arena->stage;
+  yoke_stage *stage = columns->stage;
   *column = find_alias(columns, name.text);
   if (*column) return YOKE_OK;
   if (!columns->table) {
@@ -91,7 +91,7 @@ yoke_status fit_columns_find(const fit_columns *columns, fit_text name, const fi
                       name.text, nearest);
   }
   fit_column *found;
-  FIT_ALLOCATE(columns->arena, found, 1);
+  FIT_ALLOCATE(columns->stage, found, 1);
   if (find_in_table(columns, name.text, found) != YOKE_OK)
     return FIT_REFUSE(stage, name.origin, "%s", yoke_stage_error(stage));
   found->name = name.text;
@@ -147,7 +147,7 @@ static void add_other_spelling(name_list *list, const char *formula, const char 
     return;
   if (strcmp(name, column->name) != 0 && mentions(formula, column->name)) return;
   if (strlen(name) == 1 && strcmp(name, column->name) != 0)
-    yoke_stage_say(list->columns->arena->stage, "%s has no column '%s', so that stands for '%s'",
+    yoke_stage_say(list->columns->stage, "%s has no column '%s', so that stands for '%s'",
                    list->columns->path, name, column->name);
   list->names[list->count++] = name;
 }
@@ -156,7 +156,7 @@ static yoke_status add_other_spellings(name_list *list, const char *formula) {
   if (!list->columns->table) return YOKE_OK;
   size_t length = 0;
   for (const char *word = formula; (word = next_word(word + length, &length));) {
-    const char *name = fit_arena_print(list->columns->arena, "%.*s", (int)length, word);
+    const char *name = yoke_stage_format(list->columns->stage, "%.*s", (int)length, word);
     if (!name) return YOKE_FAILED;
     add_other_spelling(list, formula, name);
   }
@@ -169,7 +169,7 @@ yoke_status fit_columns_variables(const fit_columns *columns, const fit_options 
   for (int i = 0; header(columns, i); i++) most++;
   for (int i = 0; options->definitions[i].name; i++) most += strlen(options->definitions[i].text);
   name_list list = {.columns = columns, .options = options};
-  FIT_ALLOCATE(columns->arena, list.names, most);
+  FIT_ALLOCATE(columns->stage, list.names, most);
   *variables = list.names;
 
   for (int i = 0; i < columns->alias_count; i++) add_name(&list, columns->aliases[i].name);

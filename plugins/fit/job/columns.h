@@ -16,7 +16,7 @@ typedef struct fit_column {
 } fit_column;
 
 typedef struct fit_columns {
-  fit_arena *arena;
+  yoke_stage *stage;
   const char *path; // of `table`; both are NULL without `data`
   yoke_table *table;
   int alias_count;
@@ -24,7 +24,7 @@ typedef struct fit_columns {
 } fit_columns;
 
 // The stage's `data` and `columns`.
-yoke_status fit_columns_read(fit_arena *arena, fit_columns *columns);
+yoke_status fit_columns_read(yoke_stage *stage, fit_columns *columns);
 // Gives `columns`, whose table is open, the names of two maps; the first overrides the second, and
 // either may be NULL.
 yoke_status fit_columns_name(fit_columns *columns, const yoke_value *own, const yoke_value *common);

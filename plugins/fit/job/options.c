@@ -33,33 +33,33 @@ yoke_status fit_parameter_option_read(yoke_stage *stage, const yoke_value *map, 
                                 : read_details(stage, value, parameter);
 }
 
-static yoke_status read_parameters(fit_arena *arena, fit_options *options) {
-  const yoke_value *map = yoke_stage_option(arena->stage, "parameters");
+static yoke_status read_parameters(yoke_stage *stage, fit_options *options) {
+  const yoke_value *map = yoke_stage_option(stage, "parameters");
   const int count = options->parameter_count = fit_value_count(map);
   if (count > FIT_MAX_PARAMETERS)
-    return FIT_REFUSE(arena->stage, yoke_value_origin(map),
-                      "a fit has at most %d parameters, not %d", FIT_MAX_PARAMETERS, count);
-  FIT_ALLOCATE(arena, options->parameters, count);
-  FIT_ALLOCATE(arena, options->parameter_names, count + 1);
+    return FIT_REFUSE(stage, yoke_value_origin(map), "a fit has at most %d parameters, not %d",
+                      FIT_MAX_PARAMETERS, count);
+  FIT_ALLOCATE(stage, options->parameters, count);
+  FIT_ALLOCATE(stage, options->parameter_names, count + 1);
   for (int i = 0; i < count; i++) {
-    YOKE_TRY(fit_parameter_option_read(arena->stage, map, i, &options->parameters[i]));
+    YOKE_TRY(fit_parameter_option_read(stage, map, i, &options->parameters[i]));
     options->parameter_names[i] = options->parameters[i].name;
   }
   return YOKE_OK;
 }
 
-static yoke_status read_definitions(fit_arena *arena, fit_options *options) {
-  const yoke_value *map = yoke_stage_option(arena->stage, "define");
-  FIT_ALLOCATE(arena, options->definitions, fit_value_count(map) + 1);
+static yoke_status read_definitions(yoke_stage *stage, fit_options *options) {
+  const yoke_value *map = yoke_stage_option(stage, "define");
+  FIT_ALLOCATE(stage, options->definitions, fit_value_count(map) + 1);
   for (int i = 0; i < fit_value_count(map); i++) {
     const char *name = yoke_value_key(map, i);
     fit_text formula = {0};
     if (strchr(name, ')'))
-      return FIT_REFUSE(arena->stage, yoke_value_origin(yoke_value_item(map, i)),
+      return FIT_REFUSE(stage, yoke_value_origin(yoke_value_item(map, i)),
                         "'%.80s' cannot name a definition: these take no arguments, and within {} "
                         "a formula with commas needs quotes",
                         name);
-    YOKE_TRY(fit_value_text(arena->stage, yoke_value_item(map, i), name, &formula));
+    YOKE_TRY(fit_value_text(stage, yoke_value_item(map, i), name, &formula));
     options->definitions[i] = (yoke_definition){name, formula.text, formula.origin};
   }
   return YOKE_OK;
@@ -76,23 +76,22 @@ static int list_functions(const void *const *tables, const yoke_function **funct
   return count;
 }
 
-yoke_status fit_collect_functions(fit_arena *arena, const yoke_function ***functions) {
+yoke_status fit_collect_functions(yoke_stage *stage, const yoke_function ***functions) {
   const void *const *tables;
-  YOKE_TRY(yoke_stage_collect_offers(arena->stage, YOKE_FIT_FUNCTIONS, YOKE_FIT_FUNCTIONS_VERSION,
-                                     &tables));
-  FIT_ALLOCATE(arena, *functions, list_functions(tables, NULL) + 1);
+  YOKE_TRY(
+      yoke_stage_collect_offers(stage, YOKE_FIT_FUNCTIONS, YOKE_FIT_FUNCTIONS_VERSION, &tables));
+  FIT_ALLOCATE(stage, *functions, list_functions(tables, NULL) + 1);
   list_functions(tables, *functions);
   return YOKE_OK;
 }
 
-yoke_status fit_options_read(fit_arena *arena, fit_options *options) {
-  yoke_stage *stage = arena->stage;
+yoke_status fit_options_read(yoke_stage *stage, fit_options *options) {
   const char *objective = yoke_value_text(yoke_stage_option(stage, "objective"));
   *options = (fit_options){.poisson = strcmp(objective, "poisson") == 0};
-  YOKE_TRY(fit_collect_functions(arena, &options->functions));
+  YOKE_TRY(fit_collect_functions(stage, &options->functions));
   YOKE_TRY(fit_value_text(stage, yoke_stage_option(stage, "model"), "model", &options->model));
   YOKE_TRY(fit_value_text(stage, yoke_stage_option(stage, "y"), "y", &options->y));
   YOKE_TRY(fit_value_text(stage, yoke_stage_option(stage, "sigma"), "sigma", &options->sigma));
-  YOKE_TRY(read_parameters(arena, options));
-  return read_definitions(arena, options);
+  YOKE_TRY(read_parameters(stage, options));
+  return read_definitions(stage, options);
 }

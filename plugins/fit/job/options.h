@@ -3,7 +3,6 @@
 #ifndef FIT_JOB_OPTIONS_H
 #define FIT_JOB_OPTIONS_H
 
-#include "job/arena.h"
 #include "job/values.h"
 
 // `a: 1` or `a: {start: 1, min: 0, max: 9, fixed: true, own: true}`. Any text may be left out.
@@ -25,9 +24,9 @@ typedef struct fit_options {
 } fit_options;
 
 // Collective. All that plugins offer, ending with NULL.
-yoke_status fit_collect_functions(fit_arena *arena, const yoke_function ***functions);
+yoke_status fit_collect_functions(yoke_stage *stage, const yoke_function ***functions);
 
-yoke_status fit_options_read(fit_arena *arena, fit_options *options);
+yoke_status fit_options_read(yoke_stage *stage, fit_options *options);
 
 // Lays the `index`th entry of a map of parameters over what `parameter` holds.
 yoke_status fit_parameter_option_read(yoke_stage *stage, const yoke_value *map, int index,

@@ -7,13 +7,13 @@
 
 // This rank's points of all sets, on the host.
 typedef struct fit_curves {
-  fit_arena *arena;
+  yoke_stage *stage;
   int width; // of the points
   const double *points, *model, *residuals;
   double *scratch;
 } fit_curves;
 
-yoke_status fit_curves_draw(fit_arena *arena, fit_pass *pass, const double *values,
+yoke_status fit_curves_draw(yoke_stage *stage, fit_pass *pass, const double *values,
                             yoke_buffer *points, fit_curves *curves);
 
 typedef struct fit_plot {

@@ -6,34 +6,33 @@ _Static_assert((int)FIT_Y == FIT_Y_CELL && (int)FIT_WEIGHT == FIT_SIGMA_CELL &&
                    (int)FIT_FIRST_VARIABLE == FIT_FIRST_VARIABLE_CELL,
                "a point has the layout of the first cells");
 
-static yoke_status build_formula(fit_arena *arena, const yoke_translation *formula,
+static yoke_status build_formula(yoke_stage *stage, const yoke_translation *formula,
                                  yoke_program **program) {
   int count = 0;
   while (fit_kernels[count].name) count++;
   yoke_source *sources;
-  FIT_ALLOCATE(arena, sources, count + 2);
+  FIT_ALLOCATE(stage, sources, count + 2);
   memcpy(sources, fit_kernels, count * sizeof *sources);
-  const char *text = fit_arena_print(
-      arena, "#include <yoke/kernel.h>\n%s\n#include \"fit/points_formula.h\"\n", formula->source);
+  const char *text = yoke_stage_format(
+      stage, "#include <yoke/kernel.h>\n%s\n#include \"fit/points_formula.h\"\n", formula->source);
   if (!text) return YOKE_FAILED;
   sources[count] = (yoke_source){"fit/quantity.c", text};
-  return yoke_program_build(arena->stage,
+  return yoke_program_build(stage,
                             YOKE_SPEC(yoke_program_spec, .file = sources[count].name,
                                       .sources = sources, .collective = true),
                             program);
 }
 
-static yoke_status prepare_set(fit_arena *arena, const fit_problem *problem, fit_points *points,
+static yoke_status prepare_set(yoke_stage *stage, const fit_problem *problem, fit_points *points,
                                int index) {
   fit_cells *cells = &points->cells[index];
-  YOKE_TRY(fit_cells_lay_out(arena, problem, &problem->sets[index], cells));
+  YOKE_TRY(fit_cells_lay_out(stage, problem, &problem->sets[index], cells));
   int64_t rows;
   YOKE_TRY(fit_measure_files(cells, &rows));
-  if (rows >= 0 && yoke_stage_only_checks(arena->stage))
-    YOKE_TRY(fit_cells_check_files(cells, rows));
+  if (rows >= 0 && yoke_stage_only_checks(stage)) YOKE_TRY(fit_cells_check_files(cells, rows));
   for (int cell = FIT_Y_CELL; cell <= FIT_SIGMA_CELL; cell++) {
     const yoke_translation *formula = fit_cells_quantity(cells, cell)->formula;
-    if (formula) YOKE_TRY(build_formula(arena, formula, &points->formulas[index][cell]));
+    if (formula) YOKE_TRY(build_formula(stage, formula, &points->formulas[index][cell]));
   }
   return YOKE_OK;
 }
@@ -44,16 +43,15 @@ static yoke_status create_buffer(yoke_stage *stage, const char *name, yoke_type 
       stage, YOKE_SPEC(yoke_buffer_spec, .name = name, .type = type, .row_shape = {width}), buffer);
 }
 
-yoke_status fit_points_create(fit_arena *arena, const fit_problem *problem, fit_points *points) {
-  yoke_stage *stage = arena->stage;
+yoke_status fit_points_create(yoke_stage *stage, const fit_problem *problem, fit_points *points) {
   *points = (fit_points){.stage = stage,
                          .set_count = problem->set_count,
                          .width = fit_pass_point_width(problem->models, problem->model_count)};
-  FIT_ALLOCATE(arena, points->sets, problem->set_count);
-  FIT_ALLOCATE(arena, points->cells, problem->set_count);
-  FIT_ALLOCATE(arena, points->shares, problem->set_count);
-  FIT_ALLOCATE(arena, points->formulas, problem->set_count);
-  for (int i = 0; i < problem->set_count; i++) YOKE_TRY(prepare_set(arena, problem, points, i));
+  FIT_ALLOCATE(stage, points->sets, problem->set_count);
+  FIT_ALLOCATE(stage, points->cells, problem->set_count);
+  FIT_ALLOCATE(stage, points->shares, problem->set_count);
+  FIT_ALLOCATE(stage, points->formulas, problem->set_count);
+  for (int i = 0; i < problem->set_count; i++) YOKE_TRY(prepare_set(stage, problem, points, i));
   YOKE_TRY(create_buffer(stage, "points", YOKE_DOUBLE, points->width, &points->buffer));
   YOKE_TRY(create_buffer(stage, "cells", YOKE_DOUBLE, 0, &points->piece));
   YOKE_TRY(create_buffer(stage, "tallies", YOKE_INT64, 2, &points->tallies));

@@ -21,7 +21,7 @@ typedef struct fit_points {
 } fit_points;
 
 // Compiles the kernels and launches none. Under `yoke check` it also judges the files' cells.
-yoke_status fit_points_create(fit_arena *arena, const fit_problem *problem, fit_points *points);
+yoke_status fit_points_create(yoke_stage *stage, const fit_problem *problem, fit_points *points);
 yoke_status fit_points_load(fit_points *points);
 
 // The first point in use whose residual is not finite, as a row of a set; `set` is NULL if none is.

@@ -20,15 +20,13 @@ static yoke_status refuse_options_of_batches(yoke_stage *stage) {
   return YOKE_OK;
 }
 
-yoke_status fit_problem_read(fit_arena *arena, fit_problem *problem) {
-  fit_reader reader = {.stage = arena->stage,
-                       .arena = arena,
-                       .problem = problem,
-                       .sets = yoke_stage_option(arena->stage, "sets")};
-  YOKE_TRY(refuse_options_of_batches(arena->stage));
-  YOKE_TRY(fit_options_read(arena, &reader.options));
+yoke_status fit_problem_read(yoke_stage *stage, fit_problem *problem) {
+  fit_reader reader = {
+      .stage = stage, .problem = problem, .sets = yoke_stage_option(stage, "sets")};
+  YOKE_TRY(refuse_options_of_batches(stage));
+  YOKE_TRY(fit_options_read(stage, &reader.options));
   *problem = (fit_problem){.poisson = reader.options.poisson};
-  read_settings(arena->stage, problem);
+  read_settings(stage, problem);
   YOKE_TRY(fit_read_set_names(&reader));
   YOKE_TRY(fit_read_parameter_names(&reader));
   YOKE_TRY(fit_read_sets(&reader));

@@ -53,7 +53,7 @@ typedef struct fit_problem {
   fit_scan_request *scans;
 } fit_problem;
 
-// Describes the fit that the stage's options ask for. The description lives in the arena.
-yoke_status fit_problem_read(fit_arena *arena, fit_problem *problem);
+// Describes the fit that the stage's options ask for. The stage owns the description.
+yoke_status fit_problem_read(yoke_stage *stage, fit_problem *problem);
 
 #endif

@@ -6,7 +6,7 @@
 yoke_status fit_read_parameter_names(fit_reader *reader) {
   fit_options *options = &reader->options;
   const char **names;
-  FIT_ALLOCATE(reader->arena, names, FIT_MAX_PARAMETERS + 1);
+  FIT_ALLOCATE(reader->stage, names, FIT_MAX_PARAMETERS + 1);
   int count = options->parameter_count;
   for (int i = 0; i < count; i++) names[i] = options->parameter_names[i];
   options->parameter_names = names;
@@ -53,7 +53,7 @@ static yoke_status add(fit_reader *reader, const char *owner, const fit_paramete
   *index = problem->parameter_count++;
   fit_parameter *made = &problem->parameters[*index];
   *made = (fit_parameter){option->name, NAN, -INFINITY, INFINITY, option->fixed};
-  if (owner) made->name = fit_arena_print(reader->arena, "%s.%s", owner, option->name);
+  if (owner) made->name = yoke_stage_format(reader->stage, "%s.%s", owner, option->name);
   if (!made->name) return YOKE_FAILED;
   YOKE_TRY(fit_text_number(stage, option->start, "start", &made->start));
   YOKE_TRY(fit_text_number(stage, option->min, "min", &made->lower));
@@ -130,7 +130,7 @@ static yoke_status connect_set(fit_reader *reader, int set, const int *shared) {
   YOKE_TRY(check_own_are_used(reader, set));
   const yoke_translation *model = model_of(reader, set);
   int *indices;
-  FIT_ALLOCATE(reader->arena, indices, model->parameter_count);
+  FIT_ALLOCATE(reader->stage, indices, model->parameter_count);
   reader->problem->sets[set].parameters = indices;
   for (int k = 0; k < model->parameter_count; k++) {
     const int name = model->parameters[k];
@@ -144,8 +144,8 @@ static yoke_status connect_set(fit_reader *reader, int set, const int *shared) {
 
 yoke_status fit_read_parameters(fit_reader *reader) {
   int *shared;
-  FIT_ALLOCATE(reader->arena, shared, reader->options.parameter_count);
-  FIT_ALLOCATE(reader->arena, reader->problem->parameters, FIT_MAX_PARAMETERS);
+  FIT_ALLOCATE(reader->stage, shared, reader->options.parameter_count);
+  FIT_ALLOCATE(reader->stage, reader->problem->parameters, FIT_MAX_PARAMETERS);
   for (int name = 0; name < reader->options.parameter_count; name++)
     YOKE_TRY(add_if_shared(reader, name, &shared[name]));
   for (int set = 0; set < reader->problem->set_count; set++)

@@ -38,7 +38,7 @@ static yoke_status read_profile(fit_reader *reader, const yoke_value *value) {
 yoke_status fit_read_profiles(fit_reader *reader) {
   const yoke_value *names = yoke_stage_option(reader->stage, "profile");
   if (!names || (!yoke_value_text(names) && !yoke_value_count(names))) return YOKE_OK;
-  FIT_ALLOCATE(reader->arena, reader->problem->profiled, reader->problem->parameter_count);
+  FIT_ALLOCATE(reader->stage, reader->problem->profiled, reader->problem->parameter_count);
   if (yoke_value_text(names)) return read_profile(reader, names);
   for (int i = 0; i < yoke_value_count(names); i++)
     YOKE_TRY(read_profile(reader, yoke_value_item(names, i)));
@@ -84,7 +84,7 @@ yoke_status fit_read_scans(fit_reader *reader) {
   fit_problem *problem = reader->problem;
   const yoke_value *map = yoke_stage_option(reader->stage, "scan");
   problem->scan_count = fit_value_count(map);
-  FIT_ALLOCATE(reader->arena, problem->scans, problem->scan_count);
+  FIT_ALLOCATE(reader->stage, problem->scans, problem->scan_count);
   for (int i = 0; i < problem->scan_count; i++)
     YOKE_TRY(
         read_scan(reader, yoke_value_key(map, i), yoke_value_item(map, i), &problem->scans[i]));

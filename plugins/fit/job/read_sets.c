@@ -31,7 +31,7 @@ static yoke_status read_set_name(fit_reader *reader, int index) {
                                      "model", "range", "parameters", NULL};
   const yoke_value *map = yoke_value_item(reader->sets, index);
   YOKE_TRY(fit_value_check_map(reader->stage, map, "a set", keys));
-  fit_text name = {fit_arena_print(reader->arena, "set%d", index + 1), yoke_value_origin(map)};
+  fit_text name = {yoke_stage_format(reader->stage, "set%d", index + 1), yoke_value_origin(map)};
   if (!name.text) return YOKE_FAILED;
   YOKE_TRY(fit_value_text(reader->stage, fit_value_find(map, "name"), "name", &name));
   if (!is_set_name(name.text))
@@ -50,7 +50,7 @@ static yoke_status read_set_name(fit_reader *reader, int index) {
 yoke_status fit_read_set_names(fit_reader *reader) {
   fit_problem *problem = reader->problem;
   problem->set_count = reader->sets ? yoke_value_count(reader->sets) : 1;
-  FIT_ALLOCATE(reader->arena, problem->sets, problem->set_count);
+  FIT_ALLOCATE(reader->stage, problem->sets, problem->set_count);
   if (!reader->sets) {
     const char *origin = reader->options.model.origin;
     problem->sets[0].origin = origin ? origin : yoke_stage_name(reader->stage);
@@ -88,7 +88,7 @@ static yoke_status open_data(const set_reader *self, fit_columns *columns) {
 static yoke_status read_columns(const set_reader *self) {
   const fit_reader *reader = self->reader;
   fit_columns *columns = &self->columns[self->index];
-  columns->arena = reader->arena;
+  columns->stage = reader->stage;
   YOKE_TRY(open_data(self, columns));
   YOKE_TRY(fit_columns_name(columns, fit_set_option(reader, self->index, "columns"),
                             yoke_stage_option(reader->stage, "columns")));
@@ -113,7 +113,7 @@ static yoke_status find_column(const set_reader *self, fit_text name, const fit_
 static yoke_status find_variables(const set_reader *self, const known_formula *formula,
                                   const char *origin, const fit_column ***columns) {
   const yoke_translation *translation = formula->translation;
-  FIT_ALLOCATE(self->reader->arena, *columns, translation->variable_count);
+  FIT_ALLOCATE(self->reader->stage, *columns, translation->variable_count);
   for (int k = 0; k < translation->variable_count; k++) {
     const fit_text name = {formula->variables[translation->variables[k]], origin};
     YOKE_TRY(find_column(self, name, &(*columns)[k]));
@@ -146,7 +146,7 @@ static yoke_status read_model(const set_reader *self, fit_data_set *set) {
     set->model++;
   known_formula *model = &self->models[set->model];
   if (set->model == problem->model_count) {
-    const char *prefix = fit_arena_print(reader->arena, FIT_MODEL_PREFIX, set->model);
+    const char *prefix = yoke_stage_format(reader->stage, FIT_MODEL_PREFIX, set->model);
     if (!prefix) return YOKE_FAILED;
     YOKE_TRY(translate(self, text, prefix, model));
     problem->models[problem->model_count++] = model->translation;
@@ -176,7 +176,7 @@ static yoke_status read_quantity(const set_reader *self, const char *key, fit_qu
   const fit_column *column;
   if (fit_columns_find(&self->columns[self->index], text, &column) != YOKE_OK)
     return read_formula(self, key, quantity);
-  FIT_ALLOCATE(self->reader->arena, quantity->columns, 1);
+  FIT_ALLOCATE(self->reader->stage, quantity->columns, 1);
   quantity->columns[0] = column;
   quantity->column_count = 1;
   return check_shape(self->reader->stage, text.origin, column);
@@ -251,9 +251,9 @@ static yoke_status read_ranges(const set_reader *self, fit_data_set *set) {
 yoke_status fit_read_sets(fit_reader *reader) {
   fit_problem *problem = reader->problem;
   set_reader self = {.reader = reader};
-  FIT_ALLOCATE(reader->arena, self.columns, problem->set_count);
-  FIT_ALLOCATE(reader->arena, self.models, problem->set_count);
-  FIT_ALLOCATE(reader->arena, problem->models, problem->set_count);
+  FIT_ALLOCATE(reader->stage, self.columns, problem->set_count);
+  FIT_ALLOCATE(reader->stage, self.models, problem->set_count);
+  FIT_ALLOCATE(reader->stage, problem->models, problem->set_count);
   for (; self.index < problem->set_count; self.index++) {
     fit_data_set *set = &problem->sets[self.index];
     YOKE_TRY(read_columns(&self));

@@ -6,7 +6,6 @@
 
 typedef struct fit_reader {
   yoke_stage *stage;
-  fit_arena *arena;
   fit_problem *problem;
   const yoke_value *sets; // NULL in a fit without
   // Its `parameter_names` go on with those that only sets declare. Models count parameters in it.

@@ -24,7 +24,7 @@ const char *fit_state_name(fit_state state);
 const char *fit_crossing_name(fit_crossing crossing);
 
 // Collective. Finds the intervals of the parameters that the problem marks.
-yoke_status fit_results_profile(fit_arena *arena, fit_minimiser *minimiser, fit_results *results);
+yoke_status fit_results_profile(yoke_stage *stage, fit_minimiser *minimiser, fit_results *results);
 
 // The table on stdout and the notices on stderr, from the first rank.
 void fit_results_print(yoke_stage *stage, const fit_results *results);
@@ -33,6 +33,6 @@ void fit_results_print(yoke_stage *stage, const fit_results *results);
 yoke_status fit_results_judge(yoke_stage *stage, const fit_results *results);
 
 // Collective.
-yoke_status fit_results_store(fit_arena *arena, const fit_results *results);
+yoke_status fit_results_store(yoke_stage *stage, const fit_results *results);
 
 #endif

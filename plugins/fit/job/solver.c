@@ -10,7 +10,6 @@ enum { SCANNED_ERRORS = 3 };
 
 struct fit_solver {
   yoke_stage *stage;
-  fit_arena *arena;
   const fit_problem *problem;
   fit_points points;
   fit_pass *pass;
@@ -28,15 +27,14 @@ static yoke_status create_result(const fit_solver *self, const char *name, int w
                             buffer);
 }
 
-yoke_status fit_solver_create(fit_arena *arena, const fit_problem *problem, fit_solver **solver) {
-  fit_solver *self = *solver = fit_arena_allocate(arena, 1, sizeof *self);
+yoke_status fit_solver_create(yoke_stage *stage, const fit_problem *problem, fit_solver **solver) {
+  fit_solver *self = *solver = yoke_stage_reserve(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  *self = (fit_solver){
-      .stage = arena->stage, .arena = arena, .problem = problem, .results = {.problem = problem}};
+  *self = (fit_solver){.stage = stage, .problem = problem, .results = {.problem = problem}};
   YOKE_TRY(create_result(self, "value", 0, &self->value));
   YOKE_TRY(create_result(self, "error", 0, &self->error));
   YOKE_TRY(create_result(self, "covariance", problem->parameter_count, &self->covariance));
-  YOKE_TRY(fit_points_create(arena, problem, &self->points));
+  YOKE_TRY(fit_points_create(stage, problem, &self->points));
   return fit_pass_create(self->stage, problem->models, problem->model_count, problem->poisson,
                          &self->pass);
 }
@@ -73,14 +71,14 @@ static yoke_status minimise(fit_solver *self) {
   return fit_minimise(self->minimiser, &self->results.fit);
 }
 
-yoke_status fit_results_profile(fit_arena *arena, fit_minimiser *minimiser, fit_results *results) {
+yoke_status fit_results_profile(yoke_stage *stage, fit_minimiser *minimiser, fit_results *results) {
   const int count = results->problem->parameter_count;
-  FIT_ALLOCATE(arena, results->intervals, count);
+  FIT_ALLOCATE(stage, results->intervals, count);
   for (int k = 0; k < count; k++) {
     fit_interval *interval = &results->intervals[k];
     *interval = (fit_interval){NAN, NAN, FIT_NOT_FOUND, FIT_NOT_FOUND};
     if (results->problem->profiled[k]) YOKE_TRY(fit_profile(minimiser, k, interval));
-    yoke_stage_progress(arena->stage, k + 1, count, "profiles");
+    yoke_stage_progress(stage, k + 1, count, "profiles");
   }
   return YOKE_OK;
 }
@@ -101,8 +99,8 @@ static yoke_status scan_one(fit_solver *self, const fit_scan_request *request,
   const double from =
       isnan(request->from) ? fmax(best - reach, parameters[k].lower) : request->from;
   const double to = isnan(request->to) ? fmin(best + reach, parameters[k].upper) : request->to;
-  FIT_ALLOCATE(self->arena, result->values, request->points);
-  FIT_ALLOCATE(self->arena, result->sums, request->points);
+  FIT_ALLOCATE(self->stage, result->values, request->points);
+  FIT_ALLOCATE(self->stage, result->sums, request->points);
   const int last = request->points - 1;
   for (int i = 0; i < last; i++) result->values[i] = from + (to - from) * i / last;
   result->values[last] = to;
@@ -111,7 +109,7 @@ static yoke_status scan_one(fit_solver *self, const fit_scan_request *request,
 }
 
 static yoke_status scan(fit_solver *self) {
-  FIT_ALLOCATE(self->arena, self->results.scans, self->problem->scan_count);
+  FIT_ALLOCATE(self->stage, self->results.scans, self->problem->scan_count);
   for (int i = 0; i < self->problem->scan_count; i++)
     YOKE_TRY(scan_one(self, &self->problem->scans[i], &self->results.scans[i]));
   return YOKE_OK;
@@ -128,7 +126,7 @@ static yoke_status publish(const fit_solver *self, yoke_buffer *buffer, const do
 
 static yoke_status store_curves(fit_solver *self) {
   fit_curves curves;
-  YOKE_TRY(fit_curves_draw(self->arena, self->pass, self->results.fit.values, self->points.buffer,
+  YOKE_TRY(fit_curves_draw(self->stage, self->pass, self->results.fit.values, self->points.buffer,
                            &curves));
   for (int i = 0; i < self->points.set_count; i++) {
     const fit_cells *cells = &self->points.cells[i];
@@ -150,7 +148,7 @@ static yoke_status store(fit_solver *self) {
   YOKE_TRY(publish(self, self->value, fit->values));
   YOKE_TRY(publish(self, self->error, fit->errors));
   YOKE_TRY(publish(self, self->covariance, fit->covariance));
-  YOKE_TRY(fit_results_store(self->arena, &self->results));
+  YOKE_TRY(fit_results_store(self->stage, &self->results));
   if (self->problem->stores_curves) YOKE_TRY(store_curves(self));
   return yoke_store_commit(self->stage);
 }
@@ -177,7 +175,7 @@ yoke_status fit_solver_run(fit_solver *solver) {
   const bool went_well = solver->results.fit.outcome <= FIT_AT_BOUND;
   if (went_well && solver->problem->profiled)
     YOKE_TIMED(stage, "profile",
-               fit_results_profile(solver->arena, solver->minimiser, &solver->results));
+               fit_results_profile(solver->stage, solver->minimiser, &solver->results));
   if (went_well && solver->problem->scan_count) YOKE_TIMED(stage, "scan", scan(solver));
   fit_results_print(stage, &solver->results);
   YOKE_TIMED(stage, "store", store(solver));

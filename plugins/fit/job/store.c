@@ -20,12 +20,11 @@ static yoke_status store_summary(yoke_stage *stage, const fit_results *results) 
   return store_numbers(stage, "evaluations", YOKE_INT32, 0, &fit->evaluations, 1);
 }
 
-static yoke_status store_parameters(fit_arena *arena, const fit_results *results) {
-  yoke_stage *stage = arena->stage;
+static yoke_status store_parameters(yoke_stage *stage, const fit_results *results) {
   const fit_result *fit = &results->fit;
   const int count = results->problem->parameter_count;
   const char **texts;
-  FIT_ALLOCATE(arena, texts, count);
+  FIT_ALLOCATE(stage, texts, count);
   for (int k = 0; k < count; k++) texts[k] = results->problem->parameters[k].name;
   YOKE_TRY(yoke_store_text_array(stage, "name", texts, count));
   for (int k = 0; k < count; k++) texts[k] = fit_state_name(fit->states[k]);
@@ -35,29 +34,28 @@ static yoke_status store_parameters(fit_arena *arena, const fit_results *results
   return store_numbers(stage, "covariance", YOKE_DOUBLE, count, fit->covariance, count);
 }
 
-static yoke_status store_ends(fit_arena *arena, const fit_results *results, bool upper) {
+static yoke_status store_ends(yoke_stage *stage, const fit_results *results, bool upper) {
   const int count = results->problem->parameter_count;
   double *distances;
   const char **texts;
-  FIT_ALLOCATE(arena, distances, count);
-  FIT_ALLOCATE(arena, texts, count);
+  FIT_ALLOCATE(stage, distances, count);
+  FIT_ALLOCATE(stage, texts, count);
   for (int k = 0; k < count; k++) {
     const fit_interval *interval = &results->intervals[k];
     const fit_crossing end = upper ? interval->upper_end : interval->lower_end;
     distances[k] = upper ? interval->upper : interval->lower;
     texts[k] = results->problem->profiled[k] ? fit_crossing_name(end) : "";
   }
-  YOKE_TRY(yoke_store_text_array(arena->stage, upper ? "upper_end" : "lower_end", texts, count));
-  return store_numbers(arena->stage, upper ? "upper" : "lower", YOKE_DOUBLE, 0, distances, count);
+  YOKE_TRY(yoke_store_text_array(stage, upper ? "upper_end" : "lower_end", texts, count));
+  return store_numbers(stage, upper ? "upper" : "lower", YOKE_DOUBLE, 0, distances, count);
 }
 
-static yoke_status store_scan(fit_arena *arena, const fit_results *results, int index) {
-  yoke_stage *stage = arena->stage;
+static yoke_status store_scan(yoke_stage *stage, const fit_results *results, int index) {
   const fit_scan_request *request = &results->problem->scans[index];
   const char *name = results->problem->parameters[request->parameter].name;
-  const char *group = fit_arena_print(arena, "scans/%s", name);
-  const char *values = fit_arena_print(arena, "scans/%s/value", name);
-  const char *sums = fit_arena_print(arena, "scans/%s/objective", name);
+  const char *group = yoke_stage_format(stage, "scans/%s", name);
+  const char *values = yoke_stage_format(stage, "scans/%s/value", name);
+  const char *sums = yoke_stage_format(stage, "scans/%s/objective", name);
   if (!group || !values || !sums) return YOKE_FAILED;
   const fit_scan_result *scan = &results->scans[index];
   YOKE_TRY(store_numbers(stage, values, YOKE_DOUBLE, 0, scan->values, request->points));
@@ -65,14 +63,14 @@ static yoke_status store_scan(fit_arena *arena, const fit_results *results, int 
   return yoke_store_plot(stage, group, "objective", "value");
 }
 
-yoke_status fit_results_store(fit_arena *arena, const fit_results *results) {
-  YOKE_TRY(store_summary(arena->stage, results));
-  YOKE_TRY(store_parameters(arena, results));
+yoke_status fit_results_store(yoke_stage *stage, const fit_results *results) {
+  YOKE_TRY(store_summary(stage, results));
+  YOKE_TRY(store_parameters(stage, results));
   if (results->intervals) {
-    YOKE_TRY(store_ends(arena, results, false));
-    YOKE_TRY(store_ends(arena, results, true));
+    YOKE_TRY(store_ends(stage, results, false));
+    YOKE_TRY(store_ends(stage, results, true));
   }
   for (int i = 0; results->scans && i < results->problem->scan_count; i++)
-    YOKE_TRY(store_scan(arena, results, i));
+    YOKE_TRY(store_scan(stage, results, i));
   return YOKE_OK;
 }

@@ -35,4 +35,11 @@ bool fit_is_name(const char *text);
 int fit_name_index(const char *const *names, const char *name);
 const char *fit_name_nearest(const char *const *names, const char *name);
 
+// Points `array` to `count` zeroed items that the stage owns, or returns from the caller.
+#define FIT_ALLOCATE(stage, array, count)                                                          \
+  do {                                                                                             \
+    (array) = yoke_stage_reserve(stage, count, sizeof(__typeof__(*(array))));                      \
+    if (!(array)) return YOKE_FAILED;                                                              \
+  } while (0)
+
 #endif
