@@ -115,6 +115,16 @@ yoke_status yoke_checkpoint_rows(yoke_checkpoint *checkpoint, const char *name, 
   return keep_numbers(checkpoint, name, type, width > 0 ? width : 1, rows, count);
 }
 
+yoke_status yoke_checkpoint_sums(yoke_checkpoint *checkpoint, const char *name, yoke_type type,
+                                 void *values, int64_t count) {
+  yoke_comm *world = checkpoint->file->session->world;
+  if (!yoke_checkpoint_restores(checkpoint))
+    YOKE_TRY(yoke_comm_reduce(world, YOKE_SUM, type, values, count));
+  YOKE_TRY(yoke_checkpoint_values(checkpoint, name, type, values, count));
+  if (yoke_comm_rank(world) > 0 && count > 0) memset(values, 0, count * yoke_type_size(type));
+  return YOKE_OK;
+}
+
 yoke_status yoke_checkpoint_text(yoke_checkpoint *checkpoint, const char *name, const char **text) {
   entry kept;
   YOKE_TRY(locate(checkpoint, name, &kept));

@@ -62,12 +62,14 @@ static yoke_status keep_steps(yoke_checkpoint *root, yoke_job_node *node) {
   return yoke_checkpoint_values(group, "step", YOKE_INT64, &node->step, 1);
 }
 
+void yoke_checkpoint_enlist(yoke_stage *stage) { stage->node->is_enlisted = true; }
+
 static yoke_status keep_state(yoke_checkpoint *root, yoke_job_node *node) {
   const yoke_plugin *plugin = &node->library->plugin;
   const bool restores = yoke_checkpoint_restores(root);
   yoke_stage *stage = &node->stage;
   YOKE_TRY(keep_steps(root, node));
-  if (!node->has_run || !plugin->save) return YOKE_OK;
+  if (!(node->has_run || node->is_enlisted) || !plugin->save) return YOKE_OK;
 
   yoke_checkpoint *group;
   YOKE_TRY(group_of(root, "state", node, &group));
@@ -80,8 +82,9 @@ static yoke_status keep_state(yoke_checkpoint *root, yoke_job_node *node) {
 static yoke_status keep_stages(yoke_checkpoint *root, yoke_job *job,
                                const yoke_bookmark *bookmark) {
   const int first = bookmark->stage, end = bookmark->has_begun ? job->nodes[first]->end : first;
-  for (int i = 0; i < end; i++) {
+  for (int i = 0; i < job->count; i++) {
     yoke_job_node *node = job->nodes[i];
+    if (i >= end && !node->is_enlisted) continue;
     const yoke_status status = i < first ? keep_buffers(root, node, first) : keep_state(root, node);
     YOKE_TRY(yoke_world_settle(root->file->session, status));
   }

@@ -37,7 +37,8 @@ typedef struct yoke_job_node {
   yoke_stage_link *readers;
   int64_t every, step;
   bool has_run;
-  bool is_skipped; // it had finished before the checkpoint that the job continues from
+  bool is_enlisted; // see yoke_checkpoint_enlist
+  bool is_skipped;  // it had finished before the checkpoint that the job continues from
 } yoke_job_node;
 
 // Starts as {.catalog = catalog}, and lives in the catalog's arena.

@@ -29,6 +29,10 @@ static inline yoke_status yoke_checkpoint_point(yoke_stage *stage) {
   return due ? yoke_checkpoint_take(stage) : YOKE_OK;
 }
 
+// For `create` of a stage that gathers state before its first `run`, through an interface: it is
+// saved and restored with every checkpoint until it finishes.
+YOKE_API void yoke_checkpoint_enlist(yoke_stage *stage);
+
 YOKE_API bool yoke_checkpoint_restores(const yoke_checkpoint *checkpoint);
 // How many ranks wrote it.
 YOKE_API int yoke_checkpoint_ranks(const yoke_checkpoint *checkpoint);
@@ -39,6 +43,10 @@ YOKE_API yoke_status yoke_checkpoint_group(yoke_checkpoint *checkpoint, const ch
 // Numbers that all ranks hold alike: the first rank's are saved, and every rank gets them back.
 YOKE_API yoke_status yoke_checkpoint_values(yoke_checkpoint *checkpoint, const char *name,
                                             yoke_type type, void *values, int64_t count);
+// The same for a variable, array or struct that consists of numbers of this type alone.
+#define YOKE_KEEP(checkpoint, name, type, object)                                                  \
+  yoke_checkpoint_values(checkpoint, name, type, &(object),                                        \
+                         (int64_t)(sizeof(object) / yoke_type_size(type)))
 // The same for a text. A restored one lasts as long as `checkpoint`.
 YOKE_API yoke_status yoke_checkpoint_text(yoke_checkpoint *checkpoint, const char *name,
                                           const char **text);
@@ -46,6 +54,10 @@ YOKE_API yoke_status yoke_checkpoint_text(yoke_checkpoint *checkpoint, const cha
 // back. Otherwise each gets an even share, in the same order, and alike for entries of one length.
 YOKE_API yoke_status yoke_checkpoint_rows(yoke_checkpoint *checkpoint, const char *name,
                                           yoke_type type, int width, void *rows, int64_t count);
+// Numbers that the ranks will add up in the end, without rounding: counts, or those that only one
+// rank sets. Both saving and restoring leave the sums on the first rank, and zeros on the others.
+YOKE_API yoke_status yoke_checkpoint_sums(yoke_checkpoint *checkpoint, const char *name,
+                                          yoke_type type, void *values, int64_t count);
 // The rows in use of a buffer, as values or as a part, whichever it holds. Restoring resizes it,
 // and sets its counter if it has one.
 YOKE_API yoke_status yoke_checkpoint_buffer(yoke_checkpoint *checkpoint, const char *name,
