@@ -31,6 +31,13 @@ static yoke_status run(yoke_stage *stage, void *state) {
   return self->batch ? fit_batch_run(self->batch) : fit_solver_run(self->solver);
 }
 
+// A single fit has no point at which it could be continued.
+static yoke_status keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  const fit *self = state;
+  return self->batch ? fit_batch_keep(self->batch, checkpoint) : YOKE_OK;
+}
+
 static void destroy(void *state) {
   fit *self = state;
   if (self->batch) fit_batch_destroy(self->batch);
@@ -130,4 +137,6 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .offers = offers,
                .create = create,
                .run = run,
+               .save = keep,
+               .restore = keep,
                .destroy = destroy};

@@ -168,6 +168,20 @@ static yoke_status finish(yoke_stage *stage, void *state) {
   return store(stage, self, tallies);
 }
 
+static yoke_status keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  histogram *self = state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "bins", YOKE_INT32, self->axis.bins));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "low", YOKE_DOUBLE, self->axis.low));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "high", YOKE_DOUBLE, self->axis.high));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "has_range", YOKE_BYTE, self->axis.has_range));
+  YOKE_TRY(start_once(self));
+  int64_t *tallies = yoke_buffer_host(self->tallies, YOKE_READ_WRITE);
+  if (!tallies) return YOKE_FAILED;
+  return yoke_checkpoint_sums(checkpoint, "tallies", YOKE_INT64, tallies,
+                              yoke_buffer_rows(self->tallies));
+}
+
 static const yoke_option options[] = {
     {.name = "buffer",
      .type = YOKE_OPTION_TEXT,
@@ -202,4 +216,6 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .create = create,
                .run = run,
                .finish = finish,
+               .save = keep,
+               .restore = keep,
                .destroy = free};

@@ -114,6 +114,16 @@ static yoke_status run(yoke_stage *stage, void *state) {
   return yoke_store_commit(stage);
 }
 
+// md keeps the origins.
+static yoke_status keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  msd *self = state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "start", YOKE_DOUBLE, self->start));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "latest", YOKE_DOUBLE, self->latest));
+  YOKE_TRY(yoke_checkpoint_buffer(checkpoint, "time", self->time.buffer));
+  return yoke_checkpoint_buffer(checkpoint, "value", self->value.buffer);
+}
+
 static const yoke_port reads[] = {{"position", "of each atom"},
                                   {"image", "how often each atom has crossed the box"},
                                   {"box", "the low corner and the three edges"},
@@ -127,4 +137,5 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,       .name = "msd",
                .version = MSD_VERSION, .summary = "mean squared displacement of md's atoms",
                .reads = reads,         .writes = writes,
                .create = create,       .run = run,
+               .save = keep,           .restore = keep,
                .destroy = free};

@@ -49,6 +49,13 @@ static yoke_status run(yoke_stage *stage, void *state) {
   return YOKE_OK;
 }
 
+// A single fit has no point at which it could be continued.
+static yoke_status keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  const musr *self = state;
+  return self->series ? musr_series_keep(self->series, checkpoint) : YOKE_OK;
+}
+
 static void destroy(void *state) {
   musr *self = state;
   if (self->job) musr_job_free(self->job);
@@ -120,6 +127,8 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .input_option = "input",
                .create = create,
                .run = run,
+               .save = keep,
+               .restore = keep,
                .destroy = destroy,
                .offers = offers,
                .more_inputs_option = "inputs"};

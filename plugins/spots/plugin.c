@@ -21,6 +21,7 @@ typedef struct spots {
   yoke_buffer *buffers[BUFFERS];
   int64_t first, count; // of this rank
   int side;
+  int32_t batch; // the next
 } spots;
 
 static bool says(const yoke_value *value, const char *word) {
@@ -76,15 +77,23 @@ static yoke_status draw(yoke_stage *stage, const spots *self, bool for_host) {
 }
 
 static yoke_status run(yoke_stage *stage, void *state) {
-  const spots *self = state;
+  spots *self = state;
   const yoke_value *batches = yoke_stage_option(stage, "batches");
-  for (int k = 0; k < (batches ? yoke_value_count(batches) : 1); k++) {
+  const int count = batches ? yoke_value_count(batches) : 1;
+  for (int k = self->batch; k < count; k++) {
     YOKE_TIMED(stage, "draw",
                draw(stage, self, batches && says(yoke_value_item(batches, k), "host")));
     YOKE_TRY(yoke_stage_run_children(stage, k));
+    self->batch = (k + 1) % count;
+    if (self->batch) YOKE_TRY(yoke_checkpoint_point(stage));
   }
   YOKE_TRY(yoke_store_buffer(stage, "x", self->buffers[X]));
   return yoke_store_buffer(stage, "y", self->buffers[Y]);
+}
+
+static yoke_status keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  return YOKE_KEEP(checkpoint, "batch", YOKE_INT32, ((spots *)state)->batch);
 }
 
 static const yoke_option options[] = {
@@ -113,9 +122,14 @@ static const yoke_option options[] = {
              "by default once, on the device"},
     {0}};
 
-YOKE_PLUGIN = {
-    YOKE_PLUGIN_HEAD,         .name = "spots",
-    .version = SPOTS_VERSION, .summary = "simulated images of Gaussian spots, for batches of fits",
-    .options = options,       .writes = writes,
-    .create = create,         .run = run,
-    .destroy = free};
+YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
+               .name = "spots",
+               .version = SPOTS_VERSION,
+               .summary = "simulated images of Gaussian spots, for batches of fits",
+               .options = options,
+               .writes = writes,
+               .create = create,
+               .run = run,
+               .save = keep,
+               .restore = keep,
+               .destroy = free};

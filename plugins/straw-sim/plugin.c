@@ -13,6 +13,7 @@ typedef struct straw_sim {
   straw_truth_listener *listeners;
   yoke_dataset *datasets[SIM_COLUMNS]; // NULL unless they are stored
   int64_t hits;                        // of this rank
+  int64_t step, done;                  // the next batch, and the collisions before it
 } straw_sim;
 
 static yoke_status create(yoke_stage *stage, void **state) {
@@ -98,7 +99,8 @@ static yoke_status run(yoke_stage *stage, void *state) {
   yoke_comm *comm = yoke_stage_comm(stage);
   const int64_t total = self->slicer.settings.collisions;
   const int64_t ranks = yoke_comm_size(comm), rank = yoke_comm_rank(comm);
-  for (int64_t step = 0, done = 0; step == 0 || done < total; step++) {
+  do {
+    const int64_t done = self->done;
     const int64_t count = least(self->slicer.settings.batch * ranks, total - done);
     YOKE_TIMED(stage, "simulate",
                yoke_comm_agree(comm, sim_slicer_make(&self->slicer, done + count * rank / ranks,
@@ -106,11 +108,21 @@ static yoke_status run(yoke_stage *stage, void *state) {
     self->hits += yoke_buffer_rows(self->slicer.columns[SIM_TIME]);
     if (self->datasets[0]) YOKE_TIMED(stage, "store", store_batch(stage, self));
     if (self->listeners) YOKE_TIMED(stage, "truth", tell_truth(self));
-    YOKE_TRY(yoke_stage_run_children(stage, step));
-    done += count;
-    yoke_stage_progress(stage, done, total, "collisions");
-  }
+    YOKE_TRY(yoke_stage_run_children(stage, self->step++));
+    self->done += count;
+    yoke_stage_progress(stage, self->done, total, "collisions");
+    if (self->done < total) YOKE_TRY(yoke_checkpoint_point(stage));
+  } while (self->done < total);
   return YOKE_OK;
+}
+
+static yoke_status keep_progress(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  straw_sim *self = state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "step", YOKE_INT64, self->step));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "collisions", YOKE_INT64, self->done));
+  YOKE_TRY(yoke_checkpoint_sums(checkpoint, "hits", YOKE_INT64, &self->hits, 1));
+  return sim_cursor_keep(&self->slicer.cursor, checkpoint);
 }
 
 // `share_done` of the rank's collisions tells how much room the rest will need.
@@ -182,4 +194,6 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .create = create,
                .run = run,
                .finish = finish,
+               .save = keep_progress,
+               .restore = keep_progress,
                .destroy = destroy};

@@ -43,3 +43,11 @@ double sim_cursor_time(const sim_cursor *cursor) {
   const double beam = (double)cursor->clock / TICKS_PER_NS;
   return settings->start + (beam + floor(beam / settings->burst) * settings->gap);
 }
+
+yoke_status sim_cursor_keep(sim_cursor *cursor, yoke_checkpoint *checkpoint) {
+  YOKE_TRY(YOKE_KEEP(checkpoint, "cursor/collision", YOKE_INT64, cursor->collision));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "cursor/first_particle", YOKE_INT64, cursor->first_particle));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "cursor/clock", YOKE_INT64, cursor->clock));
+  draw(cursor);
+  return YOKE_OK;
+}

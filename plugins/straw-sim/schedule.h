@@ -19,5 +19,7 @@ typedef struct sim_cursor {
 sim_cursor sim_cursor_start(const sim_settings *settings, const sim_events *events);
 void sim_cursor_seek(sim_cursor *cursor, int64_t collision);
 double sim_cursor_time(const sim_cursor *cursor);
+// Collective. Spares a restarted job the walk from collision 0.
+yoke_status sim_cursor_keep(sim_cursor *cursor, yoke_checkpoint *checkpoint);
 
 #endif

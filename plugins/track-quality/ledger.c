@@ -61,3 +61,25 @@ void quality_ledger_close_before(quality_ledger *self, int64_t row) {
   }
   if (row > self->hits.first) self->hits.first = row < self->hits.end ? row : self->hits.end;
 }
+
+#define FIELD(member, type, width)                                                                 \
+  { #member, type, width, offsetof(quality_particle, member) }
+
+yoke_status quality_ledger_keep(quality_ledger *self, yoke_checkpoint *checkpoint) {
+  static const queue_field of_hits[] = {{"particle", YOKE_INT64, 1, 0}, {0}};
+  static const queue_field of_particles[] = {
+      FIELD(time, YOKE_DOUBLE, 1),          FIELD(momentum, YOKE_FLOAT, 3),
+      FIELD(vertex, YOKE_FLOAT, 3),         FIELD(charge, YOKE_INT32, 1),
+      FIELD(hits, YOKE_INT32, 1),           FIELD(end_of_hits, YOKE_INT64, 1),
+      FIELD(best.time, YOKE_DOUBLE, 1),     FIELD(best.pt, YOKE_FLOAT, 1),
+      FIELD(best.pz, YOKE_FLOAT, 1),        FIELD(best.azimuth, YOKE_FLOAT, 1),
+      FIELD(best.charge, YOKE_INT32, 1),    FIELD(best.shared, YOKE_INT32, 1),
+      FIELD(best.first_hit, YOKE_INT64, 1), {0}};
+  YOKE_TRY(queue_keep(&self->hits, of_hits, checkpoint, "hits"));
+  YOKE_TRY(queue_keep(&self->particles, of_particles, checkpoint, "particles"));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "settled", YOKE_INT64, self->settled));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "counts", YOKE_INT64, self->figures.counts));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "reconstructible", YOKE_INT64, self->figures.particles));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "found", YOKE_INT64, self->figures.found));
+  return YOKE_KEEP(checkpoint, "residuals", YOKE_INT64, self->figures.residuals);
+}

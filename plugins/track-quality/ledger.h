@@ -21,5 +21,7 @@ yoke_status quality_ledger_match(quality_ledger *self, quality_track track, cons
                                  int32_t count);
 // For when no later track has a hit before this row.
 void quality_ledger_close_before(quality_ledger *self, int64_t row);
+// Collective.
+yoke_status quality_ledger_keep(quality_ledger *self, yoke_checkpoint *checkpoint);
 
 #endif

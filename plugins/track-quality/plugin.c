@@ -64,6 +64,7 @@ static yoke_status create(yoke_stage *stage, void **state) {
   ledger->fewest_hits = yoke_value_integer(yoke_stage_option(stage, "fewest_hits"));
   ledger->purity = yoke_value_real(yoke_stage_option(stage, "purity"));
   ledger->figures.largest_pt = yoke_value_real(yoke_stage_option(stage, "largest_pt"));
+  ledger->hits = (queue){.stage = stage, .row_bytes = sizeof(int64_t)};
   ledger->particles = (queue){.stage = stage, .row_bytes = sizeof(quality_particle)};
   for (int k = 0; k < TRACK_COLUMNS; k++)
     YOKE_TRY(yoke_buffer_find(stage, reads[k].name, &self->buffers[k]));
@@ -75,6 +76,7 @@ static yoke_status create(yoke_stage *stage, void **state) {
         yoke_stage_error(stage));
   self->listener = (straw_truth_listener){.hear = hear, .state = self, .next = *truth->listeners};
   *truth->listeners = &self->listener;
+  yoke_checkpoint_enlist(stage);
   return YOKE_OK;
 }
 
@@ -124,6 +126,11 @@ static yoke_status finish(yoke_stage *stage, void *state) {
   return quality_figures_report(stage, &self->ledger.figures);
 }
 
+static yoke_status keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  return quality_ledger_keep(&((track_quality *)state)->ledger, checkpoint);
+}
+
 static void destroy(void *state) {
   track_quality *self = state;
   const queue queues[] = {self->ledger.hits, self->ledger.particles, self->times,
@@ -165,4 +172,6 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .create = create,
                .run = run,
                .finish = finish,
+               .save = keep,
+               .restore = keep,
                .destroy = destroy};

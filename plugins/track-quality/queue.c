@@ -43,3 +43,36 @@ yoke_status queue_refill(yoke_stage *stage, queue *self, yoke_buffer *buffer) {
   self->stored = self->first = self->end = 0;
   return queue_gather(stage, self, buffer);
 }
+
+static yoke_status keep_field(const queue *self, const queue_field *field, int64_t count,
+                              yoke_checkpoint *checkpoint) {
+  const size_t bytes = field->width * yoke_type_size(field->type);
+  char *column = yoke_stage_allocate(self->stage, count, bytes);
+  if (!column) return YOKE_FAILED;
+  const bool restores = yoke_checkpoint_restores(checkpoint);
+  const int64_t held = self->end - self->first;
+  for (int64_t k = 0; k < held && !restores; k++)
+    memcpy(column + k * bytes, (char *)queue_row(self, self->first + k) + field->offset, bytes);
+  const yoke_status status =
+      yoke_checkpoint_values(checkpoint, field->name, field->type, column, count * field->width);
+  for (int64_t k = 0; k < held && restores; k++)
+    memcpy((char *)queue_row(self, self->first + k) + field->offset, column + k * bytes, bytes);
+  free(column);
+  return status;
+}
+
+yoke_status queue_keep(queue *self, const queue_field *fields, yoke_checkpoint *checkpoint,
+                       const char *name) {
+  yoke_comm *comm = yoke_stage_comm(self->stage);
+  int64_t span[] = {self->first, self->end};
+  YOKE_TRY(yoke_comm_broadcast(comm, 0, span, sizeof span));
+  YOKE_TRY(yoke_checkpoint_group(checkpoint, name, &checkpoint));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "span", YOKE_INT64, span));
+  if (yoke_checkpoint_restores(checkpoint) && yoke_comm_rank(comm) == 0) {
+    self->first = self->end = span[0];
+    YOKE_TRY(make_room(self, span[1] - span[0]));
+    self->end = span[1];
+  }
+  for (; fields->name; fields++) YOKE_TRY(keep_field(self, fields, span[1] - span[0], checkpoint));
+  return YOKE_OK;
+}

@@ -22,4 +22,16 @@ yoke_status queue_gather(yoke_stage *stage, queue *self, yoke_buffer *buffer);
 // The same, into a queue that starts anew from row 0.
 yoke_status queue_refill(yoke_stage *stage, queue *self, yoke_buffer *buffer);
 
+// Numbers of one type within a row. A list of them ends with a NULL name.
+typedef struct queue_field {
+  const char *name;
+  yoke_type type;
+  int width;
+  size_t offset;
+} queue_field;
+
+// Collective. Saves or restores the first rank's queue, as the group `name`.
+yoke_status queue_keep(queue *self, const queue_field *fields, yoke_checkpoint *checkpoint,
+                       const char *name);
+
 #endif

@@ -50,4 +50,6 @@ YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,
                .run = track_stream_run,
                .flush = track_stream_flush,
                .finish = track_stream_finish,
+               .save = track_stream_keep,
+               .restore = track_stream_keep,
                .destroy = track_stream_destroy};

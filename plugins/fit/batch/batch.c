@@ -9,6 +9,9 @@ struct fit_batch {
   batch_results results; // for later stages
   batch_chunks chunks;
   batch_output output;
+  bool keeps;   // its results, rather than storing them chunk by chunk
+  bool resumes; // the next run goes on from a checkpoint
+  double start; // on the stage's clock
 };
 
 // Of the inputs with rows for each fit.
@@ -49,19 +52,36 @@ yoke_status fit_batch_run(fit_batch *batch) {
   batch_share share;
   YOKE_TRY(batch_inputs_share_out(&batch->problem, &share));
   if (!output->stage) YOKE_TRY(batch_output_open(&batch->problem, &batch->results, output));
-  const bool keeps = keeps_results(batch, share.total);
+  const bool keeps = batch->keeps =
+      batch->resumes ? batch->keeps : keeps_results(batch, share.total);
   if (!keeps) yoke_stage_say(stage, "the results are larger than 'keep', so later stages get none");
 
-  const double start = yoke_stage_seconds(stage);
+  if (!batch->resumes) batch->start = yoke_stage_seconds(stage);
   YOKE_TIMED(stage, "minimise",
-             keeps ? batch_chunks_keep(&batch->chunks, share, &batch->results)
+             keeps ? batch_chunks_keep(&batch->chunks, share, batch->resumes, &batch->results)
                    : batch_chunks_pass_on(&batch->chunks, share.total, output));
-  double seconds = yoke_stage_seconds(stage) - start;
+  double seconds = yoke_stage_seconds(stage) - batch->start;
   YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(stage), YOKE_MAXIMUM, YOKE_DOUBLE, &seconds, 1));
   YOKE_TRY(yoke_dataset_append(output->seconds, &seconds, 1));
 
   if (keeps) YOKE_TIMED(stage, "store", batch_output_add(output, &batch->results));
   return batch_summary_print(&output->summary);
+}
+
+// Under `each` checkpoints come between runs, and only the latest results matter.
+yoke_status fit_batch_keep(fit_batch *batch, yoke_checkpoint *checkpoint) {
+  yoke_stage *stage = batch->problem.stage;
+  if (yoke_stage_is_child(stage)) return batch_results_keep(&batch->results, checkpoint);
+  double seconds = yoke_stage_seconds(stage) - batch->start;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "seconds", YOKE_DOUBLE, seconds));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "keeps", YOKE_BYTE, batch->keeps));
+  if (yoke_checkpoint_restores(checkpoint)) {
+    batch->resumes = true;
+    batch->start = yoke_stage_seconds(stage) - seconds;
+  }
+  if (batch->keeps) return batch_results_keep(&batch->results, checkpoint);
+  YOKE_TRY(YOKE_KEEP(checkpoint, "stored", YOKE_INT64, batch->chunks.stored));
+  return batch_summary_keep(&batch->output.summary, checkpoint);
 }
 
 void fit_batch_destroy(fit_batch *batch) { free(batch); }

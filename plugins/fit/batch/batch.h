@@ -8,6 +8,7 @@ typedef struct fit_batch fit_batch;
 
 yoke_status fit_batch_create(yoke_stage *stage, fit_batch **batch);
 yoke_status fit_batch_run(fit_batch *batch);
+yoke_status fit_batch_keep(fit_batch *batch, yoke_checkpoint *checkpoint);
 void fit_batch_destroy(fit_batch *batch);
 
 #endif

@@ -158,38 +158,82 @@ static bool all_on_device(const batch_problem *problem, batch_share share) {
   return true;
 }
 
-static yoke_status keep_in_chunks(batch_chunks *chunks, batch_share share,
+// The chunks of a rank's share that are to be made.
+typedef struct agenda {
+  int64_t count;
+  int64_t *numbers; // NULL: all, from 0 on
+} agenda;
+
+static yoke_status list_pending(batch_chunks *chunks, const batch_results *results, int64_t fits,
+                                agenda *pending) {
+  const int32_t *statuses = yoke_buffer_host(results->buffers[BATCH_STATUS], YOKE_READ);
+  if (!statuses) return YOKE_FAILED;
+  *pending = (agenda){0};
+  FIT_ALLOCATE(chunks->problem->stage, pending->numbers, fits / chunks->size + 1);
+  for (int64_t fit = 0, listed = -1; fit < fits; fit++)
+    if (statuses[fit] == BATCH_PENDING && fit / chunks->size > listed)
+      listed = pending->numbers[pending->count++] = fit / chunks->size;
+  return YOKE_OK;
+}
+
+// `done` becomes the number of the share's fits up to the chunk's end.
+static yoke_status keep_chunk(batch_chunks *chunks, batch_share share, int64_t chunk,
+                              const batch_results *results, int64_t *done) {
+  const int64_t first = chunk * chunks->size, fits = smaller(chunks->size, share.count - first);
+  batch_slot *slot;
+  YOKE_TRY(take_slot(chunks, chunk, &slot));
+  YOKE_TRY(launch(chunks, slot, share, share.first + first, fits, &slot->results));
+  for (int k = 0; k < BATCH_RESULTS; k++)
+    YOKE_TRY(yoke_buffer_transfer(results->buffers[k], YOKE_HOST, first, slot->results.buffers[k],
+                                  0, fits, slot->stream));
+  *done = first + fits;
+  yoke_stage_progress(chunks->problem->stage, *done, share.count, "fits");
+  return YOKE_OK;
+}
+
+// A rank that runs out of chunks still attends the checkpoints of the others.
+static yoke_status keep_in_chunks(batch_chunks *chunks, batch_share share, agenda pending,
                                   const batch_results *results) {
-  YOKE_TRY(batch_results_reset(results, share.count));
-  for (int64_t done = 0; done < share.count; done += chunks->size) {
-    const int64_t fits = smaller(chunks->size, share.count - done);
-    batch_slot *slot;
-    YOKE_TRY(take_slot(chunks, done / chunks->size, &slot));
-    YOKE_TRY(launch(chunks, slot, share, share.first + done, fits, &slot->results));
-    for (int k = 0; k < BATCH_RESULTS; k++)
-      YOKE_TRY(yoke_buffer_transfer(results->buffers[k], YOKE_HOST, done, slot->results.buffers[k],
-                                    0, fits, slot->stream));
-    yoke_stage_progress(chunks->problem->stage, done + fits, share.count, "fits");
+  yoke_stage *stage = chunks->problem->stage;
+  int64_t rounds = pending.count, done = share.count;
+  bool is_marked = pending.numbers != NULL;
+  YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(stage), YOKE_MAXIMUM, YOKE_INT64, &rounds, 1));
+  for (int64_t k = 0; k < rounds; k++) {
+    if (k < pending.count)
+      YOKE_TRY(keep_chunk(chunks, share, pending.numbers ? pending.numbers[k] : k, results, &done));
+    bool due = false;
+    if (k + 1 < rounds) YOKE_TRY(yoke_checkpoint_due(stage, &due));
+    if (!due) continue;
+    if (!is_marked) YOKE_TRY(batch_results_mark_pending(results, done));
+    is_marked = true;
+    YOKE_TRY(yoke_checkpoint_take(stage));
   }
   return YOKE_OK;
 }
 
-yoke_status batch_chunks_keep(batch_chunks *chunks, batch_share share,
+yoke_status batch_chunks_keep(batch_chunks *chunks, batch_share share, bool resumes,
                               const batch_results *results) {
-  YOKE_TRY(all_on_device(chunks->problem, share)
-               ? launch(chunks, chunks->slots, share, share.first, share.count, results)
-               : keep_in_chunks(chunks, share, results));
+  agenda pending = {0};
+  if (resumes) {
+    YOKE_TRY(list_pending(chunks, results, share.count, &pending));
+  } else if (all_on_device(chunks->problem, share)) {
+    YOKE_TRY(launch(chunks, chunks->slots, share, share.first, share.count, results));
+  } else {
+    pending.count = (share.count + chunks->size - 1) / chunks->size;
+    YOKE_TRY(batch_results_reset(results, share.count));
+  }
+  YOKE_TRY(keep_in_chunks(chunks, share, pending, results));
   for (int slot = 0; slot < BATCH_SLOTS; slot++)
     YOKE_TRY(yoke_stream_wait(chunks->problem->stage, chunks->slots[slot].stream));
   return YOKE_OK;
 }
 
 // In a round, the ranks take a chunk each, in the order in which the output joins their rows.
-static yoke_status start_round(batch_chunks *chunks, int64_t total, int64_t round) {
+static yoke_status start_round(batch_chunks *chunks, int64_t from, int64_t total, int64_t round) {
   yoke_stage *stage = chunks->problem->stage;
   const yoke_comm *comm = yoke_stage_comm(stage);
   const int64_t chunk = round * yoke_comm_size(comm) + yoke_comm_rank(comm);
-  const int64_t first = smaller(chunk * chunks->size, total);
+  const int64_t first = smaller(from + chunk * chunks->size, total);
   const batch_share share = {total, first, smaller(chunks->size, total - first)};
   batch_slot *slot;
   YOKE_TRY(take_slot(chunks, round, &slot));
@@ -203,14 +247,20 @@ static yoke_status start_round(batch_chunks *chunks, int64_t total, int64_t roun
 yoke_status batch_chunks_pass_on(batch_chunks *chunks, int64_t total, batch_output *output) {
   yoke_stage *stage = chunks->problem->stage;
   const int64_t round_size = chunks->size * yoke_comm_size(yoke_stage_comm(stage));
-  const int64_t rounds = (total + round_size - 1) / round_size;
-  for (int64_t round = 0; round < rounds + BATCH_SLOTS - 1; round++) {
-    if (round < rounds) YOKE_TRY(start_round(chunks, total, round));
-    const int64_t oldest = round - (BATCH_SLOTS - 1);
-    if (oldest < 0) continue;
-    YOKE_TIMED(stage, "store",
-               batch_output_add(output, &chunks->slots[oldest % BATCH_SLOTS].results));
-    yoke_stage_progress(stage, smaller((oldest + 1) * round_size, total), total, "fits");
+  const int64_t from = chunks->stored, rounds = (total - from + round_size - 1) / round_size;
+  for (int64_t started = 0, oldest = 0; started < rounds;) {
+    YOKE_TRY(start_round(chunks, from, total, started++));
+    bool due = false;
+    if (started < rounds) YOKE_TRY(yoke_checkpoint_due(stage, &due));
+    const int64_t may_fly = due || started == rounds ? 0 : BATCH_SLOTS - 1;
+    for (; started - oldest > may_fly; oldest++) {
+      YOKE_TIMED(stage, "store",
+                 batch_output_add(output, &chunks->slots[oldest % BATCH_SLOTS].results));
+      chunks->stored = smaller(chunks->stored + round_size, total);
+      yoke_stage_progress(stage, chunks->stored, total, "fits");
+    }
+    if (due) YOKE_TRY(yoke_checkpoint_take(stage));
   }
+  chunks->stored = 0;
   return YOKE_OK;
 }

@@ -20,7 +20,8 @@ typedef struct batch_chunks {
   yoke_program *program;
   double tolerance;
   int max_iterations;
-  int64_t size; // in fits
+  int64_t size;   // in fits
+  int64_t stored; // the fits of all ranks that have been passed on so far
   yoke_buffer *shared[BATCH_MAX_INPUTS];
   batch_slot slots[BATCH_SLOTS];
 } batch_chunks;
@@ -28,9 +29,10 @@ typedef struct batch_chunks {
 // Collective.
 yoke_status batch_chunks_create(batch_problem *problem, batch_chunks *chunks);
 
-// Makes a rank's fits and waits for them. If all their data are on the device, one launch does it
-// and `results` stay there; otherwise they end on the host.
-yoke_status batch_chunks_keep(batch_chunks *chunks, batch_share share,
+// Collective. Makes a rank's fits and waits for them. If all their data are on the device, one
+// launch does it and `results` stay there; otherwise they end on the host. With `resumes`,
+// `results` are a checkpoint's, and only the chunks with pending fits are made.
+yoke_status batch_chunks_keep(batch_chunks *chunks, batch_share share, bool resumes,
                               const batch_results *results);
 
 // Collective. Makes all fits of a file, and keeps no more than the chunks in flight.

@@ -1,5 +1,7 @@
 #include "batch/results.h"
 
+#include <string.h>
+
 static const char *const result_names[] = {"value", "error", "minimum", "status", "iterations"};
 
 yoke_status batch_results_create(batch_problem *problem, const char *prefix,
@@ -26,6 +28,24 @@ size_t batch_results_fit_bytes(const batch_results *results) {
   size_t bytes = 0;
   for (int k = 0; k < BATCH_RESULTS; k++) bytes += yoke_buffer_row_bytes(results->buffers[k]);
   return bytes;
+}
+
+yoke_status batch_results_mark_pending(const batch_results *results, int64_t first) {
+  const int64_t fits = yoke_buffer_rows(results->buffers[BATCH_STATUS]) - first;
+  for (int k = 0; k < BATCH_RESULTS; k++) {
+    void *rows = yoke_buffer_host_rows(results->buffers[k], YOKE_WRITE, first, fits);
+    if (!rows) return YOKE_FAILED;
+    memset(rows, 0, fits * yoke_buffer_row_bytes(results->buffers[k]));
+    for (int64_t fit = 0; k == BATCH_STATUS && fit < fits; fit++)
+      ((int32_t *)rows)[fit] = BATCH_PENDING;
+  }
+  return YOKE_OK;
+}
+
+yoke_status batch_results_keep(const batch_results *results, yoke_checkpoint *checkpoint) {
+  for (int k = 0; k < BATCH_RESULTS; k++)
+    YOKE_TRY(yoke_checkpoint_buffer(checkpoint, result_names[k], results->buffers[k]));
+  return YOKE_OK;
 }
 
 static yoke_status describe(const batch_problem *problem) {

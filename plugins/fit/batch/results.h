@@ -17,6 +17,14 @@ yoke_status batch_results_create(batch_problem *problem, const char *prefix,
 yoke_status batch_results_reset(const batch_results *results, int64_t fits);
 size_t batch_results_fit_bytes(const batch_results *results);
 
+// In a checkpoint, the status of a fit that is still to be made.
+enum { BATCH_PENDING = -1 };
+
+// Gives that status to the fits from `first` on, and zeros for their other results.
+yoke_status batch_results_mark_pending(const batch_results *results, int64_t first);
+// Collective.
+yoke_status batch_results_keep(const batch_results *results, yoke_checkpoint *checkpoint);
+
 typedef struct batch_output {
   yoke_stage *stage;
   yoke_dataset *datasets[BATCH_RESULTS], *seconds;

@@ -79,3 +79,37 @@ yoke_status batch_summary_print(batch_summary *summary) {
   *summary = (batch_summary){.problem = problem, .moments = summary->moments};
   return YOKE_OK;
 }
+
+// Of another rank's fits.
+static void merge(batch_summary *summary, const int64_t *counts, const batch_moments *others) {
+  const double converged = (double)counts[FIT_BATCH_CONVERGED];
+  for (int k = 0; k < summary->problem->parameter_count; k++) {
+    batch_moments *own = &summary->moments[k];
+    if (!summary->counts[FIT_BATCH_CONVERGED]) own->origin = others[k].origin;
+    const double shift = others[k].origin - own->origin;
+    own->squares += others[k].squares + shift * (2 * others[k].sum + converged * shift);
+    own->sum += others[k].sum + converged * shift;
+    own->errors += others[k].errors;
+  }
+  for (int k = 0; k < FIT_BATCH_STATUSES; k++) summary->counts[k] += counts[k];
+}
+
+yoke_status batch_summary_keep(batch_summary *summary, yoke_checkpoint *checkpoint) {
+  yoke_stage *stage = summary->problem->stage;
+  const bool restores = yoke_checkpoint_restores(checkpoint);
+  const int parameters = summary->problem->parameter_count;
+  const int width = parameters * (int)(sizeof(batch_moments) / sizeof(double));
+  int64_t ranks = 1, *counts = summary->counts;
+  batch_moments *moments = summary->moments;
+  YOKE_TRY(yoke_checkpoint_count(checkpoint, "counts", &ranks));
+  if (restores && ranks > 0) {
+    FIT_ALLOCATE(stage, counts, ranks * FIT_BATCH_STATUSES);
+    FIT_ALLOCATE(stage, moments, ranks * parameters);
+  }
+  YOKE_TRY(
+      yoke_checkpoint_rows(checkpoint, "counts", YOKE_INT64, FIT_BATCH_STATUSES, counts, ranks));
+  YOKE_TRY(yoke_checkpoint_rows(checkpoint, "moments", YOKE_DOUBLE, width, moments, ranks));
+  for (int64_t k = 0; restores && k < ranks; k++)
+    merge(summary, counts + k * FIT_BATCH_STATUSES, moments + k * parameters);
+  return yoke_checkpoint_sums(checkpoint, "iterations", YOKE_INT64, &summary->iterations, 1);
+}

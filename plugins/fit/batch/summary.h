@@ -22,5 +22,7 @@ void batch_summary_add(batch_summary *summary, int64_t fits, const void *values,
                        const int32_t *statuses, const int32_t *iterations);
 // Collective. Empties the summary.
 yoke_status batch_summary_print(batch_summary *summary);
+// Collective. On other ranks than before, each takes over the sums of some of those.
+yoke_status batch_summary_keep(batch_summary *summary, yoke_checkpoint *checkpoint);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <zlib.h>
 
 static yoke_status add_member(musr_series *series, const char *path, int run) {
   if (!path) return YOKE_FAILED;
@@ -15,7 +16,7 @@ static yoke_status add_member(musr_series *series, const char *path, int run) {
   char *label = yoke_stage_allocate(series->stage, size, 1);
   if (!label) return YOKE_FAILED;
   snprintf(label, size, run == MUSR_OWN_RUN ? "%s" : "%s:%d", path, run);
-  series->members[series->member_count++] = (musr_member){path, run, label};
+  series->members[series->member_count++] = (musr_member){.path = path, .run = run, .label = label};
   return YOKE_OK;
 }
 
@@ -89,6 +90,8 @@ static yoke_status add_file(musr_series *series, const char *path) {
   musr_input *input = NULL;
   YOKE_TRY(add_member(series, path, MUSR_OWN_RUN));
   if (musr_input_read(series->stage, path, &input) != YOKE_OK) return YOKE_OK;
+  series->members[series->member_count - 1].digest =
+      (uint32_t)crc32_z(0, (const Bytef *)input->text, input->size);
   const yoke_status status = add_names(series, input);
   musr_input_free(input);
   return status;

@@ -1,6 +1,8 @@
 #include "series/state.h"
 
 #include <math.h>
+#include <string.h>
+#include <zlib.h>
 
 enum { NO_MEMBER = -1 };
 
@@ -17,7 +19,7 @@ static yoke_status fit_job(musr_series *series, int member, int earlier, musr_jo
   if (earlier != NO_MEMBER && job->mode == MUSR_FIT) start_from(series, earlier, job);
   YOKE_TRY(musr_job_fit(job));
   for (int quirk = 0; quirk < MUSR_QUIRK_COUNT; quirk++)
-    series->quirks.met[quirk] |= job->quirks.met[quirk];
+    series->quirks_met[quirk] |= job->quirks.met[quirk];
   YOKE_TIMED(job->stage, "store", musr_write_result(job));
   const yoke_fit_result *result = job->fit->result(job->solver);
   if (result->errors ? !result->converged : !isfinite(result->objective))
@@ -44,16 +46,26 @@ static yoke_status take_member(musr_series *series, int member, int earlier) {
   return YOKE_OK;
 }
 
+static int latest_good_member(const musr_series *series) {
+  int member = series->done - 1;
+  while (member > NO_MEMBER && !series->went_well[member]) member--;
+  return member;
+}
+
 // The ranks take turns; a chain is the first rank's alone.
 static yoke_status take_share(musr_series *series) {
   const yoke_comm *comm = yoke_stage_comm(series->stage);
   const bool chained = yoke_value_flag(yoke_stage_option(series->stage, "chain"));
   const int rank = yoke_comm_rank(comm), stride = chained ? 1 : yoke_comm_size(comm);
   const int count = series->member_count;
-  for (int member = rank, earlier = NO_MEMBER; rank < stride && member < count; member += stride) {
-    YOKE_TRY(take_member(series, member, earlier));
-    if (chained && series->went_well[member]) earlier = member;
-    yoke_stage_progress(series->stage, member + stride < count ? member + 1 : count, count, "fits");
+  while (series->done < count) {
+    const int member = series->done + rank;
+    if (rank < stride && member < count)
+      YOKE_TRY(take_member(series, member, chained ? latest_good_member(series) : NO_MEMBER));
+    series->done = series->done + stride < count ? series->done + stride : count;
+    yoke_stage_progress(series->stage, series->done, count, "fits");
+    if (series->done < count && !yoke_stage_only_checks(series->stage))
+      YOKE_TRY(yoke_checkpoint_point(series->stage));
   }
   return YOKE_OK;
 }
@@ -79,7 +91,6 @@ yoke_status musr_series_create(yoke_stage *stage, musr_series **created) {
   musr_series *series = *created = yoke_stage_allocate(stage, 1, sizeof *series);
   if (!series) return YOKE_FAILED;
   series->stage = stage;
-  series->quirks.reproduced = yoke_value_flag(yoke_stage_option(stage, "quirks"));
   if (musr_mode_of(stage) == MUSR_SIMULATE || yoke_stage_option(stage, "result"))
     return yoke_stage_fail(stage, YOKE_BAD_INPUT,
                            "%s: `result` and `mode: simulate` are for one file, not for a series",
@@ -91,12 +102,12 @@ yoke_status musr_series_create(yoke_stage *stage, musr_series **created) {
 }
 
 static yoke_status report(musr_series *series) {
-  int32_t met[MUSR_QUIRK_COUNT];
-  for (int quirk = 0; quirk < MUSR_QUIRK_COUNT; quirk++) met[quirk] = series->quirks.met[quirk];
-  YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(series->stage), YOKE_MAXIMUM, YOKE_INT32, met,
-                            MUSR_QUIRK_COUNT));
-  for (int quirk = 0; quirk < MUSR_QUIRK_COUNT; quirk++) series->quirks.met[quirk] = met[quirk];
-  musr_report_quirks(series->stage, &series->quirks);
+  musr_quirks quirks = {.reproduced = yoke_value_flag(yoke_stage_option(series->stage, "quirks"))};
+  YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(series->stage), YOKE_SUM, YOKE_INT32,
+                            series->quirks_met, MUSR_QUIRK_COUNT));
+  for (int quirk = 0; quirk < MUSR_QUIRK_COUNT; quirk++)
+    quirks.met[quirk] = series->quirks_met[quirk];
+  musr_report_quirks(series->stage, &quirks);
   return musr_report_table(series);
 }
 
@@ -104,6 +115,25 @@ yoke_status musr_series_run(musr_series *series) {
   YOKE_TRY(take_share(series));
   YOKE_TIMED(series->stage, "table", report(series));
   return judge(series, YOKE_FAILED, "; the results of the others are stored");
+}
+
+// Files that have not had their turn may be mended meanwhile, if the table keeps its columns.
+yoke_status musr_series_keep(musr_series *series, yoke_checkpoint *checkpoint) {
+  YOKE_TRY(YOKE_KEEP(checkpoint, "done", YOKE_INT32, series->done));
+  uLong names = 0, texts = 0;
+  for (int k = 0; k < series->name_count; k++)
+    names = crc32_z(names, (const Bytef *)series->names[k], strlen(series->names[k]) + 1);
+  for (int k = 0; k < series->done && k < series->member_count; k++)
+    texts = crc32_z(texts, (const Bytef *)&series->members[k].digest, sizeof(uint32_t));
+  YOKE_TRY(yoke_checkpoint_match(checkpoint, "the list of parameters", &names, sizeof names));
+  YOKE_TRY(
+      yoke_checkpoint_match(checkpoint, "an .msr file that has been fitted", &texts, sizeof texts));
+  YOKE_TRY(
+      yoke_checkpoint_sums(checkpoint, "went_well", YOKE_INT32, series->went_well, series->done));
+  YOKE_TRY(
+      yoke_checkpoint_sums(checkpoint, "quirks", YOKE_INT32, series->quirks_met, MUSR_QUIRK_COUNT));
+  return yoke_checkpoint_sums(checkpoint, "table", YOKE_DOUBLE, series->rows,
+                              (int64_t)series->done * series->column_count);
 }
 
 void musr_series_free(musr_series *series) {

@@ -11,6 +11,7 @@ typedef struct musr_series musr_series;
 yoke_status musr_series_create(yoke_stage *stage, musr_series **created);
 // Stores what went well, and then fails if anything did not.
 yoke_status musr_series_run(musr_series *series);
+yoke_status musr_series_keep(musr_series *series, yoke_checkpoint *checkpoint);
 void musr_series_free(musr_series *series);
 
 #endif

@@ -9,8 +9,9 @@ enum { MUSR_MAX_MEMBERS = 10000 };
 
 typedef struct musr_member {
   const char *path;
-  int run;     // or MUSR_OWN_RUN
-  char *label; // for messages and the table
+  int run;         // or MUSR_OWN_RUN
+  char *label;     // for messages and the table
+  uint32_t digest; // of the file's text; 0 for a template, or if it cannot be read
 } musr_member;
 
 // The table's columns. A value and an error for each parameter follow.
@@ -30,11 +31,12 @@ struct musr_series {
   musr_member members[MUSR_MAX_MEMBERS];
   char *names[MUSR_MAX_PARAMETERS]; // of the parameters of all members
   yoke_buffer **columns;
+  int32_t done; // members, on all ranks together
 
   // Zero for the members that other ranks fit, until the ranks add them up.
   double *rows;
   int32_t went_well[MUSR_MAX_MEMBERS];
-  musr_quirks quirks;
+  int32_t quirks_met[MUSR_QUIRK_COUNT];
 };
 
 // members.c

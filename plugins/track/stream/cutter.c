@@ -95,6 +95,7 @@ static yoke_status take_turn(track_cutter *cutter, int64_t fresh_rows) {
   if (source->end > source->first)
     YOKE_TRY(mark_before(cutter, source->end - 1, FAR_TICK, &cutter->left_at));
   cutter->limit = cutter->left_at.tick;
+  if (cutter->resumed_at.row) cutter->next = cutter->resumed_at;
   const int64_t first = cutter->left_at.row, count = source->end - first;
   if (count > MOST_CHUNK_HITS)
     return track_refuse_rows(source, cutter->disorder, source->end, first);
@@ -184,4 +185,28 @@ yoke_status track_cutter_next(track_cutter *cutter, track_cut *cut) {
                              .core_end = within(after.tick - cut->origin, ticks)};
   cutter->next = after;
   return YOKE_OK;
+}
+
+// All ranks hold the same rows, though the buffer does not say so.
+static yoke_status keep_column(yoke_checkpoint *checkpoint, const char *name, yoke_buffer *column) {
+  const yoke_access access = yoke_checkpoint_restores(checkpoint) ? YOKE_WRITE : YOKE_READ;
+  void *values = yoke_buffer_host(column, access);
+  if (!values) return YOKE_FAILED;
+  return yoke_checkpoint_values(checkpoint, name, yoke_buffer_describe(column)->type, values,
+                                yoke_buffer_rows(column));
+}
+
+yoke_status track_cutter_keep(track_cutter *cutter, yoke_checkpoint *checkpoint) {
+  const bool restores = yoke_checkpoint_restores(checkpoint);
+  if (cutter->source->table) {
+    // The table is taken on again from its start, and the cuts then go on from the mark.
+    YOKE_TRY(YOKE_KEEP(checkpoint, "mark", YOKE_INT64, cutter->next));
+    if (restores) cutter->resumed_at = cutter->next;
+    return YOKE_OK;
+  }
+  YOKE_TRY(YOKE_KEEP(checkpoint, "mark", YOKE_INT64, cutter->left_at));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "hits", YOKE_INT64, cutter->seen));
+  if (restores) YOKE_TRY(track_rows_reset(&cutter->left, cutter->seen - cutter->left_at.row));
+  YOKE_TRY(keep_column(checkpoint, "left/time", cutter->left.time));
+  return keep_column(checkpoint, "left/tube_id", cutter->left.tube);
 }

@@ -25,8 +25,9 @@ typedef struct track_cutter {
   int64_t disorder, chunk_hits;
 
   track_mark next;
-  int64_t limit;      // the cores of this rank's rows end here
-  int64_t batch_hits; // of a chunk of this batch
+  track_mark resumed_at; // in a table, after a restart; else row 0
+  int64_t limit;         // the cores of this rank's rows end here
+  int64_t batch_hits;    // of a chunk of this batch
 
   // What the last rank so far has left for later: the rows from the mark up to `seen`. They are on
   // the host if another rank needs them, and else on the side of the source.
@@ -50,5 +51,8 @@ yoke_status track_cutter_begin_batch(track_cutter *cutter);
 yoke_status track_cutter_begin_rest(track_cutter *cutter);
 
 yoke_status track_cutter_next(track_cutter *cutter, track_cut *cut);
+
+// Collective. Between batches, or between the chunks of a table.
+yoke_status track_cutter_keep(track_cutter *cutter, yoke_checkpoint *checkpoint);
 
 #endif

@@ -37,3 +37,21 @@ yoke_status track_keeper_publish(const track_keeper *keeper, const track_columns
   }
   return YOKE_OK;
 }
+
+yoke_status track_keeper_keep(yoke_stage *stage, track_keeper *keeper,
+                              yoke_checkpoint *checkpoint) {
+  const int ranks = yoke_checkpoint_ranks(checkpoint);
+  if (keeper->whole[TRACK_HIT_INDEX] && keeper->whole[TRACK_HIT_COUNT] &&
+      yoke_checkpoint_restores(checkpoint) && ranks != yoke_comm_size(yoke_stage_comm(stage)))
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT,
+                           "%s: a later stage reads each rank's hit lists, so restart on %d ranks",
+                           yoke_stage_name(stage), ranks);
+  YOKE_TRY(yoke_checkpoint_group(checkpoint, "kept", &checkpoint));
+  for (int k = 0; k < TRACK_COLUMN_COUNT; k++) {
+    if (!keeper->whole[k]) continue;
+    YOKE_TRY(yoke_buffer_resize(keeper->whole[k], keeper->rows[k]));
+    YOKE_TRY(yoke_checkpoint_buffer(checkpoint, track_ports[k].name, keeper->whole[k]));
+    keeper->rows[k] = yoke_buffer_rows(keeper->whole[k]);
+  }
+  return YOKE_OK;
+}

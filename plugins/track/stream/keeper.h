@@ -14,5 +14,7 @@ yoke_status track_keeper_open(yoke_stage *stage, const track_columns *published,
                               track_keeper *keeper);
 yoke_status track_keeper_add(track_keeper *keeper, const track_columns *columns);
 yoke_status track_keeper_publish(const track_keeper *keeper, const track_columns *published);
+// Collective.
+yoke_status track_keeper_keep(yoke_stage *stage, track_keeper *keeper, yoke_checkpoint *checkpoint);
 
 #endif

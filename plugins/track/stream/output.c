@@ -24,7 +24,7 @@ void track_output_destroy(track_output *output) {
   free(output->rank_hits);
 }
 
-yoke_status track_output_open(track_output *output) {
+static yoke_status open_once(track_output *output, bool continues) {
   if (output->is_open) return YOKE_OK;
   output->is_open = true;
   YOKE_TRY(track_keeper_open(output->stage, &output->published, &output->keeper));
@@ -42,9 +42,11 @@ yoke_status track_output_open(track_output *output) {
       output->stage,
       YOKE_SPEC(yoke_dataset_spec, .path = track_ports[TRACK_HIT_OFFSET].name, .type = YOKE_INT64),
       offsets));
-  return yoke_dataset_append(*offsets, &(int64_t){0},
-                             yoke_comm_rank(yoke_stage_comm(output->stage)) == 0);
+  const bool is_first = yoke_comm_rank(yoke_stage_comm(output->stage)) == 0;
+  return yoke_dataset_append(*offsets, &(int64_t){0}, is_first && !continues);
 }
+
+yoke_status track_output_open(track_output *output) { return open_once(output, false); }
 
 yoke_status track_output_fetch(const track_output *output, const track_columns *columns,
                                yoke_stream *stream) {
@@ -127,4 +129,12 @@ yoke_status track_output_deliver(track_output *output, const track_columns *colu
   YOKE_TRY(track_columns_swap(&output->published, columns));
   YOKE_TRY(yoke_stage_run_children(output->stage, ++output->deliveries));
   return track_columns_swap(&output->published, columns);
+}
+
+yoke_status track_output_keep(track_output *output, yoke_checkpoint *checkpoint) {
+  YOKE_TRY(open_once(output, true));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "deliveries", YOKE_INT64, output->deliveries));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "stored_hits", YOKE_INT64, output->stored_hits));
+  YOKE_TRY(yoke_checkpoint_sums(checkpoint, "tracks", YOKE_INT64, &output->own_tracks, 1));
+  return track_keeper_keep(output->stage, &output->keeper, checkpoint);
 }

@@ -36,4 +36,7 @@ yoke_status track_output_fetch(const track_output *output, const track_columns *
 yoke_status track_output_deliver(track_output *output, const track_columns *columns, bool hold);
 yoke_status track_output_release(track_output *output);
 
+// Collective. While nothing is held back.
+yoke_status track_output_keep(track_output *output, yoke_checkpoint *checkpoint);
+
 #endif

@@ -76,20 +76,20 @@ static yoke_status pack(track_pipeline *self, const track_flight *flight) {
   return YOKE_OK;
 }
 
-static yoke_status take_own_steps(track_pipeline *self) {
+static yoke_status take_own_steps(track_pipeline *self, bool loads) {
   track_flight *flights = self->flights;
-  YOKE_TIMED(self->stage, "load", load(self, &flights[LOAD]));
+  if (loads) YOKE_TIMED(self->stage, "load", load(self, &flights[LOAD]));
   YOKE_TIMED(self->stage, "order", order(self, &flights[ORDER]));
   YOKE_TIMED(self->stage, "find", find(self, &flights[FIND]));
   return pack(self, &flights[PACK]);
 }
 
-static yoke_status take_round(track_pipeline *self) {
+static yoke_status take_round(track_pipeline *self, bool loads) {
   yoke_comm *comm = yoke_stage_comm(self->stage);
   track_flight *flights = self->flights;
   memmove(flights + 1, flights, (TRACK_STEPS - 1) * sizeof *flights);
   flights[LOAD] = (track_flight){.slot = &self->slots[self->rounds++ % TRACK_SLOTS]};
-  YOKE_TRY(yoke_comm_agree(comm, take_own_steps(self)));
+  YOKE_TRY(yoke_comm_agree(comm, take_own_steps(self, loads)));
   int32_t most_hits = flights[LOAD].cut.chunk.hits;
   YOKE_TRY(yoke_comm_reduce(comm, YOKE_MAXIMUM, YOKE_INT32, &most_hits, 1));
   flights[LOAD].is_live = most_hits > 0;
@@ -106,17 +106,31 @@ static bool has_work(const track_pipeline *self) {
   return false;
 }
 
-yoke_status track_pipeline_run(track_pipeline *self) {
+// The chunks in flight land first, so that the cutter's mark tells all that is done.
+static yoke_status offer_checkpoint(track_pipeline *self) {
+  bool due = false;
+  YOKE_TRY(yoke_checkpoint_due(self->stage, &due));
+  if (!due) return YOKE_OK;
+  while (has_work(self)) YOKE_TRY(take_round(self, false));
+  return yoke_checkpoint_take(self->stage);
+}
+
+static bool has_rows_left(const track_pipeline *self) {
+  return self->cutter.next.row < self->source.end;
+}
+
+yoke_status track_pipeline_run(track_pipeline *self, bool takes_checkpoints) {
   const track_source *source = &self->source;
   const bool shows_progress = !yoke_stage_is_child(self->stage) && source->end > source->fresh;
   YOKE_TRY(track_output_open(&self->output));
   self->rounds = 0; // short batches then need the first slot alone
   do {
-    YOKE_TRY(take_round(self));
+    YOKE_TRY(take_round(self, true));
+    if (takes_checkpoints && has_rows_left(self)) YOKE_TRY(offer_checkpoint(self));
     if (shows_progress)
       yoke_stage_progress(self->stage, self->cutter.next.row - source->first,
                           source->end - source->first, "hits");
-  } while (has_work(self));
+  } while (has_work(self) || (takes_checkpoints && has_rows_left(self)));
   if (!source->is_replicated)
     YOKE_TIMED(self->stage, "deliver", track_output_release(&self->output));
   return YOKE_OK;

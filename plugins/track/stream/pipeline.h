@@ -35,6 +35,6 @@ typedef struct track_pipeline {
 } track_pipeline;
 
 // Collective. Works through all that the cutter has taken on.
-yoke_status track_pipeline_run(track_pipeline *self);
+yoke_status track_pipeline_run(track_pipeline *self, bool takes_checkpoints);
 
 #endif

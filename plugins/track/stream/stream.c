@@ -59,13 +59,14 @@ yoke_status track_stream_create(yoke_stage *stage, const track_finder *finder, v
 yoke_status track_stream_run(yoke_stage *stage, void *state) {
   track_pipeline *pipeline = &((track_stream *)state)->pipeline;
   YOKE_TIMED(stage, "hand over", track_cutter_begin_batch(&pipeline->cutter));
-  return track_pipeline_run(pipeline);
+  // Another stage's hits are in memory already, and soon searched again.
+  return track_pipeline_run(pipeline, pipeline->source.table != NULL);
 }
 
 yoke_status track_stream_flush(yoke_stage *stage, void *state) {
   track_pipeline *pipeline = &((track_stream *)state)->pipeline;
   YOKE_TRY(track_cutter_begin_rest(&pipeline->cutter));
-  YOKE_TRY(track_pipeline_run(pipeline));
+  YOKE_TRY(track_pipeline_run(pipeline, false));
   // Children get a call even where there was no hit.
   return pipeline->output.deliveries ? YOKE_OK : yoke_stage_run_children(stage, 1);
 }
@@ -81,6 +82,13 @@ yoke_status track_stream_finish(yoke_stage *stage, void *state) {
   YOKE_TRY(yoke_store_numbers(stage, ".", "hits", YOKE_INT64, &hits, 0));
   YOKE_TRY(yoke_store_numbers(stage, ".", "tracks", YOKE_INT64, &tracks, 0));
   return yoke_store_commit(stage);
+}
+
+yoke_status track_stream_keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  (void)stage;
+  track_pipeline *pipeline = &((track_stream *)state)->pipeline;
+  YOKE_TRY(track_cutter_keep(&pipeline->cutter, checkpoint));
+  return track_output_keep(&pipeline->output, checkpoint);
 }
 
 void track_stream_destroy(void *state) {

@@ -10,6 +10,7 @@ yoke_status track_stream_create(yoke_stage *stage, const track_finder *finder, v
 yoke_status track_stream_run(yoke_stage *stage, void *state);
 yoke_status track_stream_flush(yoke_stage *stage, void *state);
 yoke_status track_stream_finish(yoke_stage *stage, void *state);
+yoke_status track_stream_keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint);
 void track_stream_destroy(void *state);
 
 // clang-format off
