@@ -82,8 +82,7 @@ static yoke_status make_columns(md_instance *self, archive *store, const char *g
         self, group, SERIES(name, YOKE_DOUBLE, made->unit, k < store->width ? store->rows : 0),
         &made->dataset));
   }
-  name_dataset(store, store->signal, name);
-  return yoke_store_plot(self->stage, group, name, "step");
+  return YOKE_OK;
 }
 
 // NeXus wants an axis that does not change, so it is that of the group's first output.
@@ -98,13 +97,20 @@ static yoke_status make_axis(md_instance *self, archive *store, const char *grou
   return yoke_store_texts(self->stage, group, "axes", MD_CHOICES("step", "axis"), 2);
 }
 
-static yoke_status make_group(md_instance *self, archive *store, const double *table,
-                              int64_t rows) {
-  char group[MD_STORE_PATH_BYTES];
+static yoke_status open_columns(md_instance *self, archive *store, int64_t rows,
+                                char group[MD_STORE_PATH_BYTES]) {
   store->rows = rows;
   YOKE_TRY(renew_numbers(self, &store->scratch, rows));
   YOKE_TRY(archive_open_group(self, store, group));
-  YOKE_TRY(make_columns(self, store, group));
+  return make_columns(self, store, group);
+}
+
+static yoke_status make_group(md_instance *self, archive *store, const double *table,
+                              int64_t rows) {
+  char group[MD_STORE_PATH_BYTES], signal[DATASET_NAME_BYTES];
+  YOKE_TRY(open_columns(self, store, rows, group));
+  name_dataset(store, store->signal, signal);
+  YOKE_TRY(yoke_store_plot(self->stage, group, signal, "step"));
   return store->width ? make_axis(self, store, group, table) : YOKE_OK;
 }
 
@@ -119,4 +125,11 @@ yoke_status archive_add(md_instance *self, archive *store, const double *table, 
   for (int k = 0; k < store->singles; k++)
     YOKE_TRY(yoke_dataset_append(store->columns[store->width + k].dataset, &singles[k], 1));
   return archive_add_step(self, store);
+}
+
+yoke_status archive_keep(md_instance *self, archive *store, yoke_checkpoint *checkpoint) {
+  char group[MD_STORE_PATH_BYTES];
+  int64_t rows = store->steps ? store->rows : -1;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "stored_rows", YOKE_INT64, rows));
+  return rows >= 0 && !store->steps ? open_columns(self, store, rows, group) : YOKE_OK;
 }

@@ -30,6 +30,8 @@ void archive_label(archive *store, int index, const char *name, const char *unit
 // Collective. Stores an output of the step in hand.
 yoke_status archive_add(md_instance *self, archive *store, const double *table, int64_t rows,
                         const double *singles);
+// Collective. Restoring opens the group in hand again.
+yoke_status archive_keep(md_instance *self, archive *store, yoke_checkpoint *checkpoint);
 void archive_free(archive *store);
 
 // For a fix with a layout of its own. All are collective.

@@ -71,7 +71,7 @@ static yoke_status store(md_instance *self, const md_atom_buffers *atoms) {
 static yoke_status watch(md_instance *self) {
   ave_atom *fix = self->state;
   const int64_t step = md_state_of(self)->step;
-  if (!schedule_is_due(&fix->schedule, step)) return YOKE_OK;
+  if (!schedule_is_due(&fix->schedule, md_state_of(self))) return YOKE_OK;
   const md_atom_buffers *atoms = NULL;
   YOKE_TRY(md_read_atoms(self, &atoms));
   if (!fix->schedule.taken) YOKE_TRY(yoke_buffer_zero(fix->sums));
@@ -99,9 +99,17 @@ static yoke_status per_atom(md_instance *self, yoke_buffer **values) {
   return YOKE_OK;
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  ave_atom *fix = self->state;
+  YOKE_TRY(schedule_keep(&fix->schedule, checkpoint));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "stored_atoms", YOKE_INT64, fix->stored_atoms));
+  return fix->stored_atoms && !fix->stored_ids ? make_group(self, fix->stored_atoms) : YOKE_OK;
+}
+
 const md_style fix_ave_atom = {STYLE(MD_FIX, "ave/atom", ave_atom),
                                .create = create,
                                .prepare = prepare,
                                .destroy = destroy,
                                WATCHES_WITH(watch),
-                               .per_atom = per_atom};
+                               .per_atom = per_atom,
+                               .keep = keep};

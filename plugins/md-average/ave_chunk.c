@@ -106,7 +106,7 @@ static yoke_status watch(md_instance *self) {
   ave_chunk *fix = self->state;
   averager *base = &fix->base;
   const int64_t step = md_state_of(self)->step;
-  if (!schedule_is_due(&base->schedule, step)) return YOKE_OK;
+  if (!schedule_is_due(&base->schedule, md_state_of(self))) return YOKE_OK;
   if (!base->schedule.taken) YOKE_TRY(begin_window(self));
   YOKE_TRY(add_sample(self));
   if (!schedule_advance(&base->schedule)) return YOKE_OK;
@@ -118,9 +118,19 @@ static yoke_status watch(md_instance *self) {
   return archive_add(self, &base->archive, base->table, fix->sums.count, NULL);
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  ave_chunk *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "chunks", YOKE_INT64, fix->sums.count));
+  const int64_t size = fix->sums.count * (1 + fix->count);
+  if (yoke_checkpoint_restores(checkpoint)) YOKE_TRY(renew_numbers(self, &fix->sample, size));
+  YOKE_TRY(keep_numbers(self, checkpoint, "window", &fix->window, size));
+  return averager_keep(self, checkpoint);
+}
+
 const md_style fix_ave_chunk = {STYLE(MD_FIX, "ave/chunk", ave_chunk),
                                 .create = ave_chunk_create,
                                 .prepare = ave_chunk_prepare,
                                 .destroy = destroy,
                                 WATCHES_WITH(watch),
-                                .table = averager_table};
+                                .table = averager_table,
+                                .keep = keep};

@@ -188,6 +188,7 @@ static yoke_status watch(md_instance *self) {
   averager *base = &fix->base;
   const schedule *plan = &base->schedule;
   const int64_t step = md_state_of(self)->step;
+  if (md_state_of(self)->resuming) return YOKE_OK;
   if (step % plan->every || step < plan->start || step == fix->sampled_at) return YOKE_OK;
   if (step != fix->sampled_at + plan->every) fix->run = 0;
   fix->sampled_at = step;
@@ -204,9 +205,21 @@ static yoke_status watch(md_instance *self) {
   return archive_add(self, &base->archive, base->table, plan->repeat, NULL);
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  ave_correlate *fix = self->state;
+  const int64_t rows = fix->base.schedule.repeat;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "newest", YOKE_INT64, fix->newest));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "run", YOKE_INT64, fix->run));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "sampled_at", YOKE_INT64, fix->sampled_at));
+  YOKE_TRY(keep_numbers(self, checkpoint, "samples", &fix->samples, rows * fix->inputs.count));
+  YOKE_TRY(keep_numbers(self, checkpoint, "sums", &fix->sums, rows * fix->base.archive.width));
+  return averager_keep(self, checkpoint);
+}
+
 const md_style fix_ave_correlate = {STYLE(MD_FIX, "ave/correlate", ave_correlate),
                                     .create = create,
                                     .prepare = prepare,
                                     .destroy = destroy,
                                     WATCHES_WITH(watch),
-                                    .table = averager_table};
+                                    .table = averager_table,
+                                    .keep = keep};

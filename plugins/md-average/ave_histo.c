@@ -208,7 +208,7 @@ static yoke_status watch(md_instance *self) {
   ave_histo *fix = self->state;
   averager *base = &fix->base;
   const int64_t step = md_state_of(self)->step;
-  if (!schedule_is_due(&base->schedule, step)) return YOKE_OK;
+  if (!schedule_is_due(&base->schedule, md_state_of(self))) return YOKE_OK;
   if (!base->schedule.taken) {
     memset(fix->counts, 0, (fix->plan.bins + FACTS) * sizeof *fix->counts);
     forget_extremes(fix->counts + fix->plan.bins);
@@ -226,9 +226,17 @@ static yoke_status watch(md_instance *self) {
   return archive_add(self, &base->archive, base->table, fix->plan.bins, fix->facts);
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  ave_histo *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "facts", YOKE_DOUBLE, fix->facts));
+  YOKE_TRY(keep_numbers(self, checkpoint, "counts", &fix->counts, fix->plan.bins + FACTS));
+  return averager_keep(self, checkpoint);
+}
+
 const md_style fix_ave_histo = {STYLE(MD_FIX, "ave/histo", ave_histo),
                                 .create = create,
                                 .prepare = prepare,
                                 .destroy = destroy,
                                 WATCHES_WITH(watch),
-                                .table = averager_table};
+                                .table = averager_table,
+                                .keep = keep};

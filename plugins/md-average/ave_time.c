@@ -148,7 +148,7 @@ static yoke_status watch(md_instance *self) {
   ave_time *fix = self->state;
   averager *base = &fix->base;
   const int64_t step = md_state_of(self)->step;
-  if (!schedule_is_due(&base->schedule, step)) return YOKE_OK;
+  if (!schedule_is_due(&base->schedule, md_state_of(self))) return YOKE_OK;
   for (int k = 0; k < fix->inputs.count; k++) YOKE_TRY(add_sample(self, k));
   if (!schedule_advance(&base->schedule)) return YOKE_OK;
 
@@ -165,10 +165,19 @@ static yoke_status scalar(md_instance *self, double *value) {
   return YOKE_OK;
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  ave_time *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "window/rows", YOKE_INT64, fix->rows));
+  YOKE_TRY(
+      keep_numbers(self, checkpoint, "window/sums", &fix->sums, fix->rows * fix->inputs.count));
+  return averager_keep(self, checkpoint);
+}
+
 const md_style fix_ave_time = {STYLE(MD_FIX, "ave/time", ave_time),
                                .create = create,
                                .prepare = prepare,
                                .destroy = destroy,
                                WATCHES_WITH(watch),
                                .scalar = scalar,
-                               .table = averager_table};
+                               .table = averager_table,
+                               .keep = keep};

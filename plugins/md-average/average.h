@@ -16,7 +16,8 @@ extern const md_style compute_chunk_atom, fix_ave_atom, fix_ave_chunk, fix_ave_c
   MD_STYLE_HEAD, .kind = (style_kind), .name = (style_name), .sources = md_average_kernels,        \
                  .state_size = sizeof(state)
 
-// A fix that looks at the end of each step, and at the state from which a run starts.
+// A fix that looks at the end of each step, and at the state from which a run starts. It must not
+// look while md is resuming, since it has seen that step.
 #define WATCHES_WITH(hook) .start = (hook), .at = {[MD_END_STEP] = (hook)}
 
 // For the parameters (uint32_t, group) and (const uint32_t *, groups).
@@ -31,6 +32,16 @@ static inline yoke_status renew_numbers(md_instance *self, double **numbers, int
   free(*numbers);
   *numbers = yoke_stage_allocate(self->stage, count, sizeof **numbers);
   return *numbers ? YOKE_OK : YOKE_FAILED;
+}
+
+// Collective. Saves `count` numbers, or none if they are NULL; restores as many as were saved.
+static inline yoke_status keep_numbers(md_instance *self, yoke_checkpoint *checkpoint,
+                                       const char *name, double **numbers, int64_t count) {
+  if (!*numbers) count = 0;
+  YOKE_TRY(yoke_checkpoint_count(checkpoint, name, &count));
+  if (yoke_checkpoint_restores(checkpoint) && count > 0)
+    YOKE_TRY(renew_numbers(self, numbers, count));
+  return yoke_checkpoint_values(checkpoint, name, YOKE_DOUBLE, *numbers, count);
 }
 
 #endif

@@ -29,6 +29,17 @@ yoke_status averager_table(md_instance *self, const double **values) {
   return YOKE_OK;
 }
 
+yoke_status averager_keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  averager *fix = self->state;
+  const int columns = self->results.columns ? self->results.columns : 1;
+  YOKE_TRY(schedule_keep(&fix->schedule, checkpoint));
+  YOKE_TRY(history_keep(self, &fix->history, checkpoint));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "body", YOKE_INT64, fix->report.body));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "rows", YOKE_INT64, self->results.rows));
+  YOKE_TRY(keep_numbers(self, checkpoint, "table", &fix->table, self->results.rows * columns));
+  return archive_keep(self, &fix->archive, checkpoint);
+}
+
 void averager_destroy(md_instance *self) {
   averager *fix = self->state;
   history_free(&fix->history);

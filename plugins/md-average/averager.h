@@ -25,6 +25,8 @@ yoke_status averager_take_keyword(md_instance *self, md_words *words, const char
 yoke_status averager_resize(md_instance *self, int64_t rows);
 // A style's `table`.
 yoke_status averager_table(md_instance *self, const double **values);
+// Collective.
+yoke_status averager_keep(md_instance *self, yoke_checkpoint *checkpoint);
 void averager_destroy(md_instance *self);
 
 #endif

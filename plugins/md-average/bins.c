@@ -191,3 +191,14 @@ double bins_volume(const bins *grid, const md_box *box, int64_t bin) {
     volume *= plan->axes[k].width / grid->lengths[plan->axes[k].along];
   return volume;
 }
+
+yoke_status bins_keep(bins *grid, yoke_checkpoint *checkpoint) {
+  for (int k = 0; k < grid->plan.axis_count; k++) {
+    yoke_checkpoint *axis = NULL;
+    YOKE_TRY(yoke_checkpoint_group(checkpoint, MD_CHOICES("first", "second", "third")[k], &axis));
+    YOKE_TRY(YOKE_KEEP(axis, "low", YOKE_DOUBLE, grid->plan.axes[k].low));
+    YOKE_TRY(YOKE_KEEP(axis, "count", YOKE_INT32, grid->plan.axes[k].count));
+  }
+  YOKE_TRY(YOKE_KEEP(checkpoint, "volume", YOKE_DOUBLE, grid->volume));
+  return YOKE_KEEP(checkpoint, "lengths", YOKE_DOUBLE, grid->lengths);
+}

@@ -41,4 +41,7 @@ bin_plan bins_plan(const bins *grid, const md_box *box);
 double bins_middle(const bins *grid, int64_t bin, int axis);
 double bins_volume(const bins *grid, const md_box *box, int64_t bin);
 
+// Collective. Saves or restores the latest layout.
+yoke_status bins_keep(bins *grid, yoke_checkpoint *checkpoint);
+
 #endif

@@ -183,8 +183,19 @@ static yoke_status scalar(md_instance *self, double *value) {
 // What is done once is done at the start of the first run, whenever it is asked for.
 static yoke_status start(md_instance *self) {
   const chunk_atom *compute = self->state;
+  if (md_state_of(self)->resuming) return YOKE_OK;
   if (compute->ids == ONCE) return per_atom(self, &(yoke_buffer *){NULL});
   return compute->layout == ONCE ? lay_out(self) : YOKE_OK;
+}
+
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  chunk_atom *compute = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "count", YOKE_INT64, compute->count));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "has_ids", YOKE_BYTE, compute->has_ids));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "holder", YOKE_BYTE, compute->holder));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "held_from", YOKE_INT64, compute->held_from));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "held_to", YOKE_INT64, compute->held_to));
+  return bins_keep(&compute->bins, checkpoint);
 }
 
 yoke_status chunks_find(md_instance *self, const char *id, md_instance **compute) {
@@ -225,4 +236,5 @@ const md_style compute_chunk_atom = {STYLE(MD_COMPUTE, "chunk/atom", chunk_atom)
                                      .prepare = prepare,
                                      .start = start,
                                      .scalar = scalar,
-                                     .per_atom = per_atom};
+                                     .per_atom = per_atom,
+                                     .keep = keep};

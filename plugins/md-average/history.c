@@ -32,6 +32,15 @@ yoke_status history_add(md_instance *self, history *memory, const double *output
   return YOKE_OK;
 }
 
+yoke_status history_keep(md_instance *self, history *memory, yoke_checkpoint *checkpoint) {
+  YOKE_TRY(YOKE_KEEP(checkpoint, "history/size", YOKE_INT64, memory->size));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "history/outputs", YOKE_INT64, memory->outputs));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "history/weight", YOKE_INT64, memory->weight));
+  YOKE_TRY(keep_numbers(self, checkpoint, "history/sums", &memory->sums, memory->size));
+  return keep_numbers(self, checkpoint, "history/past", &memory->past,
+                      memory->size * memory->window);
+}
+
 void history_free(history *memory) {
   free(memory->sums);
   free(memory->past);

@@ -17,6 +17,8 @@ typedef struct history {
 yoke_status history_take(md_words *words, history *memory);
 // Only under AVE_ONE may the size change.
 yoke_status history_add(md_instance *self, history *memory, const double *output, int64_t size);
+// Collective.
+yoke_status history_keep(md_instance *self, history *memory, yoke_checkpoint *checkpoint);
 void history_free(history *memory);
 
 #endif

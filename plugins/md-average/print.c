@@ -80,6 +80,7 @@ static yoke_status write_line(md_instance *self) {
 // As in LAMMPS, a run prints its first step also if the run before it has.
 static yoke_status start(md_instance *self) {
   const print *fix = self->state;
+  if (md_state_of(self)->resuming) return YOKE_OK;
   if (fix->every && md_state_of(self)->step % fix->every == 0) YOKE_TRY(write_line(self));
   return plan_next(self);
 }
@@ -91,9 +92,15 @@ static yoke_status end_step(md_instance *self) {
   return plan_next(self);
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  print *fix = self->state;
+  return YOKE_KEEP(checkpoint, "next", YOKE_INT64, fix->next);
+}
+
 const md_style fix_print = {STYLE(MD_FIX, "print", print),
                             .create = create,
                             .prepare = prepare,
                             .destroy = destroy,
                             .start = start,
-                            .at = {[MD_END_STEP] = end_step}};
+                            .at = {[MD_END_STEP] = end_step},
+                            .keep = keep};

@@ -12,7 +12,7 @@ typedef struct report {
   char format[MD_FORMAT_BYTES]; // empty: " %g"
 
   FILE *stream; // NULL where nothing is to be written
-  off_t body;   // where the titles end
+  int64_t body; // where the titles end
 } report;
 
 // Takes the values of one of REPORT_KEYWORDS, or of `format`.

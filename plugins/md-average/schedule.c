@@ -23,7 +23,9 @@ static int64_t first_sample(const schedule *plan, int64_t step) {
   return end - span(plan) + (end - span(plan) < step ? frequency : 0);
 }
 
-bool schedule_is_due(schedule *plan, int64_t step) {
+bool schedule_is_due(schedule *plan, const md_state *state) {
+  const int64_t step = state->step;
+  if (state->resuming) return false;
   if (step < plan->seen || step > plan->next) {
     plan->taken = 0;
     plan->next = first_sample(plan, step);
@@ -36,4 +38,10 @@ bool schedule_advance(schedule *plan) {
   plan->taken = (plan->taken + 1) % plan->repeat;
   plan->next += plan->taken ? plan->every : plan->frequency - span(plan);
   return !plan->taken;
+}
+
+yoke_status schedule_keep(schedule *plan, yoke_checkpoint *checkpoint) {
+  YOKE_TRY(YOKE_KEEP(checkpoint, "schedule/taken", YOKE_INT64, plan->taken));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "schedule/next", YOKE_INT64, plan->next));
+  return YOKE_KEEP(checkpoint, "schedule/seen", YOKE_INT64, plan->seen);
 }

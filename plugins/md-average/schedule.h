@@ -16,8 +16,10 @@ typedef struct schedule {
 yoke_status schedule_take(md_words *words, int shared, schedule *plan);
 
 // A window that the step has jumped out of, in a minimisation or by `reset_timestep`, is given up.
-bool schedule_is_due(schedule *plan, int64_t step);
+bool schedule_is_due(schedule *plan, const md_state *state);
 // After each sample. Whether it completed a window.
 bool schedule_advance(schedule *plan);
+// Collective.
+yoke_status schedule_keep(schedule *plan, yoke_checkpoint *checkpoint);
 
 #endif

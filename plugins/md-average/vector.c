@@ -58,7 +58,7 @@ static yoke_status make_room(md_instance *self) {
 static yoke_status watch(md_instance *self) {
   vector *fix = self->state;
   const int64_t step = md_state_of(self)->step;
-  if (step % fix->every || step == fix->sampled_at) return YOKE_OK;
+  if (step % fix->every || step == fix->sampled_at || md_state_of(self)->resuming) return YOKE_OK;
   fix->sampled_at = step;
   if (fix->first + self->results.rows == fix->capacity) YOKE_TRY(make_room(self));
   double *row = fix->rows + (fix->first + self->results.rows) * fix->inputs.count;
@@ -76,9 +76,20 @@ static yoke_status table(md_instance *self, const double **values) {
   return YOKE_OK;
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  vector *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "sampled_at", YOKE_INT64, fix->sampled_at));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "rows", YOKE_INT64, self->results.rows));
+  YOKE_TRY(make_room(self));
+  YOKE_TRY(yoke_checkpoint_values(checkpoint, "table", YOKE_DOUBLE, fix->rows,
+                                  self->results.rows * fix->inputs.count));
+  return archive_keep(self, &fix->archive, checkpoint);
+}
+
 const md_style fix_vector = {STYLE(MD_FIX, "vector", vector),
                              .create = create,
                              .prepare = prepare,
                              .destroy = destroy,
                              WATCHES_WITH(watch),
-                             .table = table};
+                             .table = table,
+                             .keep = keep};

@@ -59,5 +59,16 @@ static yoke_status table(md_instance *self, const double **values) {
   return axis_means_read(&compute->means, values);
 }
 
-const md_style compute_msd = {COMPUTE_STYLE("msd", msd), .create = create, .prepare = prepare,
-                              .start = start, .table = table};
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  msd *compute = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "samples", YOKE_INT64, compute->samples));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "sampled", YOKE_BYTE, compute->sampled));
+  return YOKE_KEEP(checkpoint, "sampled_step", YOKE_INT64, compute->sampled_step);
+}
+
+const md_style compute_msd = {COMPUTE_STYLE("msd", msd),
+                              .create = create,
+                              .prepare = prepare,
+                              .start = start,
+                              .table = table,
+                              .keep = keep};

@@ -48,7 +48,7 @@ static yoke_status create(md_instance *self, md_words *words) {
   YOKE_TRY(take_selection(self, words));
   YOKE_TRY(make_type_flags(self, &fix->held));
   YOKE_TRY(create_buffers(self));
-  if (self->rehearsal) return YOKE_OK;
+  if (self->rehearsal || md_state_of(self)->resuming) return YOKE_OK;
   char line[64];
   snprintf(line, sizeof line, "Finding %s clusters ...", method_of(self));
   md_print(self, line);
@@ -90,6 +90,7 @@ static yoke_status report_if_due(md_instance *self) {
 
 // A run begins with velocities that are a half kick, not two, away from those of its drift.
 static yoke_status begin_run(md_instance *self) {
+  if (md_state_of(self)->resuming) return YOKE_OK;
   YOKE_TRY(report_if_due(self));
   YOKE_TRY(correct_positions(self));
   if (is_rattle(self)) YOKE_TRY(correct_velocities(self, 0));
@@ -134,12 +135,25 @@ static yoke_status virial(md_instance *self, double components[6]) {
   return YOKE_OK;
 }
 
+// The clusters come back with the atoms. Their virials fit only the same ranks.
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  constraints *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "warned", YOKE_BYTE, fix->warned));
+  YOKE_TRY(yoke_checkpoint_values(checkpoint, "bonds", YOKE_BYTE, fix->held.bonds,
+                                  1 + term_types(self, MD_BOND)));
+  YOKE_TRY(yoke_checkpoint_values(checkpoint, "angles", YOKE_BYTE, fix->held.angles,
+                                  1 + term_types(self, MD_ANGLE)));
+  if (yoke_checkpoint_ranks(checkpoint) == yoke_comm_size(yoke_stage_comm(self->stage)))
+    YOKE_TRY(yoke_checkpoint_buffer(checkpoint, "virials", self->atom_virials));
+  return yoke_checkpoint_restores(checkpoint) ? load_rest_shapes(self) : YOKE_OK;
+}
+
 #define CONSTRAINT_STYLE(style_name)                                                               \
   MD_STYLE_HEAD, .kind = MD_FIX, .name = (style_name), .sources = md_constraint_kernels,           \
                  .state_size = sizeof(constraints), .create = create, .destroy = destroy,          \
                  .at[MD_AFTER_REBUILD] = list_clusters, .acts_in_minimisation = true,              \
                  .scalar = energy, .share = MD_POTENTIAL_SHARE, .virial = virial,                  \
-                 .heed = report_trouble, .constraints = count_constraints
+                 .heed = report_trouble, .constraints = count_constraints, .keep = keep
 
 const md_style fix_shake = {CONSTRAINT_STYLE("shake"), .prepare = prepare,
                             .at[MD_AFTER_FORCES] = shake};

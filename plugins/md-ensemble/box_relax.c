@@ -162,6 +162,14 @@ static bool end_line(md_instance *self) {
 static const md_relaxation RELAXATION = {sizeof RELAXATION, count, measure,
                                          begin_line,        move,  end_line};
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  box_relax *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "first", YOKE_DOUBLE, fix->first));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "reference", YOKE_DOUBLE, fix->reference));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "volume", YOKE_DOUBLE, fix->volume));
+  return YOKE_KEEP(checkpoint, "stress", YOKE_DOUBLE, fix->stress);
+}
+
 const md_style fix_box_relax = {ENSEMBLE_STYLE(MD_FIX, "box/relax", box_relax),
                                 .create = box_relax_create,
                                 .modify = modify,
@@ -170,4 +178,5 @@ const md_style fix_box_relax = {ENSEMBLE_STYLE(MD_FIX, "box/relax", box_relax),
                                 .scalar = scalar,
                                 .changes_box = true,
                                 .acts_in_minimisation = true,
-                                .relaxation = &RELAXATION};
+                                .relaxation = &RELAXATION,
+                                .keep = keep};

@@ -64,3 +64,10 @@ double chain_energy(const chain *links, double kt, double degrees) {
     energy += chain_potential(links, k, kt, degrees) + chain_kinetic(links, k);
   return energy;
 }
+
+yoke_status chain_keep(chain *links, yoke_checkpoint *checkpoint, const char *name) {
+  YOKE_TRY(yoke_checkpoint_group(checkpoint, name, &checkpoint));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "frequency", YOKE_DOUBLE, links->frequency));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "mass", YOKE_DOUBLE, links->mass));
+  return YOKE_KEEP(checkpoint, "acceleration", YOKE_DOUBLE, links->acceleration);
+}

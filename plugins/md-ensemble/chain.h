@@ -2,6 +2,8 @@
 #ifndef MD_ENSEMBLE_CHAIN_H
 #define MD_ENSEMBLE_CHAIN_H
 
+#include <yoke/yoke.h>
+
 enum { MAX_LINKS = 64 };
 
 // What a restart file keeps.
@@ -33,5 +35,8 @@ double chain_potential(const chain *links, int link, double kt, double degrees);
 double chain_kinetic(const chain *links, int link);
 // Of all.
 double chain_energy(const chain *links, double kt, double degrees);
+
+// Collective. All but its motion, as the group `name`.
+yoke_status chain_keep(chain *links, yoke_checkpoint *checkpoint, const char *name);
 
 #endif

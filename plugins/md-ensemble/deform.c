@@ -161,7 +161,17 @@ static yoke_status remap_velocities(md_instance *self) {
                      YOKE_INOUT(atoms->velocity));
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  deformation *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "uniform", YOKE_DOUBLE, fix->rates.uniform));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "gradient", YOKE_DOUBLE, fix->rates.gradient));
+  return YOKE_KEEP(checkpoint, "flip_due", YOKE_BYTE, fix->flip_due);
+}
+
 const md_style fix_deform = {
-    ENSEMBLE_STYLE(MD_FIX, "deform", deformation), .create = create, .prepare = prepare,
+    ENSEMBLE_STYLE(MD_FIX, "deform", deformation),
+    .create = create,
+    .prepare = prepare,
     .at = {[MD_AFTER_MOVE] = flip, [MD_AFTER_REBUILD] = remap_velocities, [MD_END_STEP] = end_step},
-    .changes_box = true};
+    .changes_box = true,
+    .keep = keep};

@@ -65,6 +65,7 @@ static void aim_thermostat(nose_hoover *fix, const md_state *state) {
 
 static yoke_status start(md_instance *self) {
   nose_hoover *fix = self->state;
+  if (md_state_of(self)->resuming) return YOKE_OK;
   YOKE_TRY(measure_temperature(self));
   if (!fix->thermostat && fix->kept.piston_temperature == 0) {
     YOKE_TRY(md_scalar_of(fix->own.temperature.compute, &fix->kept.piston_temperature));
@@ -176,6 +177,16 @@ static yoke_status finish_step(md_instance *self) {
   return YOKE_OK;
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  nose_hoover *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "kt", YOKE_DOUBLE, fix->kt));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "aimed_degrees", YOKE_DOUBLE, fix->aimed_degrees));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "degrees", YOKE_DOUBLE, fix->degrees));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "mvv", YOKE_DOUBLE, fix->mvv));
+  YOKE_TRY(chain_keep(&fix->links, checkpoint, "chain"));
+  return fix->barostat ? piston_keep(&fix->body, checkpoint) : YOKE_OK;
+}
+
 static yoke_status create_nvt(md_instance *self, md_words *words) {
   return create(self, words, true, false);
 }
@@ -197,7 +208,7 @@ static yoke_status create_nph(md_instance *self, md_words *words) {
   ENSEMBLE_STYLE(MD_FIX, name, nose_hoover),                                                       \
       .modify = modify, .prepare = prepare, .start = start, .at[MD_BEGIN_STEP] = begin_step,       \
       .at[MD_FINISH_STEP] = finish_step, .integrates = true, .scalar = nose_hoover_energy,         \
-      .table = nose_hoover_vector, .share = MD_RESERVOIR_SHARE
+      .table = nose_hoover_vector, .share = MD_RESERVOIR_SHARE, .keep = keep
 
 const md_style fix_nvt = {NOSE_HOOVER_STYLE("nvt"), .create = create_nvt};
 const md_style fix_nvt_sllod = {NOSE_HOOVER_STYLE("nvt/sllod"), .create = create_sllod};

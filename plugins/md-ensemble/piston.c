@@ -159,3 +159,10 @@ double piston_strain_energy(const piston *body, const md_state *state) {
   transform(&shape, true, body->stress, work);
   return 0.5 * (work[0][0] + work[1][1] + work[2][2]) / state->units->pressure_per_density;
 }
+
+yoke_status piston_keep(piston *body, yoke_checkpoint *checkpoint) {
+  YOKE_TRY(YOKE_KEEP(checkpoint, "piston/mass", YOKE_DOUBLE, body->mass));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "piston/hydrostatic", YOKE_DOUBLE, body->hydrostatic));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "piston/stress", YOKE_DOUBLE, body->stress));
+  return chain_keep(&body->links, checkpoint, "piston/chain");
+}

@@ -49,4 +49,7 @@ double piston_kinetic(const piston *body, int component);
 double piston_volume_energy(const piston *body, const md_state *state);
 double piston_strain_energy(const piston *body, const md_state *state);
 
+// Collective. All but its motion.
+yoke_status piston_keep(piston *body, yoke_checkpoint *checkpoint);
+
 #endif

@@ -29,4 +29,5 @@ const md_style compute_temp_deform = {ENSEMBLE_STYLE(MD_COMPUTE, "temp/deform", 
                                       .start = start,
                                       .scalar = thermometer_scalar,
                                       .table = thermometer_tensor,
-                                      .thermometer = &biased_thermometer};
+                                      .thermometer = &biased_thermometer,
+                                      .keep = thermometer_keep};

@@ -44,6 +44,13 @@ yoke_status thermometer_start(md_instance *self) {
   return YOKE_OK;
 }
 
+yoke_status thermometer_keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  thermometer *meter = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "counted", YOKE_BYTE, meter->counted));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "atoms", YOKE_DOUBLE, meter->atoms));
+  return YOKE_KEEP(checkpoint, "constraints", YOKE_INT64, meter->constraints);
+}
+
 double thermometer_extra(md_instance *self) {
   const thermometer *meter = self->state;
   const double usual = md_box_dimension(md_state_of(self)->box) - meter->streaming_axes;

@@ -31,6 +31,7 @@ typedef struct thermometer {
 yoke_status thermometer_create(md_instance *self, streaming_finder *find_streaming);
 yoke_status thermometer_modify(md_instance *self, md_words *words);
 md_hook thermometer_prepare, thermometer_start;
+yoke_status thermometer_keep(md_instance *self, yoke_checkpoint *checkpoint);
 yoke_status thermometer_scalar(md_instance *self, double *temperature);
 yoke_status thermometer_tensor(md_instance *self, const double **tensor);
 yoke_status thermometer_freedom(md_instance *self, double *degrees);
@@ -45,6 +46,6 @@ extern const md_thermometer biased_thermometer;
 #define THERMOMETER_STYLE(name, state)                                                             \
   ENSEMBLE_STYLE(MD_COMPUTE, name, state),                                                         \
       .modify = thermometer_modify, .prepare = thermometer_prepare, .start = thermometer_start,    \
-      .scalar = thermometer_scalar
+      .scalar = thermometer_scalar, .keep = thermometer_keep
 
 #endif

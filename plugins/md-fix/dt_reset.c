@@ -62,6 +62,10 @@ static yoke_status set_timestep(md_instance *self) {
   return md_set_timestep(self, timestep);
 }
 
+static yoke_status start(md_instance *self) {
+  return md_state_of(self)->resuming ? YOKE_OK : set_timestep(self);
+}
+
 static yoke_status end_step(md_instance *self) {
   const pacer *fix = self->state;
   return md_state_of(self)->step % fix->every ? YOKE_OK : set_timestep(self);
@@ -72,9 +76,11 @@ static yoke_status last_change(md_instance *self, double *step) {
   return YOKE_OK;
 }
 
-const md_style fix_dt_reset = {FIX_STYLE("dt/reset", pacer),
-                               .create = create,
-                               .prepare = prepare,
-                               .start = set_timestep,
-                               .at = {[MD_END_STEP] = end_step},
-                               .scalar = last_change};
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  pacer *fix = self->state;
+  return YOKE_KEEP(checkpoint, "changed_at", YOKE_INT64, fix->changed_at);
+}
+
+const md_style fix_dt_reset = {
+    FIX_STYLE("dt/reset", pacer),     .create = create,      .prepare = prepare, .start = start,
+    .at = {[MD_END_STEP] = end_step}, .scalar = last_change, .keep = keep};

@@ -47,6 +47,7 @@ static yoke_status prepare(md_instance *self) {
 static yoke_status choose(md_instance *self) {
   const chooser *fix = self->state;
   const md_state *state = md_state_of(self);
+  if (state->resuming) return YOKE_OK;
   if (!state->starting && (state->minimising || state->step % fix->every)) return YOKE_OK;
   yoke_buffer *tests = NULL, *in_zone = NULL;
   const md_atom_buffers *atoms = NULL;

@@ -120,9 +120,14 @@ static yoke_status carried(md_instance *self, double *value) {
   return YOKE_OK;
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  exchange *fix = self->state;
+  return YOKE_KEEP(checkpoint, "carried", YOKE_DOUBLE, fix->carried);
+}
+
 #define EXCHANGE_STYLE(name)                                                                       \
   FIX_STYLE(name, exchange), .create = create, .prepare = prepare, .at[MD_END_STEP] = swap,        \
-                             .scalar = carried
+                             .scalar = carried, .keep = keep
 
 const md_style fix_thermal_conductivity = {EXCHANGE_STYLE("thermal/conductivity")};
 const md_style fix_viscosity = {EXCHANGE_STYLE("viscosity")};

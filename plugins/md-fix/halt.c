@@ -79,9 +79,20 @@ static yoke_status judge_minimisation(md_instance *self) {
   return state->minimising && !state->starting ? judge(self) : YOKE_OK;
 }
 
+// The run's clock stands still between a checkpoint and the restart.
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  halt *fix = self->state;
+  const double now = yoke_stage_seconds(self->stage);
+  double seconds = now - fix->began;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "seconds", YOKE_DOUBLE, seconds));
+  fix->began = now - seconds;
+  return YOKE_OK;
+}
+
 const md_style fix_halt = {FIX_STYLE("halt", halt),
                            .create = create,
                            .prepare = prepare,
                            .start = start,
                            .at = {[MD_AFTER_FORCES] = judge_minimisation, [MD_END_STEP] = judge},
-                           .acts_in_minimisation = true};
+                           .acts_in_minimisation = true,
+                           .keep = keep};

@@ -77,5 +77,10 @@ static yoke_status factor(md_instance *self, double *value) {
   return YOKE_OK;
 }
 
-const md_style fix_heat = {FIX_STYLE("heat", heater), .create = create, .prepare = prepare,
-                           .at = {[MD_END_STEP] = add_heat}, .scalar = factor};
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  heater *fix = self->state;
+  return YOKE_KEEP(checkpoint, "factor", YOKE_DOUBLE, fix->factor);
+}
+
+const md_style fix_heat = {FIX_STYLE("heat", heater),        .create = create, .prepare = prepare,
+                           .at = {[MD_END_STEP] = add_heat}, .scalar = factor, .keep = keep};

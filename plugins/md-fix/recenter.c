@@ -56,6 +56,7 @@ static yoke_status prepare(md_instance *self) {
 static yoke_status start(md_instance *self) {
   recenter *fix = self->state;
   const md_measures *measures = NULL;
+  if (md_state_of(self)->resuming) return YOKE_OK;
   YOKE_TRY(md_measure(self, self->group, NULL, MD_MEASURE_BULK, &measures));
   if (measures->count == 0) return md_refuse(self->origin, "its group has no atoms");
   for (int axis = 0; axis < 3; axis++)
@@ -103,6 +104,19 @@ static yoke_status distance(md_instance *self, double *value) {
   return YOKE_OK;
 }
 
-const md_style fix_recenter = {
-    FIX_STYLE("recenter", recenter),       .create = create,   .prepare = prepare,   .start = start,
-    .at = {[MD_BEGIN_STEP] = shift_atoms}, .scalar = distance, .table = latest_shift};
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  recenter *fix = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "given", YOKE_DOUBLE, fix->given.uniform));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "goal", YOKE_DOUBLE, fix->goal.uniform));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "axes", YOKE_INT32, fix->goal.forms));
+  return YOKE_KEEP(checkpoint, "shift", YOKE_DOUBLE, fix->shift);
+}
+
+const md_style fix_recenter = {FIX_STYLE("recenter", recenter),
+                               .create = create,
+                               .prepare = prepare,
+                               .start = start,
+                               .at = {[MD_BEGIN_STEP] = shift_atoms},
+                               .scalar = distance,
+                               .table = latest_shift,
+                               .keep = keep};

@@ -81,7 +81,19 @@ static yoke_status energy(md_instance *self, double *value) {
   return YOKE_OK;
 }
 
-const md_style fix_spring = {FIX_STYLE("spring", spring),  .create = create,
-                             .prepare = prepare,           .at = {[MD_AFTER_FORCES] = add_forces},
-                             .acts_in_minimisation = true, .scalar = energy,
-                             .table = read_pull,           .share = MD_POTENTIAL_SHARE};
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  const spring *fix = self->state;
+  double *pull = yoke_buffer_host(fix->pull, YOKE_READ_WRITE);
+  if (!pull) return YOKE_FAILED;
+  return yoke_checkpoint_values(checkpoint, "pull", YOKE_DOUBLE, pull, PULL_COLUMNS);
+}
+
+const md_style fix_spring = {FIX_STYLE("spring", spring),
+                             .create = create,
+                             .prepare = prepare,
+                             .at = {[MD_AFTER_FORCES] = add_forces},
+                             .acts_in_minimisation = true,
+                             .scalar = energy,
+                             .table = read_pull,
+                             .share = MD_POTENTIAL_SHARE,
+                             .keep = keep};

@@ -195,4 +195,5 @@ const md_style kspace_ewald = {MD_STYLE_HEAD,
                                .create = create,
                                .modify = solver_modify,
                                .prepare = prepare,
-                               .kspace = &FORM};
+                               .kspace = &FORM,
+                               .keep = solver_keep};

@@ -164,6 +164,17 @@ static yoke_status add_shares(md_instance *self, const md_atom_buffers *atoms,
   return solver_correct_shares(self, atoms, shares);
 }
 
+static yoke_status keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  pppm *own = self->state;
+  int32_t mesh[3];
+  memcpy(mesh, own->fourier.waves.mesh, sizeof mesh);
+  YOKE_TRY(solver_keep(self, checkpoint));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "mesh", YOKE_INT32, mesh));
+  if (!memcmp(mesh, own->fourier.waves.mesh, sizeof mesh)) return YOKE_OK;
+  YOKE_TRY(yoke_comm_agree(yoke_stage_comm(self->stage), plan(self, mesh)));
+  return load_filters(own, mesh);
+}
+
 static const md_kspace_form FORM = {sizeof FORM, begin, add_forces, add_totals, add_shares};
 
 const md_style kspace_pppm = {MD_STYLE_HEAD,
@@ -175,4 +186,5 @@ const md_style kspace_pppm = {MD_STYLE_HEAD,
                               .modify = solver_modify,
                               .prepare = prepare,
                               .destroy = destroy,
-                              .kspace = &FORM};
+                              .kspace = &FORM,
+                              .keep = keep};

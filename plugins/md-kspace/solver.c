@@ -140,6 +140,19 @@ yoke_status solver_prepare(md_instance *self) {
   return YOKE_OK;
 }
 
+yoke_status solver_keep(md_instance *self, yoke_checkpoint *checkpoint) {
+  solver *own = self->state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "g_ewald", YOKE_DOUBLE, own->g_ewald));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "atoms", YOKE_DOUBLE, own->atoms));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "squared_charges", YOKE_DOUBLE, own->squared_charges));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "largest_charge", YOKE_DOUBLE, own->largest_charge));
+  YOKE_TRY(YOKE_KEEP(checkpoint, "has_warned", YOKE_BYTE, own->has_warned));
+  md_set_g_ewald(self, own->g_ewald);
+  double *moments = yoke_buffer_host(own->moments, YOKE_READ_WRITE);
+  if (!moments) return YOKE_FAILED;
+  return yoke_checkpoint_values(checkpoint, "moments", YOKE_DOUBLE, moments, KSPACE_MOMENTS);
+}
+
 bool solver_follow_box(md_instance *self) {
   solver *own = self->state;
   const md_state *state = md_state_of(self);

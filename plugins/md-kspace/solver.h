@@ -38,6 +38,8 @@ yoke_status solver_create(md_instance *self, md_words *words);
 yoke_status solver_modify(md_instance *self, md_words *words);
 // Checks the system, sums its charges, and chooses the g_ewald that makes the pairs accurate.
 yoke_status solver_prepare(md_instance *self);
+// After a restart, `prepare` has summed the charges in another order, or those of fewer atoms.
+yoke_status solver_keep(md_instance *self, yoke_checkpoint *checkpoint);
 // Brings `cell` up to date. True if that has changed it.
 bool solver_follow_box(md_instance *self);
 // The length of an edge of the cell.
