@@ -11,6 +11,8 @@ yoke_status solver_create(md_instance *self, md_words *words) {
   solver *own = self->state;
   own->order = USUAL_ORDER;
   YOKE_TRY(md_words_positive(words, "the accuracy", &own->relative_accuracy));
+  if (own->relative_accuracy > 1)
+    return md_refuse(words, "the accuracy is a relative error such as 1e-4, so at most 1");
   YOKE_TRY(md_make_total(self, YOKE_SUM, KSPACE_MOMENTS, &own->moment_sums));
   YOKE_TRY(md_make_total(self, YOKE_MAXIMUM, 1, &own->largest));
   return md_make_buffer(self, "moments", YOKE_DOUBLE, KSPACE_MOMENTS, &own->moments);

@@ -3,8 +3,9 @@
 import re
 
 import numpy as np
+import oracle
 from charges import System, converged, scatter
-from harness import Case, main, thermo_tables
+from harness import Case, thermo_tables
 
 CUBE = [[12, 0, 0], [0, 12, 0], [0, 0, 12]]
 TILTED = [[15, 0, 0], [4, 10, 0], [-3, 4.5, 11.5]]
@@ -13,6 +14,32 @@ SHARES = """
 compute energy all pe/atom
 compute stress all stress/atom NULL virial
 """
+# The edges, the boundary along z, and the words of kspace_style pppm.
+CHOICES = {
+    "cube": (CUBE, "p", "1e-4"),
+    "tilted": (TILTED, "p", "1e-5"),
+    "slab": (CUBE, "f", "1e-3\nkspace_modify slab 2"),
+    "given mesh": (TILTED, "p", "1e-4\nkspace_modify mesh 14 9 10"),
+    "given splitting": (CUBE, "p", "1e-4\nkspace_modify gewald 0.7"),
+}
+OTHER_ORDERS = {
+    f"order {n}": (CUBE, "p", f"1e-3\nkspace_modify order {n}") for n in (2, 3, 4, 6, 7)
+}
+
+
+def choose(folder, choices, run):
+    """The splitting and the mesh that each gets from `run`, which returns what a script prints."""
+    script = ""
+    for k, (edges, face, words) in enumerate(choices.values()):
+        (folder / f"{k}.data").write_text(scatter(edges, [4, 4, 4]).data_file())
+        script += f"clear\nboundary p p {face}\n{Refusals.HEAD.replace('0.data', f'{k}.data')}"
+        script += f"kspace_style pppm {words}\nrun 0\n"
+    found = re.findall(r"G vector.* = (.*)\n +grid = (.*)", run(script))
+    return dict(zip(choices, map(list, found), strict=True))
+
+
+def ask(lammps):
+    return choose(lammps.folder, CHOICES | OTHER_ORDERS, lammps.run)
 
 
 def rms(vectors):
@@ -49,8 +76,25 @@ run {steps}
         self.assertEqual(len(results), len(jobs))
         return results
 
+    def assert_choices(self, choices):
+        def run(script):
+            self.write("in.lmp", script)
+            return self.run_input("in.lmp").stdout
+
+        answers = oracle.answers(__file__)
+        self.assertEqual(choose(self.folder, choices, run), {n: answers[n] for n in choices})
+
 
 class Accuracy(Solving):
+    def test_mesh_and_splitting_are_those_of_lammps(self):
+        self.assert_choices(CHOICES)
+
+    def test_a_long_box_gets_a_finer_mesh_than_in_lammps(self):
+        system = scatter([[8, 0, 0], [0, 8, 0], [0, 0, 48]], [4, 4, 16])
+        ((_, dump),) = self.solve([(system, "kspace_style pppm 1e-5")], "mixed")
+        self.assertIn("departs from LAMMPS' choice", self.done.stdout)
+        self.assertLess(rms(dump[:, 3:6] - converged(system)[0]), 2e-5)
+
     def test_the_force_error_is_within_twice_the_accuracy(self):
         system = scatter(TILTED, [8, 6, 6])
         forces, _ = converged(system)
@@ -99,6 +143,9 @@ class Breadth(Solving):
         ]
         for (order, accuracy), (_, dump) in zip(wishes, self.solve(jobs)):
             self.assertLess(rms(dump[:, 3:6] - forces), 2 * accuracy, order)
+
+    def test_other_orders_choose_as_in_lammps(self):
+        self.assert_choices(OTHER_ORDERS)
 
     def test_ranks_agree_while_atoms_move_and_the_box_changes(self):
         """Also with fewer planes than ranks, ranks without atoms, and odd sizes."""
@@ -182,6 +229,7 @@ class Refusals(Case):
         solver = "kspace_style pppm 1e-4\n"
         for commands, message in (
             ("kspace_modify order 4", "no kspace_style yet"),
+            ("kspace_style pppm 1e4", "at most 1"),
             (solver + "kspace_modify diff ad", "'ad'"),
             (solver + "kspace_modify slab 3", "p p f with kspace_modify slab"),
             (solver + "pair_style zero 4\npair_coeff * *", "long-range pair style"),
@@ -192,4 +240,4 @@ class Refusals(Case):
 
 
 if __name__ == "__main__":
-    main()
+    oracle.main(__file__, ask)
