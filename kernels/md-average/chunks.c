@@ -1,4 +1,5 @@
 // Gives atoms their chunks, from 1 or 0 for none, and sums over the atoms of each chunk.
+#include "md/places.h"
 #include "md/totals.h"
 
 #include "md-average/shared.h"
@@ -17,9 +18,13 @@ YOKE_FUNCTION void locate(const bin_plan *plan, const double *position, double p
   }
 }
 
+YOKE_FUNCTION double component(const double vector[3], int axis) {
+  return axis == 0 ? vector[0] : axis == 1 ? vector[1] : vector[2];
+}
+
 YOKE_FUNCTION double coordinate_on(const bin_plan *plan, const bin_axis *axis,
                                    const double place[3]) {
-  if (!axis->radial) return axis->along == 0 ? place[0] : axis->along == 1 ? place[1] : place[2];
+  if (!axis->radial) return component(place, axis->along);
   double radius2 = 0;
   YOKE_UNROLL
   for (int a = 0; a < 3; a++) {
@@ -77,6 +82,28 @@ YOKE_FLAT(weigh, (const int32_t *, types), (const double *, masses), (const doub
 // From 0; negative for an atom that does not count.
 YOKE_FUNCTION int64_t chunk_of(uint32_t membership, double chunk, int64_t chunk_count) {
   return membership && chunk >= 1 && chunk <= (double)chunk_count ? (int64_t)chunk - 1 : -1;
+}
+
+YOKE_FLAT(weigh_vector, (const int32_t *, types), (const double *, masses), (const double *, box),
+          (const double *, positions), (const int32_t *, images), (const double *, velocities),
+          (int32_t, of_velocity), (int32_t, axis), (double *, values)) {
+  const int64_t i = yoke_item(0);
+  double place[3];
+  md_unwrap(box, positions + 3 * i, images + 3 * i, place);
+  values[i] =
+      masses[types[i] - 1] * (of_velocity ? velocities[3 * i + axis] : component(place, axis));
+}
+
+YOKE_FLAT(weigh_moment, (const int32_t *, types), (const double *, masses), (const double *, box),
+          (const double *, positions), (const int32_t *, images), (const double *, chunks),
+          (int64_t, chunk_count), (const double *, centres), (int32_t, a), (int32_t, b),
+          (double *, values)) {
+  const int64_t i = yoke_item(0), chunk = chunk_of(1, chunks[i], chunk_count);
+  double place[3];
+  md_unwrap(box, positions + 3 * i, images + 3 * i, place);
+  values[i] = chunk < 0 ? 0
+                        : masses[types[i] - 1] * (component(place, a) - centres[3 * chunk + a]) *
+                              (component(place, b) - centres[3 * chunk + b]);
 }
 
 YOKE_FLAT(count_members, (uint32_t, group), (const uint32_t *, groups), (const double *, chunks),

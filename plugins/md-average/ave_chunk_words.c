@@ -7,13 +7,6 @@ static const char *name_of(const quantity *named) {
   return named->kind == PER_ATOM ? md_value_name(named->value) : KINDS[named->kind];
 }
 
-static yoke_status take_id(md_words *words, const char *what, char id[MD_STORE_PATH_BYTES]) {
-  const char *word = NULL;
-  YOKE_TRY(md_words_text(words, what, &word));
-  if (snprintf(id, MD_STORE_PATH_BYTES, "%s", word) < MD_STORE_PATH_BYTES) return YOKE_OK;
-  return md_refuse(words, "%s is too long", what);
-}
-
 static yoke_status add_quantity(md_instance *self, quantity added) {
   ave_chunk *fix = self->state;
   quantity *grown = realloc(fix->quantities, (fix->count + 1) * sizeof *grown);

@@ -9,7 +9,8 @@
 
 extern const yoke_source md_average_kernels[];
 
-extern const md_style compute_chunk_atom, fix_ave_atom, fix_ave_chunk, fix_ave_correlate,
+extern const md_style compute_chunk_atom, compute_com_chunk, compute_gyration_chunk,
+    compute_msd_chunk, compute_vcm_chunk, fix_ave_atom, fix_ave_chunk, fix_ave_correlate,
     fix_ave_histo, fix_ave_time, fix_print, fix_vector;
 
 #define STYLE(style_kind, style_name, state)                                                       \
@@ -31,6 +32,13 @@ static inline yoke_status renew_numbers(md_instance *self, double **numbers, int
   free(*numbers);
   *numbers = yoke_stage_allocate(self->stage, count, sizeof **numbers);
   return *numbers ? YOKE_OK : YOKE_FAILED;
+}
+
+static inline yoke_status take_id(md_words *words, const char *what, char id[MD_STORE_PATH_BYTES]) {
+  const char *word = NULL;
+  YOKE_TRY(md_words_text(words, what, &word));
+  if (snprintf(id, MD_STORE_PATH_BYTES, "%s", word) < MD_STORE_PATH_BYTES) return YOKE_OK;
+  return md_refuse(words, "%s is too long", what);
 }
 
 #endif

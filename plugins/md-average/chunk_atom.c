@@ -10,7 +10,7 @@ typedef enum renewal { BY_DEFAULT = -1, ONCE, EVERY, NFREQ } renewal;
 typedef struct chunk_atom {
   bins bins;
   md_value *source; // in place of bins
-  bool of_types;
+  bool of_types, of_molecules;
   md_zone *zone;
   int strays;      // a `discard`
   int layout, ids; // each a `renewal`
@@ -27,14 +27,26 @@ typedef struct chunk_atom {
   md_total *greatest;
 } chunk_atom;
 
+static yoke_status take_molecules(md_instance *self, const md_words *words) {
+  chunk_atom *compute = self->state;
+  char name[] = "mol";
+  md_words attribute = *words;
+  attribute.words = (char *[]){words->words[0], name};
+  attribute.count = 2;
+  attribute.next = 1;
+  compute->of_molecules = true;
+  return md_take_value(self, &attribute, "the style", MD_ATTRIBUTE, &compute->source);
+}
+
 static yoke_status take_style(md_instance *self, md_words *words) {
   chunk_atom *compute = self->state;
+  if (md_words_accept(words, "molecule")) return take_molecules(self, words);
   const char *word = md_words_peek(words);
   compute->of_types = word && !strcmp(word, "type");
   if (compute->of_types || (word && word[0] && word[1] == '_'))
     return md_take_value(self, words, "the style", MD_PER_ATOM | MD_ATTRIBUTE, &compute->source);
   int shape = 0;
-  YOKE_TRY(md_words_choice(words, "style", MD_CHOICES(BIN_SHAPES, "type"), &shape));
+  YOKE_TRY(md_words_choice(words, "style", MD_CHOICES(BIN_SHAPES, "type", "molecule"), &shape));
   return bins_take(self, words, shape, &compute->bins);
 }
 
@@ -76,7 +88,8 @@ static yoke_status create(md_instance *self, md_words *words) {
   YOKE_TRY(take_style(self, words));
   while (md_words_left(words)) YOKE_TRY(take_keyword(self, words));
   if (!compute->source) YOKE_TRY(bins_settle(self, &compute->bins, compute->strays));
-  const bool is_steady = compute->of_types || compute->bins.plan.reduced || compute->ids == ONCE;
+  const bool is_steady = compute->of_types || (compute->of_molecules && !compute->zone) ||
+                         compute->bins.plan.reduced || compute->ids == ONCE;
   if (compute->layout == BY_DEFAULT) compute->layout = is_steady ? ONCE : EVERY;
   if (compute->ids == ONCE && compute->layout != ONCE)
     return md_refuse(words, "'ids once' needs 'nchunk once'");

@@ -1,4 +1,4 @@
-// What fix ave/chunk needs of compute chunk/atom.
+// What other styles need of compute chunk/atom.
 #ifndef MD_AVERAGE_CHUNK_ATOM_H
 #define MD_AVERAGE_CHUNK_ATOM_H
 

@@ -69,13 +69,20 @@ yoke_status chunk_sums_of(md_instance *self, chunk_sums *sums, md_value *value, 
   return add_up(self, sums, values, results);
 }
 
+#define MASSES(atoms) YOKE_IN((atoms)->type), YOKE_IN((atoms)->mass)
+#define PLACES(atoms) YOKE_IN((atoms)->box), YOKE_IN((atoms)->position), YOKE_IN((atoms)->image)
+
+static yoke_status make_room(md_instance *self, chunk_sums *sums, const md_atom_buffers **atoms) {
+  YOKE_TRY(md_read_atoms(self, atoms));
+  return yoke_buffer_reset(sums->weights, (*atoms)->count);
+}
+
 static yoke_status weigh(md_instance *self, chunk_sums *sums, bool with_velocity) {
   const md_atom_buffers *atoms = NULL;
-  YOKE_TRY(md_read_atoms(self, &atoms));
-  YOKE_TRY(yoke_buffer_reset(sums->weights, atoms->count));
-  return YOKE_LAUNCH(sums->program, "weigh", YOKE_GRID(atoms->count), YOKE_IN(atoms->type),
-                     YOKE_IN(atoms->mass), YOKE_IN(atoms->velocity),
-                     YOKE_VALUE(int32_t, with_velocity), YOKE_OUT(sums->weights));
+  YOKE_TRY(make_room(self, sums, &atoms));
+  return YOKE_LAUNCH(sums->program, "weigh", YOKE_GRID(atoms->count), MASSES(atoms),
+                     YOKE_IN(atoms->velocity), YOKE_VALUE(int32_t, with_velocity),
+                     YOKE_OUT(sums->weights));
 }
 
 yoke_status chunk_sums_of_mass(md_instance *self, chunk_sums *sums, double *results) {
@@ -101,5 +108,27 @@ static yoke_status weigh_without_bias(md_instance *self, chunk_sums *sums, md_in
 yoke_status chunk_sums_of_mvv(md_instance *self, chunk_sums *sums, md_instance *bias,
                               double *results) {
   YOKE_TRY(bias ? weigh_without_bias(self, sums, bias) : weigh(self, sums, true));
+  return add_up(self, sums, sums->weights, results);
+}
+
+yoke_status chunk_sums_of_vector(md_instance *self, chunk_sums *sums, chunk_vector vector, int axis,
+                                 double *results) {
+  const md_atom_buffers *atoms = NULL;
+  YOKE_TRY(make_room(self, sums, &atoms));
+  YOKE_TRY(YOKE_LAUNCH(sums->program, "weigh_vector", YOKE_GRID(atoms->count), MASSES(atoms),
+                       PLACES(atoms), YOKE_IN(atoms->velocity),
+                       YOKE_VALUE(int32_t, vector == CHUNK_VELOCITY), YOKE_VALUE(int32_t, axis),
+                       YOKE_OUT(sums->weights)));
+  return add_up(self, sums, sums->weights, results);
+}
+
+yoke_status chunk_sums_of_moment(md_instance *self, chunk_sums *sums, yoke_buffer *centres,
+                                 const int axes[2], double *results) {
+  const md_atom_buffers *atoms = NULL;
+  YOKE_TRY(make_room(self, sums, &atoms));
+  YOKE_TRY(YOKE_LAUNCH(sums->program, "weigh_moment", YOKE_GRID(atoms->count), MASSES(atoms),
+                       PLACES(atoms), YOKE_IN(sums->chunks), YOKE_VALUE(int64_t, sums->count),
+                       YOKE_IN(centres), YOKE_VALUE(int32_t, axes[0]), YOKE_VALUE(int32_t, axes[1]),
+                       YOKE_OUT(sums->weights)));
   return add_up(self, sums, sums->weights, results);
 }

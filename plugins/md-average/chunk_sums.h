@@ -28,5 +28,12 @@ yoke_status chunk_sums_of_mass(md_instance *self, chunk_sums *sums, double *resu
 // Without the streaming velocity of `bias`, a temperature compute or NULL.
 yoke_status chunk_sums_of_mvv(md_instance *self, chunk_sums *sums, md_instance *bias,
                               double *results);
+// Of the mass times one component of a vector.
+typedef enum chunk_vector { CHUNK_PLACE, CHUNK_VELOCITY } chunk_vector;
+yoke_status chunk_sums_of_vector(md_instance *self, chunk_sums *sums, chunk_vector vector, int axis,
+                                 double *results);
+// Of the mass times two components of the way from the chunk's row of `centres`.
+yoke_status chunk_sums_of_moment(md_instance *self, chunk_sums *sums, yoke_buffer *centres,
+                                 const int axes[2], double *results);
 
 #endif

@@ -2,9 +2,19 @@
 #include "average.h"
 
 static const yoke_offer OFFERS[] = {
-    MD_OFFER(compute_chunk_atom), MD_OFFER(fix_ave_atom),  MD_OFFER(fix_ave_chunk),
-    MD_OFFER(fix_ave_correlate),  MD_OFFER(fix_ave_histo), MD_OFFER(fix_ave_time),
-    MD_OFFER(fix_print),          MD_OFFER(fix_vector),    {0},
+    MD_OFFER(compute_chunk_atom),
+    MD_OFFER(compute_com_chunk),
+    MD_OFFER(compute_gyration_chunk),
+    MD_OFFER(compute_msd_chunk),
+    MD_OFFER(compute_vcm_chunk),
+    MD_OFFER(fix_ave_atom),
+    MD_OFFER(fix_ave_chunk),
+    MD_OFFER(fix_ave_correlate),
+    MD_OFFER(fix_ave_histo),
+    MD_OFFER(fix_ave_time),
+    MD_OFFER(fix_print),
+    MD_OFFER(fix_vector),
+    {0},
 };
 
 YOKE_PLUGIN = {

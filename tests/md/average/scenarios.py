@@ -112,6 +112,26 @@ fix a all ave/chunk 5 2 10 free density/number file free.out
 fix b all ave/chunk 5 2 10 held density/number ave running overwrite file held.out
 run 30
 """,
+    "molecules": "atom_style bond\n"
+    + melt("prism 0 3 0 3 0 3 1 0 0")
+    + """
+variable molecule atom 2*floor(id/30)+1
+set group all mol v_molecule
+set atom 5*9 mol 0 image 1 -1 2
+set atom 40*44 image 0 2 -1
+compute all all chunk/atom molecule
+compute some all chunk/atom molecule limit 4 max region left
+compute com all com/chunk all
+compute vcm left vcm/chunk all
+compute radius all gyration/chunk all
+compute tensor all gyration/chunk some tensor
+compute msd all msd/chunk all
+fix a all ave/time 10 1 10 c_com[*] c_vcm[*] c_radius c_msd[*] mode vector file all.out
+fix b all ave/time 10 1 10 c_tensor[*] mode vector file some.out
+fix c all ave/chunk 5 2 10 all temp file warmth.out
+run 10
+run 10
+""",
     "rerun": melt()
     + """
 dump frames all custom 5 frames.dump id x y z

@@ -48,7 +48,7 @@ class TextFiles(AverageCase):
         self.compare(list(SCENARIOS), 1)
 
     def test_three_ranks(self):
-        self.compare(["time", "atoms", "chunks"], 3)
+        self.compare(["time", "atoms", "chunks", "molecules"], 3)
 
     def test_a_full_disk_is_reported(self):
         done = self.script(melt() + "fix a all ave/time 1 1 1 v_s file /dev/full", status=1)
