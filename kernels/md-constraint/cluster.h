@@ -37,9 +37,15 @@ YOKE_FUNCTION body body_of(const atom_arrays *atoms, const forecast *ahead, int6
   return atom;
 }
 
-YOKE_FUNCTION body member_of(const solver_setting *setting, const atom_arrays *atoms,
-                             const body *bodies, int32_t i) {
-  return i < setting->atoms ? body_of(atoms, &setting->ahead, i) : bodies[i];
+typedef struct solver_input {
+  const solver_setting *setting;
+  const double *lengths, *cosines; // at rest, by type
+  const body *bodies;
+  atom_arrays atoms;
+} solver_input;
+
+YOKE_FUNCTION body member_of(const solver_input *in, int32_t i) {
+  return i < in->setting->atoms ? body_of(&in->atoms, &in->setting->ahead, i) : in->bodies[i];
 }
 
 YOKE_FUNCTION vector nearest_image(const solver_setting *setting, vector d) {
@@ -51,31 +57,28 @@ YOKE_FUNCTION vector nearest_image(const solver_setting *setting, vector d) {
   return d;
 }
 
-// `lengths` and `cosines` are those at rest, by type.
-YOKE_FUNCTION cluster load_cluster(const solver_setting *setting, const listed_cluster *listed,
-                                   const double *lengths, const double *cosines,
-                                   const atom_arrays *atoms, const body *bodies) {
-  const body centre = member_of(setting, atoms, bodies, listed->members[0]);
+YOKE_FUNCTION cluster load_cluster(const solver_input *in, const listed_cluster *listed) {
+  const body centre = member_of(in, listed->members[0]);
   cluster c = {0, listed->types[ANGLE_TYPE] != 0, centre.inverse_mass, {0}, {{0}}, {{0}}, {0}};
   double rest[LINKS] = {0};
   YOKE_UNROLL
   for (int k = 0; k < LINKS; k++) {
     if (!listed->types[k]) continue;
-    const body satellite = member_of(setting, atoms, bodies, listed->members[1 + k]);
+    const body satellite = member_of(in, listed->members[1 + k]);
     c.links++;
     c.weights[k] = satellite.inverse_mass;
-    c.spans[k] =
-        nearest_image(setting, minus(vector_at(satellite.position), vector_at(centre.position)));
+    c.spans[k] = nearest_image(in->setting,
+                               minus(vector_at(satellite.position), vector_at(centre.position)));
     c.advances[k] = minus(vector_at(satellite.advance), vector_at(centre.advance));
-    rest[k] = lengths[listed->types[k]];
+    rest[k] = in->lengths[listed->types[k]];
     c.lengths2[k] = rest[k] * rest[k];
   }
   if (!c.triangle) return c;
   c.links = LINKS;
   c.spans[2] = minus(c.spans[1], c.spans[0]);
   c.advances[2] = minus(c.advances[1], c.advances[0]);
-  c.lengths2[2] =
-      c.lengths2[0] + c.lengths2[1] - 2 * rest[0] * rest[1] * cosines[listed->types[ANGLE_TYPE]];
+  c.lengths2[2] = c.lengths2[0] + c.lengths2[1] -
+                  2 * rest[0] * rest[1] * in->cosines[listed->types[ANGLE_TYPE]];
   return c;
 }
 
@@ -103,20 +106,6 @@ YOKE_FUNCTION void apply_pushes(const cluster *c, const listed_cluster *listed, 
     target[3 * i] += change.x;
     target[3 * i + 1] += change.y;
     target[3 * i + 2] += change.z;
-  }
-}
-
-YOKE_FUNCTION void add_virial(const cluster *c, const vector pushes[LINKS], double scale,
-                              double virial[6]) {
-  YOKE_UNROLL
-  for (int k = 0; k < LINKS; k++) {
-    const vector r = c->spans[k], f = times(scale, pushes[k]);
-    virial[MD_XX] += r.x * f.x;
-    virial[MD_YY] += r.y * f.y;
-    virial[MD_ZZ] += r.z * f.z;
-    virial[MD_XY] += r.x * f.y;
-    virial[MD_XZ] += r.x * f.z;
-    virial[MD_YZ] += r.y * f.z;
   }
 }
 

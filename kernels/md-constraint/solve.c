@@ -10,6 +10,10 @@
   (solver_setting, setting), (const int32_t *, starts), (const listed_cluster *, clusters),        \
       (const double *, lengths), (const double *, cosines), (const body *, bodies),                \
       (const int32_t *, types), (const double *, masses)
+#define SOLVER_INPUT                                                                               \
+  {                                                                                                \
+    &setting, lengths, cosines, bodies, { types, masses, positions, velocities, forces }           \
+  }
 #define CLUSTER_FLAT(...) YOKE_FLAT(__VA_ARGS__)
 #define CLUSTER_TEAM(...) YOKE_TEAM(__VA_ARGS__)
 
@@ -39,7 +43,11 @@ YOKE_FUNCTION void exert(const cluster *c, const solver_setting *setting,
                          double *forces, double *sums, double *shares) {
   double virial[6] = {0};
   apply_pushes(c, listed, setting->atoms, pushes, scale, false, forces);
-  add_virial(c, pushes, scale, virial);
+  YOKE_UNROLL
+  for (int k = 0; k < LINKS; k++) {
+    const vector force = times(scale, pushes[k]);
+    MD_ADD_VIRIAL(virial, c->spans[k], force);
+  }
   YOKE_UNROLL
   for (int k = 0; k < 6; k++) sums[k] += has_centre(setting, listed) ? virial[k] : 0;
   if (!shares) return;
@@ -56,13 +64,13 @@ YOKE_FUNCTION void exert(const cluster *c, const solver_setting *setting,
 CLUSTER_TEAM(add_constraint_forces, (int64_t, stretch), (int64_t, count), CLUSTERS,
              (const double *, positions), (const double *, velocities), (double *, forces),
              (const int64_t *, ids), (int64_t *, notes), (double *, shares), (double *, partials)) {
-  const atom_arrays atoms = {types, masses, positions, velocities, forces};
+  const solver_input in = SOLVER_INPUT;
   const int64_t total = starts[count];
   const double scale = 1 / setting.ahead.by_force;
   double sums[CONSTRAINT_SUMS] = {0}, *row = partials + yoke_team(0) * CONSTRAINT_SUMS;
   MD_FOR_TEAM_ATOMS (k, stretch, total) {
     const listed_cluster listed = clusters[k];
-    const cluster c = load_cluster(&setting, &listed, lengths, cosines, &atoms, bodies);
+    const cluster c = load_cluster(&in, &listed);
     vector pushes[LINKS];
     if (review(keep_lengths(&c, &setting, pushes), &setting, &listed, ids, notes))
       exert(&c, &setting, &listed, pushes, scale, forces, sums, shares);
@@ -72,38 +80,40 @@ CLUSTER_TEAM(add_constraint_forces, (int64_t, stretch), (int64_t, count), CLUSTE
   for (int k = summed + yoke_member(); k < CONSTRAINT_SUMS; k += yoke_team_size()) row[k] = 0;
 }
 
+// `target` is the velocities if `of_rates`, or else the positions.
+YOKE_FUNCTION void correct(const solver_input *in, listed_cluster listed, bool of_rates,
+                           const int64_t *ids, int64_t *notes, double *target) {
+  const cluster c = load_cluster(in, &listed);
+  vector pushes[LINKS];
+  const int outcome = of_rates ? keep_rates(&c, pushes) : keep_lengths(&c, in->setting, pushes);
+  if (review(outcome, in->setting, &listed, ids, notes))
+    apply_pushes(&c, &listed, in->setting->atoms, pushes, 1, true, target);
+}
+
 CLUSTER_FLAT(correct_positions, CLUSTERS, (double *, positions), (const double *, velocities),
              (const double *, forces), (const int64_t *, ids), (int64_t *, notes)) {
-  if (yoke_item(0) >= starts[setting.atoms]) return;
-  const atom_arrays atoms = {types, masses, positions, velocities, forces};
-  const listed_cluster listed = clusters[yoke_item(0)];
-  const cluster c = load_cluster(&setting, &listed, lengths, cosines, &atoms, bodies);
-  vector pushes[LINKS];
-  if (review(keep_lengths(&c, &setting, pushes), &setting, &listed, ids, notes))
-    apply_pushes(&c, &listed, setting.atoms, pushes, 1, true, positions);
+  const solver_input in = SOLVER_INPUT;
+  if (yoke_item(0) < starts[setting.atoms])
+    correct(&in, clusters[yoke_item(0)], false, ids, notes, positions);
 }
 
 CLUSTER_FLAT(correct_velocities, CLUSTERS, (const double *, positions), (double *, velocities),
              (const double *, forces), (const int64_t *, ids), (int64_t *, notes)) {
-  if (yoke_item(0) >= starts[setting.atoms]) return;
-  const atom_arrays atoms = {types, masses, positions, velocities, forces};
-  const listed_cluster listed = clusters[yoke_item(0)];
-  const cluster c = load_cluster(&setting, &listed, lengths, cosines, &atoms, bodies);
-  vector pushes[LINKS];
-  if (review(keep_rates(&c, pushes), &setting, &listed, ids, notes))
-    apply_pushes(&c, &listed, setting.atoms, pushes, 1, true, velocities);
+  const solver_input in = SOLVER_INPUT;
+  if (yoke_item(0) < starts[setting.atoms])
+    correct(&in, clusters[yoke_item(0)], true, ids, notes, velocities);
 }
 
 // For minimisers: each link is a spring with the energy stiffness (r - r0)^2.
 CLUSTER_TEAM(add_restraint_forces, (int64_t, stretch), (int64_t, count), CLUSTERS,
              (const double *, positions), (const double *, velocities), (double *, forces),
              (double, stiffness), (double *, shares), (double *, partials)) {
-  const atom_arrays atoms = {types, masses, positions, velocities, forces};
+  const solver_input in = SOLVER_INPUT;
   const int64_t total = starts[count];
   double sums[CONSTRAINT_SUMS] = {0};
   MD_FOR_TEAM_ATOMS (k, stretch, total) {
     const listed_cluster listed = clusters[k];
-    const cluster c = load_cluster(&setting, &listed, lengths, cosines, &atoms, bodies);
+    const cluster c = load_cluster(&in, &listed);
     double multiples[LINKS], energy = 0;
     YOKE_UNROLL
     for (int link = 0; link < LINKS; link++) {
@@ -131,10 +141,10 @@ YOKE_FUNCTION void tally(int64_t *row, double value) {
 CLUSTER_FLAT(tally_shapes, CLUSTERS, (const double *, positions), (const double *, velocities),
              (const double *, forces), (int32_t, bond_types), (int64_t *, tallies)) {
   if (yoke_item(0) >= starts[setting.atoms]) return;
-  const atom_arrays atoms = {types, masses, positions, velocities, forces};
+  const solver_input in = SOLVER_INPUT;
   const listed_cluster listed = clusters[yoke_item(0)];
   if (!has_centre(&setting, &listed)) return;
-  const cluster c = load_cluster(&setting, &listed, lengths, cosines, &atoms, bodies);
+  const cluster c = load_cluster(&in, &listed);
   YOKE_UNROLL
   for (int k = 0; k < LINKS; k++)
     if (listed.types[k])

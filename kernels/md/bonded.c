@@ -49,23 +49,15 @@ YOKE_FLAT(scatter_forces, (md_site_frame, frame), (const md_site *, sites), (con
   if (!fits) spoil(sums + 3 * (int64_t)t.atoms[LAST > 1]);
 }
 
-YOKE_FUNCTION void add_virial(md_vector place, md_vector force, md_real sums[COLUMNS]) {
-  sums[MD_XX] += place.x * force.x;
-  sums[MD_YY] += place.y * force.y;
-  sums[MD_ZZ] += place.z * force.z;
-  sums[MD_XY] += place.x * force.y;
-  sums[MD_XZ] += place.x * force.z;
-  sums[MD_YZ] += place.y * force.z;
-}
-
 // Both start as zeros.
 YOKE_FUNCTION void tally(const term *t, md_real own[COLUMNS], md_real pair[COLUMNS]) {
   YOKE_UNROLL
   for (int k = 0; k <= LAST; k++)
-    if (k != 1) add_virial(t->places[k], t->forces[k], own);
+    if (k != 1) MD_ADD_VIRIAL(own, t->places[k], t->forces[k]);
   own[ENERGY] = t->response.energy;
   if (!MD_END_PAIRS) return;
-  add_virial(t->span, times(t->pair_force, t->span), pair);
+  const md_vector force = times(t->pair_force, t->span);
+  MD_ADD_VIRIAL(pair, t->span, force);
   pair[ENERGY] = t->pair_energy;
 }
 

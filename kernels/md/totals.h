@@ -18,6 +18,12 @@
                end = yoke_min((yoke_team(0) + 1) * (stretch), count);                              \
        (i) < end; (i) += yoke_team_size())
 
+// Adds place times force to xx, yy, zz, xy, xz and yz. A macro, to serve vectors of any precision.
+#define MD_ADD_VIRIAL(sums, place, force)                                                          \
+  ((sums)[0] += (place).x * (force).x, (sums)[1] += (place).y * (force).y,                         \
+   (sums)[2] += (place).z * (force).z, (sums)[3] += (place).x * (force).y,                         \
+   (sums)[4] += (place).x * (force).z, (sums)[5] += (place).y * (force).z)
+
 YOKE_FUNCTION void md_store_sums(const double *own, int columns, double *row) {
   YOKE_UNROLL
   for (int c = 0; c < columns; c++) {

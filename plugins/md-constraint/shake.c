@@ -90,6 +90,8 @@ static yoke_status report_if_due(md_instance *self) {
 
 // A run begins with velocities that are a half kick, not two, away from those of its drift.
 static yoke_status begin_run(md_instance *self) {
+  if (md_state_of(self)->timestep == 0)
+    return md_refuse(self->origin, "its forces need a timestep other than 0");
   YOKE_TRY(report_if_due(self));
   YOKE_TRY(correct_positions(self));
   if (is_rattle(self)) YOKE_TRY(correct_velocities(self, 0));
