@@ -53,7 +53,7 @@ def main(file, ask):
 
 def in_turn(scenarios, names):
     """One script for these scenarios, since each start of a program takes time."""
-    return "".join(f'{scenarios[name]}print "{END}"\nclear\n' for name in names)
+    return "".join(f'{scenarios[name]}\nprint "{END}"\nclear\n' for name in names)
 
 
 def outputs(screen, names):

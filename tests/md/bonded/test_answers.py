@@ -1,22 +1,16 @@
 """Bonded forces against LAMMPS' answers, which `test_answers.py --record LMP` renews."""
 
-import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
-
 import numpy as np
+import oracle
 from chains import FIELDS, data_file
 from derivatives import assert_derivatives
-from harness import Case, main, thermo_tables
+from harness import Case, thermo_tables
 
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 SAMPLED_ATOMS = slice(0, 36, 7)
 ENERGIES = "pe ke evdwl ecoul emol ebond eangle edihed eimp c_some"
 
 
-def script(names):
+def script(names, halo=0):
     """The lists are rebuilt every few steps."""
     return "".join(
         f"""
@@ -27,7 +21,7 @@ read_data system.data
 mass * 28
 {FIELDS[name]}
 neighbor 0.05 bin
-comm_modify cutoff ${{halo}}
+comm_modify cutoff {halo}
 fix 1 all nve
 compute some all pe angle improper
 compute pe all pe/atom
@@ -43,11 +37,6 @@ run 20
     )
 
 
-def prepare(folder, names):
-    (folder / "system.data").write_text(data_file())
-    (folder / "in.test").write_text(script(names))
-
-
 def results(folder, log, names):
     """Of the last step: the thermo row, and some atoms' forces, energies and stresses."""
     found = {}
@@ -61,15 +50,11 @@ def results(folder, log, names):
 
 class Answers(Case):
     def compare(self, names, precision, ranks, tolerance):
-        """Unlike LAMMPS' halo, yoke's is left to find its own reach."""
-        prepare(self.folder, names)
-        done = self.run_input("in.test", "-var", "halo", 0, "--precision", precision, ranks=ranks)
-        answers = json.loads(ANSWERS.read_text())
-        for name, parts in results(self.folder, done.stdout, names).items():
-            for part, (found, expected) in enumerate(zip(parts, answers[name], strict=True)):
-                with self.subTest(field=name, part=part):
-                    scale = np.abs(expected).max()
-                    np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance * scale)
+        self.write("system.data", data_file())
+        self.write("in.test", script(names))
+        done = self.run_input("in.test", "--precision", precision, ranks=ranks)
+        found = results(self.folder, done.stdout, names)
+        oracle.assert_parts(self, found, oracle.answers(__file__), tolerance)
 
     def test_double_precision_on_four_ranks(self):
         self.compare(list(FIELDS), "double", 4, 1e-9)
@@ -83,15 +68,11 @@ class Answers(Case):
         assert_derivatives(self, fields, system=data_file, atom_style="full")
 
 
-def record(program):
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        prepare(folder, FIELDS)
-        command = [program, "-in", "in.test", "-var", "halo", "6"]
-        answers = results(folder, subprocess.check_output(command, cwd=folder, text=True), FIELDS)
-    lines = (f"{json.dumps(name)}: {json.dumps(parts)}" for name, parts in answers.items())
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def ask(lammps):
+    """Unlike yoke's halo, LAMMPS' does not find its own reach."""
+    (lammps.folder / "system.data").write_text(data_file())
+    return results(lammps.folder, lammps.run(script(FIELDS, halo=6)), FIELDS)
 
 
 if __name__ == "__main__":
-    record(sys.argv[2]) if sys.argv[1:2] == ["--record"] else main()
+    oracle.main(__file__, ask)

@@ -1,20 +1,11 @@
-"""fix shake and fix rattle against LAMMPS, and what they say when they fail.
+"""fix shake and fix rattle against LAMMPS, and what they say when they fail."""
 
-`test_constraints.py record PATH_TO_LMP` has LAMMPS 22 Jul 2025 write the answers anew.
-"""
-
-import json
 import re
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
-from harness import Case, main, thermo_tables
+import oracle
+from harness import Case, thermo_tables
 from molecules import ETHYL, LOPSIDED, PAIR, TERMS, WATER, data_file
 
-ANSWERS = Path(__file__).with_name("answers.json")
-END = "the scenario ends"
 SPECIES = [WATER, LOPSIDED, PAIR, ETHYL]
 FILES = {
     "tilted.data": data_file(SPECIES, 4, 4.6, (3, -2, 4)),
@@ -69,14 +60,10 @@ SCENARIOS = {
 }
 
 
-def script(names):
-    return "".join(f'{SCENARIOS[name]}\nprint "{END}"\nclear\n' for name in names)
-
-
-def results(output):
+def results(output, names):
     """For each scenario, its thermo rows, its counts of clusters and its statistics."""
-    return [
-        {
+    return {
+        name: {
             "rows": [list(row.values()) for table in thermo_tables(part) for row in table],
             "clusters": re.findall(r"(\d+) = # of (?:size|frozen)", part),
             "statistics": [
@@ -84,19 +71,15 @@ def results(output):
                 for line in re.findall(r"^(?:Bond|Angle):(.*)", part, re.MULTILINE)
             ],
         }
-        for part in output.split(END)[:-1]
-    ]
+        for name, part in oracle.outputs(output, names).items()
+    }
 
 
-def record(lammps):
-    with tempfile.TemporaryDirectory() as folder:
-        for name, text in FILES.items():
-            Path(folder, name).write_text(text)
-        command = [lammps, "-var", "shift", "0"]
-        output = subprocess.check_output(command, input=script(SCENARIOS), text=True, cwd=folder)
-    pairs = zip(SCENARIOS, results(output), strict=True)
-    lines = [f" {json.dumps(name)}: {json.dumps(answer)}" for name, answer in pairs]
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def ask(lammps):
+    for name, text in FILES.items():
+        (lammps.folder / name).write_text(text)
+    script = "variable shift index 0\n" + oracle.in_turn(SCENARIOS, SCENARIOS)
+    return results(lammps.run(script), SCENARIOS)
 
 
 class Molecules(Case):
@@ -111,10 +94,10 @@ class Molecules(Case):
                 self.assertAlmostEqual(found, answer, delta=limit * max(1, abs(answer)), msg=row)
 
     def compare(self, names, ranks):
-        answers = json.loads(ANSWERS.read_text())
-        self.write("in.test", script(names))
+        answers = oracle.answers(__file__)
+        self.write("in.test", oracle.in_turn(SCENARIOS, names))
         done = self.run_input("--precision", "double", "in.test", "-var", "shift", 14, ranks=ranks)
-        for name, found in zip(names, results(done.stdout), strict=True):
+        for name, found in results(done.stdout, names).items():
             with self.subTest(name):
                 self.assertEqual(found["clusters"], answers[name]["clusters"])
                 self.compare_rows(found["rows"], answers[name]["rows"], 1e-8)
@@ -149,6 +132,7 @@ class Trouble(Molecules):
             "shake 1e-4 10 0 b 1 mol water": "'mol' is not supported",
             "shake 1e-4 10 0 b 1\nfix more all rattle 1e-4 10 0 b 2": "fix hold holds constraints",
             "shake 1e-4 10 0 b 1\nreplicate 2 1 1": "fix hold would not hold the copies",
+            "shake 1e-4 10 0 b 1\ntimestep 0": "need a timestep other than 0",
             "rattle 1e-4 10 0 b 1\nfix move all nve": "define it after fix move",
             "shake 1e-4 10 0 b 1 a 1\nangle_coeff 1 50 180": "angle type 1 cannot be held",
             "shake 1e-4 10 0 b 2 3": r"atom \d+ has chosen bonds to .* at most 4 atoms",
@@ -187,4 +171,4 @@ class Trouble(Molecules):
 
 
 if __name__ == "__main__":
-    record(sys.argv[2]) if sys.argv[1:2] == ["record"] else main()
+    oracle.main(__file__, ask)

@@ -1,16 +1,10 @@
-"""Coulomb styles and special pairs, and LAMMPS' answers, which `charged.py LMP` renews."""
-
-import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+"""Coulomb styles and special pairs, and how they are compared with LAMMPS' answers."""
 
 import numpy as np
+import oracle
 from derivatives import data_file
 from harness import Case, thermo_tables
 
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 SAMPLED_ATOMS = slice(0, 36, 17)
 
 
@@ -120,6 +114,7 @@ bond_coeff *
 
 
 def prepare(folder, names):
+    """Writes the data file, and returns the script."""
     script = "".join(
         f"""
 clear {SYSTEM}
@@ -135,7 +130,7 @@ run 5
         for name in names
     )
     (folder / "system.data").write_text(molecules())
-    (folder / "in.test").write_text(script)
+    return script
 
 
 def results(folder, log, names):
@@ -150,24 +145,11 @@ def results(folder, log, names):
 
 class ChargedCase(Case):
     def assert_like_lammps(self, names, precision="double", tolerance=1e-12, **options):
-        prepare(self.folder, names)
+        self.write("in.test", prepare(self.folder, names))
         done = self.run_input("in.test", "--precision", precision, **options)
-        answers = json.loads(ANSWERS.read_text())
-        for name, parts in results(self.folder, done.stdout, names).items():
-            for part, answer in zip(parts, answers[name], strict=True):
-                with self.subTest(case=name):
-                    limit = tolerance * np.abs(answer).max()
-                    np.testing.assert_allclose(part, answer, rtol=0, atol=limit)
+        found = results(self.folder, done.stdout, names)
+        oracle.assert_parts(self, found, oracle.answers(__file__), tolerance)
 
 
-def record(program):
-    with tempfile.TemporaryDirectory() as name:
-        prepare(Path(name), CASES)
-        log = subprocess.check_output([program, "-in", "in.test"], cwd=name, text=True)
-        answers = results(Path(name), log, CASES)
-    lines = (f"{json.dumps(name)}: {json.dumps(parts)}" for name, parts in answers.items())
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
-if __name__ == "__main__":
-    record(sys.argv[1])
+def ask(lammps):
+    return results(lammps.folder, lammps.run(prepare(lammps.folder, CASES)), CASES)

@@ -1,7 +1,7 @@
 """The Coulomb styles against LAMMPS, and what they refuse."""
 
-from charged import SYSTEM, ChargedCase, molecules
-from harness import main
+import oracle
+from charged import SYSTEM, ChargedCase, ask, molecules
 
 REFUSALS = {
     "pair_style lj/charmm/coul/charmm 5 4": "inner cutoff must be",
@@ -26,4 +26,4 @@ class Coulomb(ChargedCase):
 
 
 if __name__ == "__main__":
-    main()
+    oracle.main(__file__, ask)

@@ -1,8 +1,7 @@
 """What the tests of molecular systems share."""
 
-import json
-
 import harness
+import oracle
 import samples
 
 
@@ -17,7 +16,7 @@ class MolecularCase(harness.Case):
         return (self.folder / name).read_text()
 
     def assert_as_lammps(self, name, found):
-        expected = json.loads(samples.ANSWERS.read_text())[name]
+        expected = oracle.answers(__file__)[name]
         self.assertEqual(len(found), len(expected))
         for a, b in zip(found, expected):
             self.assertAlmostEqual(a, b, delta=1e-9, msg=f"{found} != {expected}")

@@ -1,18 +1,9 @@
-"""Small molecular systems, and scripts whose answers come from LAMMPS.
-
-`samples.py LMP` records those answers anew.
-"""
+"""Small molecular systems, and scripts whose answers come from LAMMPS."""
 
 import itertools
-import json
 import math
 import random
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
-ANSWERS = Path(__file__).with_name("lammps_answers.json")
 TERM_SECTIONS = ("Bonds", "Angles", "Dihedrals", "Impropers")
 
 TEMPLATE = """A bent chain of four
@@ -219,32 +210,13 @@ def printed(output):
     return [float(word) for line in lines for word in line]
 
 
-def record(lmp):
+def ask(lammps):
     answers = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for name, text in FILES.items():
-            (folder / name).write_text(text)
-
-        def run(script):
-            (folder / "in.test").write_text(script)
-            done = subprocess.run(
-                [lmp, "-in", "in.test"], cwd=folder, stdout=subprocess.PIPE, text=True
-            )
-            if done.returncode:
-                sys.exit(done.stdout)
-            return done.stdout
-
-        for name, script in BUILDS.items():
-            run(script + "\nwrite_data out.data nocoeff\n")
-            answers["build " + name] = fingerprint((folder / "out.data").read_text())
-        for name, script in RUNS.items():
-            answers["run " + name] = printed(run(script))
-    lines = (
-        f'  "{name}": {json.dumps([round(x, 11) for x in row])}' for name, row in answers.items()
-    )
-    ANSWERS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
-if __name__ == "__main__":
-    record(sys.argv[1])
+    for name, text in FILES.items():
+        (lammps.folder / name).write_text(text)
+    for name, script in BUILDS.items():
+        lammps.run(script + "\nwrite_data out.data nocoeff\n")
+        answers["build " + name] = fingerprint((lammps.folder / "out.data").read_text())
+    for name, script in RUNS.items():
+        answers["run " + name] = printed(lammps.run(script))
+    return {name: [round(x, 11) for x in row] for name, row in answers.items()}

@@ -1,6 +1,6 @@
 """Partners, exclusions and attributes, as runs show them."""
 
-import harness
+import oracle
 import samples
 from molecular import MolecularCase
 
@@ -20,4 +20,4 @@ class Running(MolecularCase):
 
 
 if __name__ == "__main__":
-    harness.main()
+    oracle.main(__file__, samples.ask)
