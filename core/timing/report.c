@@ -3,6 +3,7 @@
 #include "memory/memory.h"
 #include "timing/print.h"
 #include "timing/regions.h"
+#include "timing/trace.h"
 
 #include <string.h>
 
@@ -114,7 +115,8 @@ static yoke_status write_report(yoke_session *session, FILE *stream, yoke_sheet 
   yoke_stage timing = {
       .services = session->services, .session = session, .name = "timing", .comm = session->world};
   YOKE_TRY(yoke_sheet_store(regions, &timing));
-  return yoke_sheet_store(memory, &timing);
+  YOKE_TRY(yoke_sheet_store(memory, &timing));
+  return yoke_trace_store(&timing);
 }
 
 yoke_status yoke_report_write(yoke_session *session, FILE *stream) {

@@ -1,16 +1,26 @@
 #include "timing/regions.h"
 #include "timing/sampler.h"
+#include "timing/timeline.h"
 
 #include <math.h>
 #include <string.h>
 #include <time.h>
+
+static const char *const cost_names[YOKE_COSTS] = {
+    [YOKE_COST_UPLOAD] = "upload",           [YOKE_COST_DOWNLOAD] = "download",
+    [YOKE_COST_DEVICE_WAIT] = "device wait", [YOKE_COST_MPI_WAIT] = "MPI wait",
+    [YOKE_COST_COMPILATION] = "compilation", [YOKE_COST_IO] = "I/O"};
 
 typedef struct region {
   char name[YOKE_REGION_NAME_BYTES];
   struct region *parent, *first_child, *sibling;
   int64_t calls;
   uint64_t ticks, opened_at;
-  yoke_sample *sample; // of the call in hand
+  // Of the call in hand.
+  yoke_sample *sample;
+  yoke_span_of_time *span;
+  bool has_range;
+  // Of all calls.
   yoke_series device, copies[YOKE_COST_DOWNLOAD + 1];
   double cost_seconds[YOKE_COSTS];
   uint64_t cost_bytes[YOKE_COSTS];
@@ -25,6 +35,7 @@ struct yoke_timers {
   yoke_queue *queue;    // NULL while there are no events
   yoke_sampler sampler;
   yoke_sample *copy;
+  yoke_timeline *timeline; // NULL unless the run is traced
 };
 
 // Regions count the processor's constant-rate ticks, which cost half as much as the clock does.
@@ -70,18 +81,35 @@ static void free_children(region *parent) {
 void yoke_timers_destroy(yoke_timers *timers) {
   if (!timers) return;
   free_children(&timers->root);
+  free(timers->timeline);
   free(timers);
 }
 
+yoke_status yoke_timers_trace(yoke_timers *timers) {
+  return yoke_timeline_create(timers->session, &timers->timeline);
+}
+
+yoke_timeline *yoke_timers_timeline(yoke_timers *timers) { return timers->timeline; }
+
 void yoke_timers_attach(yoke_timers *timers, yoke_queue *queue) {
   if (!timers->session->backend->shares_host_memory) timers->queue = queue;
+  if (timers->timeline) yoke_timeline_attach(timers->timeline, queue);
+}
+
+static void end_range(yoke_timers *timers, region *open) {
+  if (open->has_range) timers->session->backend->range_end(timers->session->device);
+  open->has_range = false;
 }
 
 void yoke_timers_detach(yoke_timers *timers) {
+  if (timers && timers->timeline) yoke_timeline_detach(timers->timeline);
   if (!timers || !timers->queue) return;
   yoke_sampler_collect(&timers->sampler);
   yoke_sampler_clear(&timers->sampler);
-  for (region *open = timers->open; open; open = open->parent) open->sample = NULL;
+  for (region *open = timers->open; open; open = open->parent) {
+    open->sample = NULL;
+    end_range(timers, open);
+  }
   timers->queue = NULL;
   timers->copy = NULL;
 }
@@ -109,7 +137,14 @@ void yoke_timers_begin(yoke_timers *timers, const char *name) {
   timers->open = child;
   child->calls++;
   child->opened_at = ticks;
-  if (timers->queue && yoke_series_count(&child->device))
+  if (timers->timeline)
+    child->span =
+        yoke_timeline_add(timers->timeline, name, YOKE_HOST_TRACK, yoke_timers_now(timers), 0);
+  if (!timers->queue) return;
+  const yoke_session *session = timers->session;
+  child->has_range = session->backend->range_begin != NULL;
+  if (child->has_range) session->backend->range_begin(session->device, child->name);
+  if (yoke_series_count(&child->device))
     child->sample = yoke_sampler_begin(&timers->sampler, &child->device, timers->queue, 1,
                                        yoke_timers_now(timers));
 }
@@ -123,13 +158,20 @@ void yoke_timers_end(yoke_timers *timers) {
   if (!open->parent) return;
   if (open->sample) yoke_sampler_end(&timers->sampler, open->sample);
   open->sample = NULL;
+  end_range(timers, open);
+  if (open->span) open->span->end = yoke_timers_now(timers);
   open->ticks += read_ticks() - open->opened_at;
   timers->open = open->parent;
 }
 
 void yoke_timers_charge(yoke_timers *timers, yoke_cost cost, double start, uint64_t bytes) {
-  timers->open->cost_seconds[cost] += yoke_timers_now(timers) - start;
+  const double end = yoke_timers_now(timers);
+  timers->open->cost_seconds[cost] += end - start;
   timers->open->cost_bytes[cost] += bytes;
+  if (!timers->timeline) return;
+  yoke_span_of_time *span =
+      yoke_timeline_add(timers->timeline, cost_names[cost], YOKE_HOST_TRACK, start, bytes);
+  if (span) span->end = end;
 }
 
 void yoke_timers_begin_copy(yoke_timers *timers, yoke_cost cost, yoke_queue *queue,
@@ -139,9 +181,19 @@ void yoke_timers_begin_copy(yoke_timers *timers, yoke_cost cost, yoke_queue *que
   if (timers->queue && yoke_series_count(series))
     timers->copy =
         yoke_sampler_begin(&timers->sampler, series, queue, (double)bytes, yoke_timers_now(timers));
+  if (timers->timeline) yoke_timeline_begin_work(timers->timeline, cost_names[cost], queue, bytes);
+}
+
+void yoke_timers_begin_work(yoke_timers *timers, const char *name, yoke_queue *queue) {
+  if (timers->timeline) yoke_timeline_begin_work(timers->timeline, name, queue, 0);
+}
+
+void yoke_timers_end_work(yoke_timers *timers) {
+  if (timers->timeline) yoke_timeline_end_work(timers->timeline);
 }
 
 void yoke_timers_end_copy(yoke_timers *timers) {
+  yoke_timers_end_work(timers);
   if (timers->copy) yoke_sampler_end(&timers->sampler, timers->copy);
   timers->copy = NULL;
 }

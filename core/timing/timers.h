@@ -19,7 +19,11 @@ typedef enum yoke_cost {
 yoke_status yoke_timers_create(yoke_session *session);
 void yoke_timers_destroy(yoke_timers *timers);
 
-// Regions get device times from events in `queue`, from attach until detach.
+// Collective over the world, before `attach`. From now on, keeps a timeline as well as the totals.
+yoke_status yoke_timers_trace(yoke_timers *timers);
+
+// Regions get device times from events in `queue`, and are ranges for the vendor's profiler, from
+// attach until detach.
 void yoke_timers_attach(yoke_timers *timers, yoke_queue *queue);
 void yoke_timers_detach(yoke_timers *timers);
 
@@ -32,5 +36,8 @@ void yoke_timers_charge(yoke_timers *timers, yoke_cost cost, double start, uint6
 // Brackets a queued copy, whose time is known only later, from events.
 void yoke_timers_begin_copy(yoke_timers *timers, yoke_cost cost, yoke_queue *queue, uint64_t bytes);
 void yoke_timers_end_copy(yoke_timers *timers);
+// Brackets any other queued work, which only a timeline shows. Not while a graph is captured.
+void yoke_timers_begin_work(yoke_timers *timers, const char *name, yoke_queue *queue);
+void yoke_timers_end_work(yoke_timers *timers);
 
 #endif
