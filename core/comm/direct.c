@@ -30,8 +30,11 @@ yoke_status yoke_direct_reserve(yoke_courier *courier, yoke_peer *peer, size_t b
 
 static yoke_status copy(yoke_courier *courier, void *to, const void *from, size_t bytes) {
   const yoke_session *session = courier->comm->session;
-  return session->backend->copy(session->device, courier->queue, YOKE_WITHIN_DEVICE, to, from,
-                                bytes);
+  yoke_timers_begin_work(session->timers, "IPC copy", courier->queue);
+  const yoke_status status =
+      session->backend->copy(session->device, courier->queue, YOKE_WITHIN_DEVICE, to, from, bytes);
+  yoke_timers_end_work(session->timers);
+  return status;
 }
 
 yoke_status yoke_direct_dispatch(yoke_courier *courier) {

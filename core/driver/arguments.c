@@ -20,6 +20,9 @@ const char yoke_usage_text[] =
     "Options:\n"
     "  -o FILE                    the output; by default STEM.h5 or the next free STEM.N.h5\n"
     "  --force                    replace the file named with -o\n"
+    "  --compress                 compress the output's large datasets\n"
+    "  --writing WAY              auto (the default), stream or collective\n"
+    "  --trace                    with run: keep a timeline; with report: print it for Perfetto\n"
     "  --device NAME              auto (the default), cuda, hip, cpu or check\n"
     "  --gpus LIST                the cards that the ranks of a node take, such as 0,2\n"
     "  --transport NAME           auto (the default), staging, mpi, ipc, ipc+staging or ipc+mpi\n"
@@ -54,7 +57,10 @@ typedef enum option_code {
   TIME_LIMIT,
   STOP_AFTER,
   RESTART,
+  WRITING,
   FORCE, // from here on they take no value
+  COMPRESS,
+  TRACE,
   HELP,
   SHORT_HELP,
   VERSION,
@@ -73,7 +79,10 @@ static const char *const option_names[NO_OPTION] = {"-o",
                                                     "--time-limit",
                                                     "--stop-after",
                                                     "--restart",
+                                                    "--writing",
                                                     "--force",
+                                                    "--compress",
+                                                    "--trace",
                                                     "--help",
                                                     "-h",
                                                     "--version"};
@@ -115,6 +124,17 @@ static yoke_status set_precision(word_parser *parser, const char *value) {
   else
     return REFUSE(parser, "--precision must be mixed or double, not '%s'", value);
   return YOKE_OK;
+}
+
+static yoke_status set_writing(word_parser *parser, const char *value) {
+  static const char *const ways[] = {[YOKE_WRITING_AUTO] = "auto",
+                                     [YOKE_WRITING_STREAM] = "stream",
+                                     [YOKE_WRITING_COLLECTIVE] = "collective"};
+  for (int i = 0; i < YOKE_COUNT(ways); i++) {
+    parser->arguments->writing = (yoke_writing)i;
+    if (strcmp(value, ways[i]) == 0) return YOKE_OK;
+  }
+  return REFUSE(parser, "--writing must be auto, stream or collective, not '%s'", value);
 }
 
 static yoke_status set_device(word_parser *parser, const char *value) {
@@ -167,6 +187,9 @@ static yoke_status apply(word_parser *parser, option_code option, const char *va
   case STOP_AFTER: return set_timetable(parser, option, value);
   case RESTART: arguments->restart = value; break;
   case FORCE: arguments->force = true; break;
+  case WRITING: return set_writing(parser, value);
+  case COMPRESS: arguments->compress = true; break;
+  case TRACE: arguments->trace = true; break;
   case VERSION: parser->question = YOKE_COMMAND_VERSION; break;
   default: parser->question = YOKE_COMMAND_HELP;
   }
@@ -272,6 +295,8 @@ static yoke_status check_command(word_parser *parser) {
     return REFUSE(parser, "`yoke %s` needs a file; see `yoke --help`", command_names[command]);
   if (arguments->operand && command == YOKE_COMMAND_DEVICES)
     return REFUSE(parser, "`yoke devices` takes no '%s'; see `yoke --help`", arguments->operand);
+  if (arguments->output && command == YOKE_COMMAND_REPORT)
+    return REFUSE(parser, "`yoke report` writes to stdout; use > instead of -o");
   if (arguments->target && command != YOKE_COMMAND_CHECK)
     return REFUSE(parser, "--target is for `yoke check`; a run compiles for the card that it has");
   return YOKE_OK;

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "checkpoint/schedule.h"
+#include "store/file.h"
 
 typedef enum yoke_command {
   YOKE_COMMAND_RUN = 1,
@@ -28,7 +29,8 @@ typedef struct yoke_arguments {
   const char *output, *device, *gpus, *transport, *target, *restart;
   yoke_timetable timetable;
   yoke_precision precision;
-  bool force;
+  yoke_writing writing;
+  bool force, compress, trace;
   yoke_words assignments, plugin_path;
   yoke_words foreign, more_inputs; // for the plugin that claims the input
 } yoke_arguments;

@@ -3,6 +3,7 @@
 #include "driver/driver.h"
 #include "timing/report.h"
 #include "timing/timers.h"
+#include "timing/trace.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -57,6 +58,8 @@ static yoke_status answer(yoke_driver *driver) {
   switch (driver->arguments.command) {
   case YOKE_COMMAND_PLUGINS: return yoke_driver_show_plugins(driver);
   case YOKE_COMMAND_REPORT:
+    if (driver->arguments.trace)
+      return yoke_trace_show(&driver->session.error, driver->arguments.operand, stdout);
     return yoke_report_show(&driver->session.error, driver->arguments.operand, stdout);
   case YOKE_COMMAND_VERSION: puts("yoke " YOKE_VERSION); return YOKE_OK;
   default: fputs(yoke_usage_text, stdout); return YOKE_OK;

@@ -54,8 +54,11 @@ static yoke_status load_job(yoke_driver *driver) {
 static yoke_status find_output(yoke_driver *driver) {
   const yoke_arguments *arguments = &driver->arguments;
   yoke_destination *destination = &driver->destination;
-  *destination = (yoke_destination){
-      .input = arguments->operand, .output = arguments->output, .force = arguments->force};
+  *destination = (yoke_destination){.input = arguments->operand,
+                                    .output = arguments->output,
+                                    .force = arguments->force,
+                                    .compress = arguments->compress,
+                                    .writing = arguments->writing};
   YOKE_TRY(arguments->restart ? yoke_keeper_recall(&driver->keeper, arguments->restart, destination)
                               : yoke_keeper_protect(&driver->keeper, destination));
   return driver->keeper.was_complete ? YOKE_OK : yoke_store_check(&driver->session, destination);
@@ -118,6 +121,7 @@ static yoke_status end_complete(yoke_driver *driver, const char *verdict) {
 
 yoke_status yoke_driver_run(yoke_driver *driver) {
   yoke_session *session = &driver->session;
+  if (driver->arguments.trace) YOKE_TRY(yoke_timers_trace(session->timers));
   YOKE_TRY(take(driver, "load plugins", load_job));
   YOKE_TRY(take(driver, "find output", find_output));
   if (driver->keeper.was_complete) return end_complete(driver, "nothing is left to do for");

@@ -2,6 +2,7 @@
 #include "base/spec.h"
 #include "jit/jit.h"
 #include "memory/work.h"
+#include "timing/timers.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -188,6 +189,8 @@ yoke_status yoke_program_launch_chains(yoke_program *program, const yoke_chains 
   // Only the whole gives up what a buffer held; each link keeps what the others have written.
   for (int k = 0; k < work.count; k++) binding.parameters[k].access |= YOKE_READ;
   YOKE_TRY(yoke_binding_prepare(&binding, stream));
-  YOKE_TRY(spread(&plan, stream));
-  return yoke_binding_conclude(&binding, stream);
+  yoke_timers_begin_work(session->timers, work.name, stream->queue);
+  const yoke_status status = spread(&plan, stream);
+  yoke_timers_end_work(session->timers);
+  return status == YOKE_OK ? yoke_binding_conclude(&binding, stream) : status;
 }

@@ -2,6 +2,8 @@
 // bookkeeping and then launches one graph, captured for the addresses that the buffers have.
 #include "memory/recording.h"
 
+#include "timing/timers.h"
+
 #include <string.h>
 
 // Buffers that are swapped between replays come back to the same few addresses.
@@ -141,7 +143,11 @@ static yoke_status launch_graph(yoke_recording *recording, yoke_stream *stream) 
     YOKE_TRY(capture(recording, slot, stream));
   }
   yoke_session *session = stream->session;
-  return session->backend->graph_launch(session->device, stream->queue, recording->graphs[slot]);
+  yoke_timers_begin_work(session->timers, "replay", stream->queue);
+  const yoke_status status =
+      session->backend->graph_launch(session->device, stream->queue, recording->graphs[slot]);
+  yoke_timers_end_work(session->timers);
+  return status;
 }
 
 // All uploads can go ahead of the graph: they bring only rows that no earlier step has touched.

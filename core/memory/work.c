@@ -1,4 +1,5 @@
 #include "memory/recording.h"
+#include "timing/timers.h"
 
 static yoke_status blame(const yoke_work *work, yoke_session *session, yoke_status status) {
   return yoke_fail(&session->error, status, "%s: %s", work->name, session->error.message);
@@ -94,6 +95,8 @@ yoke_status yoke_work_submit(const yoke_work *work, yoke_stream *stream) {
   if (memory->open_recording) return yoke_recording_add(memory->open_recording, work);
 
   YOKE_TRY(yoke_binding_prepare(&binding, stream));
-  YOKE_TRY(yoke_binding_enqueue(&binding, stream));
-  return yoke_binding_conclude(&binding, stream);
+  if (!work->empty) yoke_timers_begin_work(stream->session->timers, work->name, stream->queue);
+  const yoke_status status = yoke_binding_enqueue(&binding, stream);
+  yoke_timers_end_work(stream->session->timers);
+  return status == YOKE_OK ? yoke_binding_conclude(&binding, stream) : status;
 }

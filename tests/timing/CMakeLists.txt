@@ -1,3 +1,5 @@
 yoke_add_c_test(timers SOURCES test_timers.c LINKS yoke_test_support)
 yoke_add_c_test(timing_sheet SOURCES test_sheet.c LINKS yoke_test_support RANKS 3)
 yoke_add_python_test(timing_report test_report.py DEVICES cpu check cuda)
+yoke_add_c_test(timeline SOURCES test_timeline.c LINKS yoke_test_support RANKS 3)
+yoke_add_python_test(timing_trace test_trace.py DEVICES check cuda)

@@ -9,7 +9,8 @@
 struct yoke_device {
   yoke_error *error;
   double queued, reached; // the time at which the queued work will end, and the time now
-  int events, records, waits;
+  int events, records, waits, ranges;
+  const char *range;
   bool broken;
 };
 
@@ -190,6 +191,31 @@ static void a_broken_device_keeps_the_first_message(void **state) {
   assert_string_equal(test->session.error.message, "the cause");
 }
 
+static void begin_range(yoke_device *device, const char *name) {
+  device->ranges++;
+  device->range = name;
+}
+
+static void end_range(yoke_device *device) { assert_true(device->ranges-- > 0); }
+
+static void ranges_are_balanced_whatever_is_open(void **state) {
+  rig *test = *state;
+  yoke_timers *timers = test->session.timers;
+  test->backend.range_begin = begin_range;
+  test->backend.range_end = end_range;
+  yoke_timers_detach(timers);
+  yoke_timers_begin(timers, "before");
+  yoke_timers_attach(timers, queue_of(test));
+  work(test, "whole", 1);
+  assert_string_equal(test->device.range, "whole");
+  yoke_timers_end(timers);
+  yoke_timers_begin(timers, "left open");
+  assert_int_equal(test->device.ranges, 1);
+  yoke_timers_detach(timers);
+  yoke_timers_end(timers);
+  assert_int_equal(test->device.ranges, 0);
+}
+
 #define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -198,6 +224,7 @@ int main(void) {
                                      RIG_TEST(a_device_that_never_answers_costs_few_events),
                                      RIG_TEST(copies_are_scaled_by_their_bytes),
                                      RIG_TEST(shared_memory_needs_no_events),
+                                     RIG_TEST(ranges_are_balanced_whatever_is_open),
                                      RIG_TEST(a_broken_device_keeps_the_first_message)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
