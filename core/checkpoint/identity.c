@@ -119,6 +119,7 @@ yoke_status yoke_identity_describe(const yoke_job *job, bool reads_files,
   YOKE_TRY(add(&self, "stages", "the list of stages",
                describe_stages(self.arena, yoke_job_first(job, NULL))));
   YOKE_TRY(add(&self, "precision", "--precision", precisions[job->precision]));
+  YOKE_TRY(add(&self, "reproducible", "--reproducible", job->reproducible ? "set" : "not set"));
   for (int i = 0; i < job->count; i++) YOKE_TRY(add_options(&self, job->nodes[i]));
   return YOKE_OK;
 }

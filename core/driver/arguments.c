@@ -27,6 +27,7 @@ const char yoke_usage_text[] =
     "  --gpus LIST                the cards that the ranks of a node take, such as 0,2\n"
     "  --transport NAME           auto (the default), staging, mpi, ipc, ipc+staging or ipc+mpi\n"
     "  --precision mixed|double   by default each plugin chooses\n"
+    "  --reproducible             the same bits on any number of ranks; says where it cannot\n"
     "  --set [STAGE.]KEY=VALUE    set an option of a stage; the value is YAML\n"
     "  --plugin-path DIR          look for plugins there first; also YOKE_PLUGIN_PATH\n"
     "  --target ARCH              with check: compile for an absent card, such as sm_90 or gfx90a\n"
@@ -61,6 +62,7 @@ typedef enum option_code {
   FORCE, // from here on they take no value
   COMPRESS,
   TRACE,
+  REPRODUCIBLE,
   HELP,
   SHORT_HELP,
   VERSION,
@@ -83,6 +85,7 @@ static const char *const option_names[NO_OPTION] = {"-o",
                                                     "--force",
                                                     "--compress",
                                                     "--trace",
+                                                    "--reproducible",
                                                     "--help",
                                                     "-h",
                                                     "--version"};
@@ -190,6 +193,7 @@ static yoke_status apply(word_parser *parser, option_code option, const char *va
   case WRITING: return set_writing(parser, value);
   case COMPRESS: arguments->compress = true; break;
   case TRACE: arguments->trace = true; break;
+  case REPRODUCIBLE: arguments->reproducible = true; break;
   case VERSION: parser->question = YOKE_COMMAND_VERSION; break;
   default: parser->question = YOKE_COMMAND_HELP;
   }

@@ -72,6 +72,7 @@ static yoke_status record_summary(yoke_driver *driver) {
                                   {"ranks", ranks},
                                   {"device", session->backend->name},
                                   {"precision", precisions[driver->arguments.precision]},
+                                  {"reproducible", driver->arguments.reproducible ? "yes" : "no"},
                                   {"transport", driver->transport.name},
                                   {"transport_reason", driver->transport.reason},
                                   {"versions/yoke", YOKE_VERSION},

@@ -25,6 +25,7 @@ static yoke_status describe_job(yoke_driver *driver) {
   const yoke_input *input = &driver->input;
   yoke_job *job = &driver->job;
   job->precision = arguments->precision;
+  job->reproducible = arguments->reproducible;
   job->only_checks = arguments->command == YOKE_COMMAND_CHECK;
 
   if (!yoke_is_job_file(arguments->operand))

@@ -36,7 +36,7 @@ typedef struct yoke_job_node {
   struct yoke_stage_offer *offers;
   yoke_stage_link *readers;
   int64_t every, step;
-  bool has_run;
+  bool has_run, heeds_reproducible;
   bool is_skipped; // it had finished before the checkpoint that the job continues from
 } yoke_job_node;
 
@@ -48,7 +48,7 @@ struct yoke_job {
   const char *stage_names[YOKE_MAX_STAGES + 1]; // for the session
   const char *folder;                           // of the job file, "" or "a/b/"; NULL without one
   yoke_precision precision;
-  bool only_checks;
+  bool only_checks, reproducible;
   yoke_progress progress;
   struct yoke_keeper *keeper; // of its checkpoints
   bool has_stopped;           // at a checkpoint

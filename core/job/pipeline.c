@@ -94,6 +94,8 @@ yoke_status yoke_pipeline_create(yoke_job *job, yoke_session *session) {
     node->stage.session = session;
     node->stage.comm = session->world;
     YOKE_TRY(enter_together(node, "create", create));
+    if (job->reproducible && !node->heeds_reproducible)
+      yoke_stage_say(&node->stage, "--reproducible does not cover this stage");
   }
   return YOKE_OK;
 }

@@ -14,6 +14,12 @@ bool yoke_stage_only_checks(const yoke_stage *stage) {
   return stage->node && stage->node->job->only_checks;
 }
 
+bool yoke_stage_reproducible(yoke_stage *stage) {
+  if (!stage->node) return false;
+  stage->node->heeds_reproducible = true;
+  return stage->node->job->reproducible;
+}
+
 const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name) {
   const yoke_setting *setting = stage->node ? yoke_node_setting(stage->node, name) : NULL;
   return setting ? setting->value : NULL;

@@ -76,7 +76,7 @@ CLUSTER_TEAM(add_constraint_forces, (int64_t, stretch), (int64_t, count), CLUSTE
       exert(&c, &setting, &listed, pushes, scale, forces, sums, shares);
   }
   const int summed = yoke_team(0) * stretch < total ? RESTRAINT_ENERGY : 0;
-  if (summed) md_store_sums(sums, RESTRAINT_ENERGY, row);
+  if (summed) md_store_team_sums(sums, RESTRAINT_ENERGY, row);
   for (int k = summed + yoke_member(); k < CONSTRAINT_SUMS; k += yoke_team_size()) row[k] = 0;
 }
 

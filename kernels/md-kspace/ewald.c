@@ -50,7 +50,7 @@ YOKE_TEAM(sum_structure, (int64_t, count), (const ewald_atom *, atoms), (const e
       at = turned(at, atom.step);
     }
   }
-  md_store_sums(sums, 2 * EWALD_RUN, factors + yoke_team(0) * 2 * EWALD_RUN);
+  md_store_team_sums(sums, 2 * EWALD_RUN, factors + yoke_team(0) * 2 * EWALD_RUN);
 }
 
 YOKE_FLAT(add_forces, (kspace_cell, cell), (int64_t, run_count), (const ewald_run *, runs),

@@ -99,5 +99,5 @@ YOKE_TEAM(sum_waves, (int64_t, stretch), (int64_t, count), (kspace_cell, cell), 
     kspace_columns(&cell, at.k, columns);
     for (int c = 0; c < KSPACE_COLUMNS; c++) sums[c] += energy * columns[c];
   }
-  md_store_sums(sums, KSPACE_COLUMNS, partials + yoke_team(0) * KSPACE_COLUMNS);
+  md_store_team_sums(sums, KSPACE_COLUMNS, partials + yoke_team(0) * KSPACE_COLUMNS);
 }

@@ -1,4 +1,5 @@
 // Chooses the atoms that other ranks, or other periodic images, need as ghosts, and packs them.
+#include "md/cells.h"
 #include "md/site.h"
 
 // Runs twice: with cursors from zero to count, and with cursors from each link's start to list.
@@ -18,14 +19,17 @@ YOKE_FLAT(choose_ghosts, (int32_t, lists), (md_map, to_fractions), (md_bounds, i
   }
 }
 
-YOKE_FLAT(pack_positions, (md_walls, walls), (const md_link *, links),
+// These positions only serve to sort the ghosts into cells, and to tell their images apart.
+YOKE_FLAT(pack_positions, (md_image_geometry, geometry), (const md_link *, links),
           (const int32_t *, sent_atoms), (const int32_t *, sent_links), (const double *, positions),
           (double *, outbox)) {
   const int64_t k = yoke_item(0), i = sent_atoms[k];
-  double shift[3];
-  md_multiply(walls.edges, links[sent_links[k]].image, shift);
+  double shift[3], step[3];
+  md_multiply(geometry.edges, links[sent_links[k]].image, shift);
+  md_step_into_cell(&geometry.grid, positions + 3 * i, step);
   YOKE_UNROLL
-  for (int axis = 0; axis < 3; axis++) outbox[3 * k + axis] = positions[3 * i + axis] + shift[axis];
+  for (int axis = 0; axis < 3; axis++)
+    outbox[3 * k + axis] = positions[3 * i + axis] + step[axis] + shift[axis];
 }
 
 YOKE_FLAT(pack_sites, (md_site_frame, frame), (const md_link *, links),

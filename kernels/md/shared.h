@@ -47,6 +47,11 @@ typedef struct md_grid {
   float cell[6];    // a cell's edges
 } md_grid;
 
+typedef struct md_image_geometry {
+  double edges[6];
+  md_grid grid;
+} md_image_geometry;
+
 typedef struct md_exclusion_rules {
   uint32_t groups[32];     // for each group's bit, the groups that it does not see
   int32_t types;           // along a side of the table of excluded types; 0 where there is none

@@ -13,6 +13,10 @@
 #include <yoke/kernel.h>
 #include <yoke/team.h>
 
+#ifndef MD_REPRODUCIBLE
+#define MD_REPRODUCIBLE 0
+#endif
+
 #define MD_FOR_TEAM_ATOMS(i, stretch, count)                                                       \
   for (int64_t i = yoke_team(0) * (stretch) + yoke_member(),                                       \
                end = yoke_min((yoke_team(0) + 1) * (stretch), count);                              \
@@ -24,12 +28,25 @@
    (sums)[2] += (place).z * (force).z, (sums)[3] += (place).x * (force).y,                         \
    (sums)[4] += (place).x * (force).z, (sums)[5] += (place).y * (force).z)
 
-YOKE_FUNCTION void md_store_sums(const double *own, int columns, double *row) {
+// For any team kernel.
+YOKE_FUNCTION void md_store_team_sums(const double *own, int columns, double *row) {
   YOKE_UNROLL
   for (int c = 0; c < columns; c++) {
     const double sum = yoke_team_sum(own[c]);
     if (yoke_member() == 0) row[c] = sum;
   }
+}
+
+// For the whole row of a kernel of md_total_launch. Under --reproducible a member has one atom and
+// a row of its own, and md adds the rows without rounding.
+YOKE_FUNCTION void md_store_sums(const double *own, int columns, double *row) {
+  if (!MD_REPRODUCIBLE) {
+    md_store_team_sums(own, columns, row);
+    return;
+  }
+  row += (yoke_team(0) * (yoke_team_size() - 1) + yoke_member()) * columns;
+  YOKE_UNROLL
+  for (int c = 0; c < columns; c++) row[c] = own[c];
 }
 
 YOKE_FUNCTION void md_store_maxima(const double *own, int columns, double *row) {

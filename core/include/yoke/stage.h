@@ -17,6 +17,10 @@ YOKE_API yoke_precision yoke_stage_precision(const yoke_stage *stage);
 // True under `yoke check`: `create` should build all its programs, and nothing will run.
 YOKE_API bool yoke_stage_only_checks(const yoke_stage *stage);
 
+// True under --reproducible. A plugin that asks in `create` either gives the same bits on any
+// number of ranks, or says where it does not. Of other stages, yoke says that they are not covered.
+YOKE_API bool yoke_stage_reproducible(yoke_stage *stage);
+
 // Records why the stage fails; use yoke_stage_fail. The job prints one message, whichever ranks
 // fail. A later message replaces an earlier one, so it can add context to yoke_stage_error.
 YOKE_API void yoke_stage_vfail(yoke_stage *stage, const char *format, va_list values);

@@ -3,19 +3,35 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static const double MOST_IMAGES = 100000;
 // No pair that the timestep resolves moves a dozen list radii apart in so few steps.
 enum { STEPS_OF_BRIEF_LISTS = 100 };
 
+const md_bounds *md_engine_balanced_subdomains(const md_engine *engine) {
+  return engine->balanced ? engine->subdomains : NULL;
+}
+
+void md_engine_set_subdomains(md_engine *engine, const md_bounds *subdomains) {
+  engine->balanced = subdomains != NULL;
+  if (subdomains) memmove(engine->subdomains, subdomains, engine->ranks * sizeof *subdomains);
+  engine->pending.layout_outdated = true;
+}
+
 yoke_status md_cut_domain(md_engine *engine) {
   const int *wish = engine->model->rank_grid;
-  int *grid = engine->statistics.rank_grid;
-  for (int axis = 0; axis < 3; axis++) grid[axis] = wish[axis];
-  if (!md_layout_cut(&engine->model->box, engine->ranks, grid, engine->subdomains))
-    return yoke_stage_fail(engine->stage, YOKE_BAD_INPUT,
-                           "%d ranks do not fit the processor grid %d x %d x %d (0: any)",
-                           engine->ranks, wish[0], wish[1], wish[2]);
+  int grid[3] = {wish[0], wish[1], wish[2]};
+  if (engine->balanced ||
+      md_layout_cut(&engine->model->box, engine->ranks, grid, engine->subdomains))
+    return YOKE_OK;
+  return yoke_stage_fail(engine->stage, YOKE_BAD_INPUT,
+                         "%d ranks do not fit the processor grid %d x %d x %d (0: any)",
+                         engine->ranks, wish[0], wish[1], wish[2]);
+}
+
+static yoke_status publish_territories(md_engine *engine) {
+  md_layout_find_grid(engine->subdomains, engine->ranks, engine->statistics.rank_grid);
   YOKE_TRY(yoke_buffer_reset(engine->migration.territories, engine->ranks));
   md_bounds *territories = yoke_buffer_host(engine->migration.territories, YOKE_WRITE);
   if (!territories) return YOKE_FAILED;
@@ -80,5 +96,6 @@ yoke_status md_fit_domain(md_engine *engine) {
   engine->layout = md_layout_plan(&request);
   engine->pending.layout_outdated = false;
   YOKE_TRY(md_publish_box(engine));
+  YOKE_TRY(publish_territories(engine));
   return link_ranks(engine, &request);
 }

@@ -8,6 +8,7 @@
 
 typedef struct md_engine md_engine;
 struct md_pair_selection; // of kernels/md/shared.h
+struct md_bounds;         // likewise
 
 typedef struct md_engine_options {
   bool double_precision; // of the sites that other stages see
@@ -29,7 +30,7 @@ typedef struct md_group_sums {
 typedef struct md_statistics {
   int64_t builds, dangerous_builds;
   int64_t ghosts;
-  int rank_grid[3];
+  int rank_grid[3]; // zeros where the subdomains form no grid
 } md_statistics;
 
 // Publishes the engine's buffers and offers the interface of <yoke/md.h>. `atoms` must outlive it.
@@ -44,6 +45,13 @@ yoke_status md_engine_wrap(md_engine *engine, md_model *model);
 
 // Between runs, once a command may have changed the model: lets kernels see its masses and box.
 yoke_status md_engine_attend(md_engine *engine, md_model *model);
+
+// Local. The subdomains that a balance has left, one for each rank, or NULL while the engine cuts
+// equal bricks. They are all that a checkpoint has to keep of balancing, for as many ranks.
+const struct md_bounds *md_engine_balanced_subdomains(const md_engine *engine);
+// Local. Copies such subdomains, which must tile the unit cube, or takes NULL. Within a run, a
+// rebuild must follow at once; atoms go to their new ranks then.
+void md_engine_set_subdomains(md_engine *engine, const struct md_bounds *subdomains);
 
 // Begins a run: wraps and distributes the atoms, and builds lists. Forces are to follow. `model`
 // and the atoms must be left to the engine until the run ends.

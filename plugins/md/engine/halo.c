@@ -116,8 +116,10 @@ yoke_status md_choose_ghosts(md_engine *engine) {
   YOKE_TRY(choose(engine, true));
   engine->statistics.ghosts = halo->traffic.received_total;
 
+  md_image_geometry geometry = {.grid = engine->layout.grid};
+  memcpy(geometry.edges, engine->layout.walls.edges, sizeof geometry.edges);
   YOKE_TRY(send_off_shifted(engine, "pack_positions",
-                            (yoke_argument)YOKE_VALUE(md_walls, engine->layout.walls),
+                            (yoke_argument)YOKE_VALUE(md_image_geometry, geometry),
                             engine->atoms->position));
   YOKE_TRY(md_mark_rim(engine));
   YOKE_TRY(yoke_comm_exchange_end(engine->comm));

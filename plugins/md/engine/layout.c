@@ -12,8 +12,10 @@ static const double MOST_CELLS_PER_AXIS = 1 << 20;
 static const double REACHES_PER_TURN = 8;
 // A pair that drifts a whole turn apart would meet again, so then a turn outspans the box.
 static const double MOST_TURNS_OF_LASTING_LISTS = 0.25;
-// Widens searches beyond what rounding can hide.
-static const double SLACK = 1 + 1e-9, FRACTION_ROUNDING = 1e-12;
+// Widens the halo beyond what the rounding of sites can hide, so that a list holds the same pairs
+// wherever the box is cut.
+static const double SLACK = 1 + 1e-5, FRACTION_ROUNDING = 4e-9;
+static const double SURFACE_ROUNDING = 1 + 1e-9;
 
 // The third axis of a planar box has one cell, and neither images nor faces.
 static bool is_spatial(const md_box *box, int axis) { return axis < md_box_dimension(box); }
@@ -37,7 +39,7 @@ static bool choose_grid(const md_box *box, int ranks, int grid[3]) {
         fits &= is_spatial(box, axis) || trial[axis] == 1;
         if (trial[axis] > 1) surface += trial[axis] / widths[axis];
       }
-      if (!fits || surface * SLACK >= least_surface) continue;
+      if (!fits || surface * SURFACE_ROUNDING >= least_surface) continue;
       least_surface = surface;
       for (int axis = 0; axis < 3; axis++) grid[axis] = trial[axis];
     }
@@ -52,6 +54,29 @@ bool md_layout_cut(const md_box *box, int ranks, int grid[3], md_bounds *subdoma
       subdomains[rank].high[axis] = (double)(rest % grid[axis] + 1) / grid[axis];
     }
   return true;
+}
+
+static bool is_grid(const md_bounds *subdomains, int ranks, const int grid[3]) {
+  bool is = (int64_t)grid[0] * grid[1] * grid[2] == ranks;
+  for (int rank = 0; rank < ranks && is; rank++)
+    for (int axis = 0, stride = 1; axis < 3; stride *= grid[axis++]) {
+      const int on_axis = rank / stride % grid[axis] * stride;
+      is &= subdomains[rank].low[axis] == subdomains[on_axis].low[axis];
+    }
+  return is;
+}
+
+bool md_layout_find_grid(const md_bounds *subdomains, int ranks, int grid[3]) {
+  for (int axis = 0, stride = 1; axis < 3; stride *= grid[axis++]) {
+    grid[axis] = 1;
+    for (int next = stride;
+         next < ranks && subdomains[next].low[axis] == subdomains[next - stride].high[axis];
+         next += stride)
+      grid[axis]++;
+  }
+  if (is_grid(subdomains, ranks, grid)) return true;
+  grid[0] = grid[1] = grid[2] = 0;
+  return false;
 }
 
 md_bounds md_layout_territory(md_bounds subdomain) {
@@ -100,10 +125,18 @@ static md_walls plan_walls(const md_box *box, const double halo[3]) {
   return walls;
 }
 
-// The global grid does not depend on the ranks, and so neither does the order within a list.
+static double largest_share(const md_layout_request *request) {
+  double largest = 0;
+  for (const md_bounds *of = request->subdomains; of < request->subdomains + request->ranks; of++)
+    largest = fmax(largest, (of->high[0] - of->low[0]) * (of->high[1] - of->low[1]) *
+                                (of->high[2] - of->low[2]));
+  return largest;
+}
+
+// Up to 2^27 atoms the global grid does not depend on the ranks, nor the order within a list.
 static void count_cells(const md_layout_request *request, const double halo[3], double cells[3]) {
   const double budget = fmin(fmax(CELLS_PER_ATOM * (double)request->atom_count, LEAST_CELL_BUDGET),
-                             MOST_CELLS_PER_RANK * request->ranks);
+                             MOST_CELLS_PER_RANK / largest_share(request));
   for (int axis = 0; axis < 3; axis++)
     cells[axis] = fmax(1, floor(fmin(CELLS_PER_RADIUS[axis] / halo[axis], MOST_CELLS_PER_AXIS)));
   if (request->box->planar) cells[2] = 1;
@@ -128,7 +161,8 @@ static void plan_axis(const md_layout_request *request, int axis, double cells, 
   const md_bounds *own = &request->subdomains[request->rank];
   const double halo = layout->halo[axis], reach = ceil(halo * cells);
   const bool periodic = repeats(request->box, axis), uncut = is_uncut(request, axis);
-  const bool wraps = periodic && uncut && !request->ghost_images && cells > 2 * reach;
+  const bool may_wrap = periodic && cells > 2 * reach;
+  const bool wraps = may_wrap && uncut && !request->ghost_images;
   const bool has_images = periodic && !wraps;
   layout->has_halo |= has_images || !uncut;
 
@@ -149,7 +183,8 @@ static void plan_axis(const md_layout_request *request, int axis, double cells, 
 
   double turns = cells / (REACHES_PER_TURN * (reach + 1));
   if (request->lasting_lists) turns = fmin(turns, MOST_TURNS_OF_LASTING_LISTS);
-  layout->frame.turns_per_edge[axis] = wraps ? fmax(1, floor(turns)) : turns;
+  // Also with ghosts, so that sites do not depend on the ranks.
+  layout->frame.turns_per_edge[axis] = may_wrap ? fmax(1, floor(turns)) : turns;
 }
 
 md_layout md_layout_plan(const md_layout_request *request) {

@@ -29,6 +29,10 @@ typedef struct md_layout {
 // the result. False if no grid has both the wishes and `ranks` bricks.
 bool md_layout_cut(const md_box *box, int ranks, int grid[3], md_bounds *subdomains);
 
+// The grid that subdomains form in the order of md_layout_cut, however unevenly; or zeros and
+// false.
+bool md_layout_find_grid(const md_bounds *subdomains, int ranks, int grid[3]);
+
 // A subdomain that also takes in what lies beyond its outer faces, so that every point has an
 // owner.
 md_bounds md_layout_territory(md_bounds subdomain);

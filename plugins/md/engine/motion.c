@@ -195,7 +195,7 @@ static yoke_status launch_step_and_sum(md_engine *engine, const md_part *part,
 }
 
 yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum) {
-  if (engine->pending.forces != MD_FORCES_DUE) {
+  if (engine->pending.forces != MD_FORCES_DUE || engine->mvv_sum.exact.program) {
     md_group_sums sums;
     YOKE_TRY(md_engine_sum_group(engine, group, &sums));
     *sum = sums.mvv;

@@ -49,11 +49,13 @@ typedef enum depends { ON_NOTHING, ON_BOX, ON_PRECISION_TOO } depends;
 
 static yoke_status build(yoke_stage *stage, const md_model *model, depends on,
                          yoke_program_spec spec, yoke_program **program) {
-  const yoke_constant of_run[] = {YOKE_INT_CONSTANT("MD_TRICLINIC", model->box.triclinic),
+  const yoke_constant of_run[] = {YOKE_INT_CONSTANT("MD_REPRODUCIBLE", 1),
+                                  YOKE_INT_CONSTANT("MD_TRICLINIC", model->box.triclinic),
                                   YOKE_INT_CONSTANT("MD_DOUBLE", model->double_precision)};
   spec.struct_size = sizeof spec;
   spec.collective = true;
-  return build_joined(stage, spec, of_run, on, program);
+  const bool reproducible = yoke_stage_reproducible(stage);
+  return build_joined(stage, spec, of_run + !reproducible, (int)on + reproducible, program);
 }
 
 yoke_status md_build_program(yoke_stage *stage, const md_model *model, const char *file,

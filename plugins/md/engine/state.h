@@ -88,6 +88,7 @@ struct md_engine {
 
   md_programs programs;
   md_bounds *subdomains;
+  bool balanced; // they are not the engine's own choice
   md_layout layout;
   yoke_buffer *box, *masses, *half_kicks, *pair_table, *excluded_types, *alarms;
   md_migration migration;

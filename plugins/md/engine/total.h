@@ -3,6 +3,7 @@
 #define MD_ENGINE_TOTAL_H
 
 #include "engine/atoms.h"
+#include "engine/exact.h"
 
 struct md_total {
   const struct md_services *services;
@@ -10,6 +11,7 @@ struct md_total {
   const md_atoms *atoms;
   yoke_operation operation;
   yoke_buffer *partials, *result;
+  md_exact_summer exact; // its program is NULL but for a sum under --reproducible
 };
 
 // Closing is for a total that ends before its stage, also after a failure to open it.

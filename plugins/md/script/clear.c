@@ -46,6 +46,7 @@ yoke_status md_command_clear(md_simulation *simulation, md_words *words) {
   YOKE_TRY(md_simulation_begin(simulation));
   if (simulation->rehearsal) return YOKE_OK;
   md_restart_drop_rows(simulation);
+  md_engine_set_subdomains(simulation->engine, NULL);
   YOKE_TRY(md_atoms_resize(simulation->atoms, 0));
   return md_atoms_equip(simulation->atoms, &simulation->model.topology);
 }

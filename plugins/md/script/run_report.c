@@ -76,7 +76,10 @@ static yoke_status print_load(md_simulation *simulation, const char *name, int64
 yoke_status md_run_report_load(md_simulation *simulation) {
   const md_statistics statistics = md_run_statistics(simulation);
   const int *grid = statistics.rank_grid;
-  md_log(simulation, "  %d by %d by %d MPI processor grid\n", grid[0], grid[1], grid[2]);
+  if (grid[0])
+    md_log(simulation, "  %d by %d by %d MPI processor grid\n", grid[0], grid[1], grid[2]);
+  else
+    md_log(simulation, "  %d tiled subdomains\n", yoke_comm_size(simulation->comm));
   YOKE_TRY(print_load(simulation, "Nlocal", simulation->atoms->count));
   YOKE_TRY(print_load(simulation, "Nghost", statistics.ghosts));
   md_log(simulation, "\nNeighbor list builds = %" PRId64 "\n", statistics.builds);

@@ -2,6 +2,7 @@
 #ifndef MD_SYSTEM_MEASURE_H
 #define MD_SYSTEM_MEASURE_H
 
+#include "engine/exact.h"
 #include "system/system.h"
 
 typedef struct md_members {
@@ -32,7 +33,12 @@ typedef struct md_bulk {
 
 // Collective.
 yoke_status md_members_bulk(const md_members *members, md_bulk *bulk);
-// Collective. Sums a struct of doubles over the ranks.
-yoke_status md_members_total(const md_members *members, void *sums, size_t bytes);
+
+// Collective. Sums a struct of up to MD_MOST_TERMS doubles over the members on all ranks. `add`
+// adds the terms of one atom to such a struct.
+enum { MD_MOST_TERMS = 12 };
+typedef void md_adder(const md_members *members, int64_t row, const double centre[3], void *sums);
+yoke_status md_members_sum(const md_members *members, md_adder *add, const double centre[3],
+                           void *sums, size_t bytes);
 
 #endif

@@ -16,21 +16,17 @@ typedef struct spin {
   md_matrix inertia;
 } spin;
 
-static yoke_status measure_spin(const md_members *members, const double centre[3], spin *sums) {
-  *sums = (spin){0};
-  for (int64_t row = 0; row < members->atoms.count; row++) {
-    if (!md_is_member(members, row)) continue;
-    const double mass = md_member_mass(members, row);
-    double arm[3], moment[3];
-    md_member_offset(members, row, centre, arm);
-    md_cross(arm, members->atoms.velocity[row], moment);
-    for (int i = 0; i < 3; i++) {
-      sums->momentum[i] += mass * moment[i];
-      sums->inertia.rows[i][i] += mass * md_dot(arm, arm);
-      for (int j = 0; j < 3; j++) sums->inertia.rows[i][j] -= mass * arm[i] * arm[j];
-    }
+static void add_spin(const md_members *members, int64_t row, const double centre[3], void *total) {
+  spin *sums = total;
+  const double mass = md_member_mass(members, row);
+  double arm[3], moment[3];
+  md_member_offset(members, row, centre, arm);
+  md_cross(arm, members->atoms.velocity[row], moment);
+  for (int i = 0; i < 3; i++) {
+    sums->momentum[i] += mass * moment[i];
+    sums->inertia.rows[i][i] += mass * md_dot(arm, arm);
+    for (int j = 0; j < 3; j++) sums->inertia.rows[i][j] -= mass * arm[i] * arm[j];
   }
-  return md_members_total(members, sums, sizeof *sums);
 }
 
 static void find_angular_velocity(const spin *sums, double omega[3]) {
@@ -52,7 +48,7 @@ yoke_status md_motion_stop_rotation(const md_members *members) {
   double omega[3];
   YOKE_TRY(md_members_bulk(members, &bulk));
   if (bulk.count < 2) return YOKE_OK;
-  YOKE_TRY(measure_spin(members, bulk.centre, &sums));
+  YOKE_TRY(md_members_sum(members, add_spin, bulk.centre, &sums, sizeof sums));
   find_angular_velocity(&sums, omega);
   for (int64_t row = 0; row < members->atoms.count; row++) {
     if (!md_is_member(members, row)) continue;
