@@ -37,17 +37,20 @@ YOKE_FUNCTION void md_store_team_sums(const double *own, int columns, double *ro
   }
 }
 
-// For the whole row of a kernel of md_total_launch. Under --reproducible a member has one atom and
-// a row of its own, and md adds the rows without rounding.
-YOKE_FUNCTION void md_store_sums(const double *own, int columns, double *row) {
-  if (!MD_REPRODUCIBLE) {
-    md_store_team_sums(own, columns, row);
-    return;
-  }
-  row += (yoke_team(0) * (yoke_team_size() - 1) + yoke_member()) * columns;
+YOKE_FUNCTION void md_store_own_sums(const double *own, int columns, double *team_row,
+                                     int64_t team) {
+  double *row = team_row + (team * (yoke_team_size() - 1) + yoke_member()) * columns;
   YOKE_UNROLL
   for (int c = 0; c < columns; c++) row[c] = own[c];
 }
+
+// For the whole row of a kernel of md_total_launch. Under --reproducible a member has one atom and
+// a row of its own, and md adds the rows without rounding.
+#if MD_REPRODUCIBLE
+#define md_store_sums(own, columns, row) md_store_own_sums(own, columns, row, yoke_team(0))
+#else
+#define md_store_sums md_store_team_sums
+#endif
 
 YOKE_FUNCTION void md_store_maxima(const double *own, int columns, double *row) {
   YOKE_UNROLL

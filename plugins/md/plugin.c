@@ -1,4 +1,5 @@
 // md: molecular dynamics from LAMMPS input scripts.
+#include "balance/balance.h"
 #include "script/job.h"
 
 typedef struct md_plugin {
@@ -27,6 +28,7 @@ static yoke_status create_engine(md_plugin *plugin) {
 static yoke_status create(yoke_stage *stage, void **state) {
   md_plugin *plugin = *state = yoke_stage_allocate(stage, 1, sizeof *plugin);
   if (!plugin) return YOKE_FAILED;
+  YOKE_TRY(md_read_rank_speeds(stage, NULL));
   YOKE_TIMED(stage, "read script", md_job_read(&plugin->job, stage));
   YOKE_TIMED(stage, "rehearse", md_job_rehearse(&plugin->job));
   YOKE_TIMED(stage, "make engine", create_engine(plugin));
@@ -56,6 +58,8 @@ static const yoke_option OPTIONS[] = {
      .help = "Where the script's own file names start from."},
     {"trajectory", YOKE_OPTION_INTEGER, .fallback = "0", .unit = "steps", .maximum = 1e15,
      .help = "The interval between H5MD frames in the output file; 0 stores none."},
+    {"rank_speeds", YOKE_OPTION_LIST,
+     .help = "The relative speeds of unequal ranks, for balancing; the list repeats."},
     {"ghost_images", YOKE_OPTION_FLAG, .fallback = "false",
      .help = "Send periodic images through the halo even where a rank could do without."},
     {"overlap", YOKE_OPTION_FLAG, .fallback = "true",
@@ -85,17 +89,14 @@ static const yoke_port WRITES[] = {
     {0},
 };
 
+static const yoke_offer OFFERS[] = {MD_OFFER(md_fix_balance), {0}};
+
 YOKE_PLUGIN = {
-    YOKE_PLUGIN_HEAD,
-    .name = "md",
-    .version = MD_VERSION,
-    .summary = "Molecular dynamics from LAMMPS input scripts",
-    .options = OPTIONS,
-    .writes = WRITES,
-    .claims = md_job_claims,
-    .input_option = "script",
-    .arguments_option = "arguments",
-    .create = create,
-    .run = run,
+    YOKE_PLUGIN_HEAD,         .name = "md",
+    .version = MD_VERSION,    .summary = "Molecular dynamics from LAMMPS input scripts",
+    .options = OPTIONS,       .writes = WRITES,
+    .offers = OFFERS,         .claims = md_job_claims,
+    .input_option = "script", .arguments_option = "arguments",
+    .create = create,         .run = run,
     .destroy = destroy,
 };

@@ -1,4 +1,5 @@
 // The time step: velocity Verlet is only the order in which it calls the fixes.
+#include "balance/balance.h"
 #include "bonded/bonded.h"
 #include "instances/kspace.h"
 #include "instances/state.h"
@@ -123,6 +124,7 @@ yoke_status md_dynamics_start(md_simulation *simulation) {
   simulation->model.heed = heed;
   simulation->model.heed_context = simulation;
   md_restart_drop_rows(simulation);
+  YOKE_TRY(md_balance_before_run(simulation));
   YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));
   instances->attended_after = instances->commands;
   instances->has_forces = instances->starting = true;

@@ -57,6 +57,7 @@ typedef struct md_model {
   bool may_lose_terms;   // so are bonds and other terms that lack an atom
   double least_halo;     // of comm_modify cutoff; only terms need more than the lists do
   int rank_grid[3];      // 0 leaves an axis to the engine
+  bool tiled;            // of comm_style, which only formulas ask about
   double timestep;
   // Collective, or NULL. Looks for the cause of trouble before the engine reports its effects.
   yoke_status (*heed)(void *context);

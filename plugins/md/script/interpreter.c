@@ -1,4 +1,5 @@
 // Finds each command and executes it, in a rehearsal or for real.
+#include "balance/balance.h"
 #include "bonded/bonded.h"
 #include "instances/kspace.h"
 #include "molecules/molecules.h"
@@ -13,30 +14,16 @@
 enum { MAX_DEPTH = 64 };
 
 static const md_command *const TABLES[] = {
-    md_bonded_commands,
-    md_file_commands,
-    md_instance_commands,
-    md_log_commands,
-    md_output_commands,
-    md_pair_commands,
-    md_run_commands,
-    md_setting_commands,
-    md_system_commands,
-    md_thermo_commands,
-    md_tuning_commands,
-    md_variable_commands,
-    md_flow_commands,
-    md_restart_commands,
-    md_rerun_commands,
-    md_minimise_commands,
-    md_molecule_commands,
-    md_kspace_commands,
-    NULL,
+    md_bonded_commands,   md_file_commands,    md_instance_commands, md_log_commands,
+    md_output_commands,   md_pair_commands,    md_run_commands,      md_setting_commands,
+    md_system_commands,   md_thermo_commands,  md_tuning_commands,   md_variable_commands,
+    md_flow_commands,     md_restart_commands, md_rerun_commands,    md_minimise_commands,
+    md_molecule_commands, md_kspace_commands,  md_balance_commands,  NULL,
 };
 
 // Only so that the message can tell them from typing errors. Blanks surround each name.
 static const char OTHER_LAMMPS_COMMANDS[] =
-    " angle_write balance bond_write create_bonds "
+    " angle_write bond_write create_bonds "
     "delete_bonds dihedral_write dynamical_matrix geturl "
     "group2ndx hyper kim labelmap mdi "
     "ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "

@@ -57,7 +57,8 @@ static yoke_status add_columns(md_simulation *simulation, md_words *words) {
   return append_column(&simulation->script->thermo.table, words, column);
 }
 
-static yoke_status set_columns(md_simulation *simulation, md_words *words, md_layout layout) {
+static yoke_status set_columns(md_simulation *simulation, md_words *words,
+                               md_thermo_layout layout) {
   md_table *table = &simulation->script->thermo.table;
   if (table->modified)
     md_warn(simulation, "%s:%d: thermo_style undoes the thermo_modify commands before it",
@@ -69,7 +70,7 @@ static yoke_status set_columns(md_simulation *simulation, md_words *words, md_la
   return YOKE_OK;
 }
 
-static yoke_status set_style(md_simulation *simulation, md_words place, md_layout layout) {
+static yoke_status set_style(md_simulation *simulation, md_words place, md_thermo_layout layout) {
   char text[128];
   snprintf(text, sizeof text, "%s", STYLE_COLUMNS[layout]);
   md_words keywords = {.stage = place.stage, .file = place.file, .line = place.line};

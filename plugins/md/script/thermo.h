@@ -19,13 +19,13 @@ typedef struct md_column {
   yoke_dataset *dataset; // NULL where another holds these values
 } md_column;
 
-typedef enum md_layout { MD_LAYOUT_ONE, MD_LAYOUT_MULTI, MD_LAYOUT_YAML } md_layout;
+typedef enum md_thermo_layout { MD_LAYOUT_ONE, MD_LAYOUT_MULTI, MD_LAYOUT_YAML } md_thermo_layout;
 
 // What thermo_style sets, and thermo_modify changes until the next thermo_style.
 typedef struct md_table {
   md_column *columns;
   int count;
-  md_layout layout;
+  md_thermo_layout layout;
   md_number_format integer_format, real_format;
   bool may_add_volume; // the fixed styles show it if the box changes
   bool modified, norm_given, norm;

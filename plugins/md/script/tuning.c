@@ -51,8 +51,10 @@ static yoke_status comm_modify_command(md_simulation *simulation, md_words *word
 }
 
 static yoke_status comm_style_command(md_simulation *simulation, md_words *words) {
-  (void)simulation;
-  return drop_choice(words, "style", MD_CHOICES("brick", "tiled"));
+  int style = 0;
+  YOKE_TRY(md_words_choice(words, "style", MD_CHOICES("brick", "tiled"), &style));
+  simulation->model.tiled = style;
+  return YOKE_OK;
 }
 
 // LAMMPS has dropped it too: any tilt is allowed.

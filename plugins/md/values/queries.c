@@ -52,7 +52,7 @@ static yoke_status is_active(const md_call *call, int datum, double *value) {
     const char *category, *active;
   } settings[] = {{"package", ""},
                   {"atom_style", call->simulation->model.topology.atom_style},
-                  {"comm_style", "brick"},
+                  {"comm_style", call->simulation->model.tiled ? "tiled" : "brick"},
                   {"run_style", "verlet"},
                   {"pair_style", pair ? pair : "none"},
                   {"bond_style", bonded_style(call, MD_BOND)},
