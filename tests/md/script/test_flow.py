@@ -180,7 +180,7 @@ class Rehearsal(ScriptCase):
             unfix 1
             variable i loop 3
             label again
-            balance 1.$i shift x 5 1
+            neb 1.$i 0 5 1 1
             next i
             jump SELF again
             run 10
@@ -199,7 +199,7 @@ class Rehearsal(ScriptCase):
     def test_branches_that_may_be_taken(self):
         watch = 'run 0\nif "$(temp) > 9" then "print hot" quit\n'
         self.assertEqual(self.faults(MELT, watch, "timestep fast\n"), [12])
-        hidden = 'if "$(pe) > 0" then "jump SELF a"\nquit\nbalance\nlabel a\nbalance\n'
+        hidden = 'if "$(pe) > 0" then "jump SELF a"\nquit\nneb\nlabel a\nneb\n'
         self.assertEqual(self.faults(MELT, "run 0\n", hidden), [15])
 
     def test_a_box_that_a_fix_changes_is_not_known(self):
