@@ -6,7 +6,7 @@ target_compile_definitions(forgetful PRIVATE FORGETFUL)
 
 yoke_add_c_test(checkpoint_schedule SOURCES test_schedule.c
                 "${PROJECT_SOURCE_DIR}/core/driver/duration.c" LINKS yoke_core)
-yoke_add_python_test(checkpoint_restart test_restart.py DEVICES check cuda)
+yoke_add_python_test(checkpoint_restart test_restart.py DEVICES cpu cuda)
 yoke_add_python_test(checkpoint_signals test_signals.py CLASSES Signals)
 yoke_add_python_test(checkpoint_patience test_signals.py CLASSES Patience)
 set_tests_properties(checkpoint_patience PROPERTIES LABELS long)

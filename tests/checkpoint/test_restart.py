@@ -115,7 +115,8 @@ class Failures(walking.Case):
         self.assert_complete()
 
     def test_lack_of_memory_names_the_request_and_the_holders(self):
-        done = self.run_job(mishap="hoard 2 0", status=1)
+        lenient = {"ASAN_OPTIONS": "allocator_may_return_null=1"}
+        done = self.run_job(mishap="hoard 2 0", env=lenient, status=1)
         self.assertRegex(done.stderr, r"of device memory for the buffer 'walk/hoard'")
         self.assertRegex(done.stderr, r"walk holds .* in '(cell|odd|odd_count)'")
         self.assertEqual(self.read("run/status"), "failed")
