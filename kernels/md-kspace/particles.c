@@ -21,7 +21,7 @@ enum {
 typedef struct YOKE_ALIGNED(16) entry {
   md_real offset[3];      // within a cell of the mesh, from 0 to 1
   md_real charge;         // as a fraction of the largest
-  int32_t tile, ticket;   // its bin, or -1 without a charge; its place there
+  int32_t bin, ticket;    // -1 without a charge; its place there
   int32_t corner, unused; // of its stencil, in the window
 } entry;
 
@@ -71,24 +71,25 @@ YOKE_FLAT(enter_atoms, (kspace_cell, cell), (mesh_brick, brick), (double, per_la
   if (charges[i] != 0) {
     double at[3];
     place_on_mesh(&cell, &brick, positions + 3 * i, at);
-    own.tile = 0;
+    int32_t tile = 0;
     YOKE_UNROLL
     for (int axis = 2; axis >= 0; axis--) {
       const double whole = yoke_floor(at[axis]);
       int32_t point = ((int32_t)whole - brick.first[axis]) % brick.mesh[axis];
       if (point < 0) point += brick.mesh[axis];
       own.offset[axis] = (md_real)(at[axis] - whole);
-      own.tile = own.tile * ((brick.count[axis] + TILE - 1) / TILE) + point / TILE;
+      tile = tile * ((brick.count[axis] + TILE - 1) / TILE) + point / TILE;
       own.corner = own.corner * MESH_WINDOW + point % TILE;
     }
-    own.ticket = yoke_atomic_add_int32(&counts[own.tile], 1);
+    own.bin = tile * MESH_BINS_PER_TILE + (int32_t)(i % MESH_BINS_PER_TILE);
+    own.ticket = yoke_atomic_add_int32(&counts[own.bin], 1);
   }
   entries[i] = own;
 }
 
 YOKE_FLAT(fill_bins, (const entry *, entries), (const int32_t *, starts), (int32_t *, members)) {
   const int64_t i = yoke_item(0);
-  if (entries[i].tile >= 0) members[starts[entries[i].tile] + entries[i].ticket] = (int32_t)i;
+  if (entries[i].bin >= 0) members[starts[entries[i].bin] + entries[i].ticket] = (int32_t)i;
 }
 
 // The cardinal B-spline at the stencil's points, by raising its order one at a time.
@@ -133,7 +134,7 @@ YOKE_FUNCTION int32_t index_of(const int32_t *offsets, int point) {
   return (x | y | z) < 0 ? -1 : x + y + z;
 }
 
-// As many as cannot overflow, even if all of the bin's atoms sat on one point.
+// As many as cannot overflow, even if all of the tile's atoms sat on one point.
 YOKE_FUNCTION int fraction_bits(int32_t atoms) {
   if (MD_DOUBLE) return MESH_FIXED_BITS;
   int bits = 30;
@@ -161,7 +162,8 @@ YOKE_TEAM(spread, (mesh_brick, brick), (const entry *, entries), (const int32_t 
           (const int32_t *, members), (int64_t *, sums)) {
   YOKE_SHARED tally window[WINDOW_POINTS];
   YOKE_SHARED int32_t offsets[3 * MESH_WINDOW];
-  const int32_t tile = (int32_t)yoke_team(0), first = starts[tile], end = starts[tile + 1];
+  const int32_t tile = (int32_t)yoke_team(0), *bins = starts + yoke_team(0) * MESH_BINS_PER_TILE;
+  const int32_t first = bins[0], end = bins[MESH_BINS_PER_TILE];
   if (first == end) return;
   map_window(&brick, tile, offsets);
   for (int p = yoke_member(); p < WINDOW_POINTS; p += yoke_team_size()) window[p] = 0;
@@ -207,7 +209,8 @@ YOKE_TEAM(interpolate, (mesh_brick, brick), (int64_t, point_stride), (int64_t, f
           (const int32_t *, members), (md_real *, at_atoms)) {
   YOKE_SHARED md_real window[MESH_FIELDS][WINDOW_POINTS];
   YOKE_SHARED int32_t offsets[3 * MESH_WINDOW];
-  const int32_t tile = (int32_t)yoke_team(0), first = starts[tile], end = starts[tile + 1];
+  const int32_t tile = (int32_t)yoke_team(0), *bins = starts + yoke_team(0) * MESH_BINS_PER_TILE;
+  const int32_t first = bins[0], end = bins[MESH_BINS_PER_TILE];
   if (first == end) return;
   map_window(&brick, tile, offsets);
   yoke_barrier();

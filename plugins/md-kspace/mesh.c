@@ -72,7 +72,7 @@ yoke_status mesh_bin(md_instance *self, mesh_atoms *own, const transform *fourie
   YOKE_TRY(yoke_buffer_reset(own->entries, count * MESH_ENTRY_WORDS * (real_bytes + 4)));
   YOKE_TRY(yoke_buffer_reset(own->fields, count * MESH_FIELDS * real_bytes));
   YOKE_TRY(yoke_buffer_reset(own->members, count));
-  YOKE_TRY(yoke_buffer_reset(own->counts, own->tiles + 1));
+  YOKE_TRY(yoke_buffer_reset(own->counts, own->tiles * MESH_BINS_PER_TILE + 1));
   YOKE_TRY(yoke_buffer_zero(own->counts));
   YOKE_TRY(YOKE_LAUNCH(own->program, "enter_atoms", YOKE_GRID(count),
                        YOKE_VALUE(kspace_cell, common->cell), YOKE_VALUE(mesh_brick, own->brick),
