@@ -35,7 +35,7 @@ typedef struct account {
 typedef struct cluster {
   bond *bonds;
   account *accounts;
-  const int32_t *elements;
+  int32_t *elements;
   int count, element;
   account own;
 } cluster;

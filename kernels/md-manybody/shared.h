@@ -18,7 +18,7 @@ typedef struct eam_functions {
 } eam_functions;
 
 // An atom with more neighbours than this within a three-body cutoff gets a force that is no number.
-enum { MOST_BONDS = 64 };
+enum { MOST_BONDS = 64, ATOMS_PER_TEAM = 64 };
 
 // The numbers that the kernels have for each triplet of elements. The cutoff comes first.
 enum { TRIPLET_CUTOFF };

@@ -140,10 +140,12 @@ static yoke_status add(md_instance *self, const md_list_arguments *lists,
   YOKE_TRY(yoke_buffer_reset(sums, lists->atoms));
   YOKE_TRY(yoke_buffer_resize_halo(sums, lists->ghosts));
   YOKE_TRY(yoke_buffer_zero(sums));
-  YOKE_TRY(YOKE_LAUNCH(pass->program, "scatter", YOKE_GRID(lists->atoms), lists->frame,
-                       lists->sites, lists->neighbours, lists->counts,
-                       YOKE_VALUE(double, self->reach), YOKE_IN(potential->partners),
-                       YOKE_IN(potential->parameters), YOKE_INOUT(sums), YOKE_INOUT(results)));
+  const int64_t teams = (lists->atoms + ATOMS_PER_TEAM - 1) / ATOMS_PER_TEAM;
+  YOKE_TRY(YOKE_LAUNCH(
+      pass->program, "scatter", YOKE_SPEC(yoke_grid, .size = {teams}, .team_size = ATOMS_PER_TEAM),
+      YOKE_VALUE(int32_t, (int32_t)lists->atoms), lists->frame, lists->sites, lists->neighbours,
+      lists->counts, YOKE_VALUE(double, self->reach), YOKE_IN(potential->partners),
+      YOKE_IN(potential->parameters), YOKE_INOUT(sums), YOKE_INOUT(results)));
   YOKE_TRY(md_fold_ghosts(self, sums));
   return YOKE_LAUNCH(pass->program, "collect", YOKE_GRID(lists->atoms * pass->columns),
                      YOKE_IN(sums), YOKE_INOUT(results));
