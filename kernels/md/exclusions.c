@@ -33,9 +33,9 @@ YOKE_FLAT(exclude, (md_site_frame, frame), (md_exclusion_rules, rules),
     for (int k = 0; k < yoke_list_size(&old); k++) {
       const int32_t j = old.entries[k];
       const bool excluded = is_excluded(&own, groups, sites, molecules, j);
-      if (j != i && !excluded) yoke_list_add_if(&kept, true, j);
+      if (j != i && !excluded) yoke_list_add(&kept, j);
     }
-  neighbour_count[i] = yoke_list_end(&kept, i);
+  neighbour_count[i] = yoke_list_end(&kept);
   if (!frame.special_stride) return;
   int32_t *partners = specials + (int64_t)i * frame.special_stride, count = 0;
   for (int k = 0; k < md_special_count(partners); k++) {

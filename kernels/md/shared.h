@@ -98,6 +98,8 @@ typedef struct md_motion {
 
 enum { MD_WAVE = 32 }; // consecutive atoms, whose lists a GPU reads together
 
+enum { MD_SEARCH_BATCH = 4 }; // candidates that the search for neighbours loads at once
+
 enum { MD_NOWHERE = -1 }; // the destination of a lost atom, and the cell of one that has left
 
 // Columns of the partial sums.

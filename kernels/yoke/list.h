@@ -2,7 +2,8 @@
 //
 // The host gives every list the same `depth`, a multiple of YOKE_LIST_DEPTH_UNIT, and allocates
 // `depth` entries for each item, with the items rounded up to a multiple of YOKE_LIST_ITEM_UNIT.
-// A list holds fewer than `depth` entries. It is read in batches; the last one may be padded.
+// A list holds fewer than `depth` entries. It is read in batches; the last one may be padded with
+// the item's own index.
 //
 //   yoke_list_reader list = yoke_list_open(lists, depth, item, count);
 //   while (yoke_list_next(&list))
@@ -16,7 +17,7 @@
 #if YOKE_ON_GPU
 
 // Lanes read neighbouring packs of four entries, so that a wave loads whole cache lines.
-enum { YOKE_LIST_BATCH = 4 };
+enum { YOKE_LIST_BATCH = 4, YOKE_LIST_PADDING = YOKE_LIST_BATCH };
 
 typedef struct YOKE_ALIGNED(16) yoke_list_pack {
   int32_t entries[YOKE_LIST_BATCH];
@@ -24,6 +25,7 @@ typedef struct YOKE_ALIGNED(16) yoke_list_pack {
 
 typedef struct yoke_list_writer {
   yoke_list_pack *packs, latest;
+  int32_t item;
   int depth, count;
 } yoke_list_writer;
 
@@ -34,42 +36,14 @@ typedef struct yoke_list_reader {
   int left;
 } yoke_list_reader;
 
-YOKE_FUNCTION int64_t yoke_list_first_pack(int depth, int64_t item) {
+YOKE_FUNCTION int64_t yoke_list_first_pack(int depth, int32_t item) {
   const int64_t place = item & (YOKE_LIST_ITEM_UNIT - 1);
   return (item - place) * (depth / YOKE_LIST_BATCH) + place;
 }
 
-YOKE_FUNCTION yoke_list_writer yoke_list_begin(int32_t *lists, int depth, int64_t item) {
-  const yoke_list_writer list = {
-      (yoke_list_pack *)lists + yoke_list_first_pack(depth, item), {{0, 0, 0, 0}}, depth, 0};
-  return list;
-}
-
-YOKE_FUNCTION void yoke_list_add_if(yoke_list_writer *list, bool wanted, int32_t entry) {
-  if (!wanted) return;
-  const int32_t *older = list->latest.entries;
-  const yoke_list_pack shifted = {{older[1], older[2], older[3], entry}};
-  list->latest = shifted;
-  if (++list->count % YOKE_LIST_BATCH || list->count > list->depth) return;
-  *list->packs = shifted;
-  list->packs += YOKE_LIST_ITEM_UNIT;
-}
-
-// The same without a branch, for a loop in which some lane nearly always adds.
-YOKE_FUNCTION void yoke_list_add_often(yoke_list_writer *list, bool wanted, int32_t entry) {
-  int32_t *latest = list->latest.entries;
-  YOKE_UNROLL
-  for (int k = 1; k < YOKE_LIST_BATCH; k++) latest[k - 1] = wanted ? latest[k] : latest[k - 1];
-  latest[YOKE_LIST_BATCH - 1] = wanted ? entry : latest[YOKE_LIST_BATCH - 1];
-  list->count += wanted;
-  const bool is_whole = wanted & !(list->count & (YOKE_LIST_BATCH - 1));
-  if (!(is_whole & (list->count <= list->depth))) return;
-  *list->packs = list->latest;
-  list->packs += YOKE_LIST_ITEM_UNIT;
-}
-
-// A list is read once in a kernel, so it should not push the data that it indexes out of the cache.
-YOKE_FUNCTION yoke_list_pack yoke_list_stream(const yoke_list_pack *pack) {
+// A list passes once through a kernel, so it should not push the data that it indexes out of the
+// cache.
+YOKE_FUNCTION yoke_list_pack yoke_list_load(const yoke_list_pack *pack) {
 #ifdef __CUDA_ARCH__
   const int4 words = __ldcs((const int4 *)pack);
   return {{words.x, words.y, words.z, words.w}};
@@ -78,11 +52,47 @@ YOKE_FUNCTION yoke_list_pack yoke_list_stream(const yoke_list_pack *pack) {
 #endif
 }
 
-YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, int64_t item,
+YOKE_FUNCTION void yoke_list_store(yoke_list_pack *to, yoke_list_pack pack) {
+#ifdef __CUDA_ARCH__
+  __stcs((int4 *)to, {pack.entries[0], pack.entries[1], pack.entries[2], pack.entries[3]});
+#else
+  *to = pack;
+#endif
+}
+
+YOKE_FUNCTION yoke_list_writer yoke_list_begin(int32_t *lists, int depth, int32_t item) {
+  const yoke_list_writer list = {
+      (yoke_list_pack *)lists + yoke_list_first_pack(depth, item), {{0, 0, 0, 0}}, item, depth, 0};
+  return list;
+}
+
+// Fastest where the lanes of a wave add together.
+YOKE_FUNCTION void yoke_list_add(yoke_list_writer *list, int32_t entry) {
+  const int32_t *older = list->latest.entries;
+  const yoke_list_pack shifted = {{older[1], older[2], older[3], entry}};
+  list->latest = shifted;
+  if (++list->count & (YOKE_LIST_BATCH - 1) || list->count > list->depth) return;
+  yoke_list_store(list->packs, shifted);
+  list->packs += YOKE_LIST_ITEM_UNIT;
+}
+
+// One pack under way for each lane does not cover the latency of memory.
+YOKE_FUNCTION void yoke_list_prefetch(const yoke_list_reader *list) {
+#ifdef __CUDA_ARCH__
+  const int packs_ahead = 4;
+  const yoke_list_pack *later = list->packs + packs_ahead * YOKE_LIST_ITEM_UNIT;
+  if (list->left > packs_ahead * YOKE_LIST_BATCH)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(later));
+#else
+  (void)list;
+#endif
+}
+
+YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, int32_t item,
                                               int count) {
   const yoke_list_pack *packs = (const yoke_list_pack *)lists + yoke_list_first_pack(depth, item);
   // The load does not wait for `count`: an empty list has room for a pack too.
-  const yoke_list_reader list = {packs, yoke_list_stream(packs), {0, 0, 0, 0}, count};
+  const yoke_list_reader list = {packs, yoke_list_load(packs), {0, 0, 0, 0}, count};
   return list;
 }
 
@@ -92,14 +102,13 @@ YOKE_FUNCTION bool yoke_list_next(yoke_list_reader *list) {
   for (int k = 0; k < YOKE_LIST_BATCH; k++) list->entries[k] = list->ahead.entries[k];
   list->left -= YOKE_LIST_BATCH;
   list->packs += YOKE_LIST_ITEM_UNIT;
-  if (list->left > 0) list->ahead = yoke_list_stream(list->packs);
+  if (list->left > 0) list->ahead = yoke_list_load(list->packs);
+  yoke_list_prefetch(list);
   return true;
 }
 
 // A constant, so that loops over a batch unroll and it stays in registers.
 #define yoke_list_size(list) ((int)YOKE_LIST_BATCH)
-
-enum { YOKE_LIST_PADDING = YOKE_LIST_BATCH };
 
 #else
 
@@ -108,6 +117,7 @@ enum { YOKE_LIST_BATCH = 128, YOKE_LIST_PADDING = YOKE_LIST_DEPTH_UNIT };
 
 typedef struct yoke_list_writer {
   int32_t *entries;
+  int32_t item;
   int depth, count;
 } yoke_list_writer;
 
@@ -116,22 +126,19 @@ typedef struct yoke_list_reader {
   int size, left;
 } yoke_list_reader;
 
-YOKE_FUNCTION yoke_list_writer yoke_list_begin(int32_t *lists, int depth, int64_t item) {
-  const yoke_list_writer list = {lists + item * depth, depth, 0};
+YOKE_FUNCTION yoke_list_writer yoke_list_begin(int32_t *lists, int depth, int32_t item) {
+  const yoke_list_writer list = {lists + (int64_t)item * depth, item, depth, 0};
   return list;
 }
 
-// Without a branch, which would be mispredicted half the time.
-YOKE_FUNCTION void yoke_list_add_if(yoke_list_writer *list, bool wanted, int32_t entry) {
-  list->entries[list->count < list->depth ? list->count : 0] = entry;
-  list->count += wanted;
+YOKE_FUNCTION void yoke_list_add(yoke_list_writer *list, int32_t entry) {
+  if (list->count < list->depth) list->entries[list->count] = entry;
+  list->count++;
 }
 
-#define yoke_list_add_often yoke_list_add_if
-
-YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, int64_t item,
+YOKE_FUNCTION yoke_list_reader yoke_list_open(const int32_t *lists, int depth, int32_t item,
                                               int count) {
-  const yoke_list_reader list = {lists + item * depth, 0,
+  const yoke_list_reader list = {lists + (int64_t)item * depth, 0,
                                  (count + YOKE_LIST_PADDING - 1) & -YOKE_LIST_PADDING};
   return list;
 }
@@ -148,9 +155,9 @@ YOKE_FUNCTION bool yoke_list_next(yoke_list_reader *list) {
 #endif
 
 // Returns the count without the padding. Unless that is below the depth, the list is void.
-YOKE_FUNCTION int yoke_list_end(yoke_list_writer *list, int32_t padding) {
+YOKE_FUNCTION int yoke_list_end(yoke_list_writer *list) {
   const int count = list->count;
-  do yoke_list_add_if(list, true, padding);
+  do yoke_list_add(list, list->item);
   while (list->count % YOKE_LIST_PADDING);
   return count;
 }

@@ -9,6 +9,7 @@
 //   yoke_fast_reciprocal, yoke_fast_sqrt,  For float on a GPU: one instruction, within two units
 //   yoke_fast_rsqrt, yoke_fast_exp2        of the last place, subnormals as zero. Else exact.
 //   yoke_is_finite, yoke_popcount
+//   yoke_leading_zeros                     Of a uint32_t that is not zero.
 #ifndef YOKE_MATHS_H
 #define YOKE_MATHS_H
 
@@ -42,6 +43,7 @@ template <typename A, typename B> YOKE_FUNCTION auto yoke_max(A a, B b) {
 template <typename T> YOKE_FUNCTION int yoke_popcount(T bits) {
   return sizeof bits > 4 ? __popcll(bits) : __popc(bits);
 }
+YOKE_FUNCTION int yoke_leading_zeros(uint32_t bits) { return __clz((int)bits); }
 
 // The versions for float are the vendor's, as is yoke_sincos.
 YOKE_FUNCTION double yoke_reciprocal_of(double x) { return 1 / x; }
@@ -75,6 +77,7 @@ YOKE_FUNCTION double yoke_exp2_of(double x) { return exp2(x); }
 #define yoke_fast_exp2(x) YOKE_MATHS_1(exp2, x)
 #define yoke_popcount(bits)                                                                        \
   __builtin_popcountll((uint64_t)(bits) & (sizeof(bits) > 4 ? UINT64_MAX : UINT32_MAX))
+#define yoke_leading_zeros(bits) __builtin_clz(bits)
 
 // Comparisons vectorise; fmin and fmax, with their rules for NaN, do not.
 #define YOKE_DEFINE_BOUNDS(name, type)                                                             \

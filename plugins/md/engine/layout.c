@@ -4,7 +4,8 @@
 #include <math.h>
 
 // Fine along x, where a search reads a run of cells in one go; across, each cell costs a look-up.
-static const double CELLS_PER_RADIUS[3] = {6, 2, 2};
+static const double CELLS_PER_RADIUS[3] = {8, 1, 1}, CROWDED_CELLS_PER_RADIUS[3] = {8, 2, 2};
+static const double CROWDED = 60; // atoms in a cube of one list radius
 // A sparse system gets coarser cells, so that memory follows the atoms and not the volume.
 static const double CELLS_PER_ATOM = 4, LEAST_CELL_BUDGET = 1 << 18, MOST_CELLS_PER_RANK = 1 << 29;
 static const double MOST_CELLS_PER_AXIS = 1 << 20;
@@ -137,8 +138,11 @@ static double largest_share(const md_layout_request *request) {
 static void count_cells(const md_layout_request *request, const double halo[3], double cells[3]) {
   const double budget = fmin(fmax(CELLS_PER_ATOM * (double)request->atom_count, LEAST_CELL_BUDGET),
                              MOST_CELLS_PER_RANK / largest_share(request));
+  const double depth = request->box->planar ? 1 : halo[2];
+  const bool crowded = (double)request->atom_count * halo[0] * halo[1] * depth > CROWDED;
+  const double *per_radius = crowded ? CROWDED_CELLS_PER_RADIUS : CELLS_PER_RADIUS;
   for (int axis = 0; axis < 3; axis++)
-    cells[axis] = fmax(1, floor(fmin(CELLS_PER_RADIUS[axis] / halo[axis], MOST_CELLS_PER_AXIS)));
+    cells[axis] = fmax(1, floor(fmin(per_radius[axis] / halo[axis], MOST_CELLS_PER_AXIS)));
   if (request->box->planar) cells[2] = 1;
   while (cells[0] * cells[1] * cells[2] > budget) {
     int thinnest = -1;

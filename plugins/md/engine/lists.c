@@ -28,9 +28,11 @@ static yoke_status search(md_engine *engine, yoke_buffer *candidates, int64_t *l
   YOKE_TRY(YOKE_LAUNCH(
       engine->programs.lists, "build_lists", YOKE_GRID(count),
       YOKE_VALUE(md_site_frame, lists->frame), YOKE_VALUE(md_grid, engine->layout.grid),
-      YOKE_VALUE(double, engine->radius), YOKE_IN(engine->atoms->position), YOKE_IN(lists->sites),
-      YOKE_IN(engine->cells.starts), YOKE_IN(candidates), YOKE_IN(engine->resolution.specials),
-      YOKE_OUT(lists->neighbours), YOKE_OUT(lists->counts), YOKE_INOUT(engine->alarms)));
+      YOKE_VALUE(double, engine->radius), YOKE_VALUE(int32_t, engine->layout.has_halo),
+      YOKE_IN(engine->atoms->position), YOKE_IN(lists->sites), YOKE_IN(engine->cells.starts),
+      YOKE_IN(candidates), YOKE_IN(engine->cells.order), YOKE_IN(engine->cells.members),
+      YOKE_IN(engine->resolution.specials), YOKE_OUT(lists->neighbours), YOKE_OUT(lists->counts),
+      YOKE_INOUT(engine->alarms)));
   md_alarms alarms;
   YOKE_TRY(md_read_alarms(engine, &alarms));
   *longest = alarms.longest_list;
@@ -40,11 +42,15 @@ static yoke_status search(md_engine *engine, yoke_buffer *candidates, int64_t *l
 yoke_status md_build_lists(md_engine *engine) {
   md_lists *lists = &engine->lists;
   const int64_t rows = engine->atoms->count + engine->statistics.ghosts;
-  yoke_buffer *candidates = lists->next_sites; // idle until the next drift
-  YOKE_TRY(yoke_buffer_reset(candidates, rows));
-  YOKE_TRY(YOKE_LAUNCH(engine->programs.lists, "make_candidates", YOKE_GRID(rows),
-                       YOKE_VALUE(int32_t, engine->layout.has_halo), YOKE_IN(engine->cells.order),
-                       YOKE_IN(lists->sites), YOKE_OUT(candidates)));
+  yoke_buffer *candidates = lists->next_sites;       // idle until the next drift
+  yoke_buffer *candidate_of = engine->cells.members; // idle until the next sort
+  const bool reorders = engine->layout.has_halo;
+  YOKE_TRY(yoke_buffer_reset(candidates, rows + MD_SEARCH_BATCH));
+  YOKE_TRY(yoke_buffer_reset(candidate_of, reorders ? rows : 0));
+  YOKE_TRY(YOKE_LAUNCH(engine->programs.lists, "make_candidates", YOKE_GRID(rows + MD_SEARCH_BATCH),
+                       YOKE_VALUE(int32_t, (int32_t)rows), YOKE_VALUE(int32_t, reorders),
+                       YOKE_IN(engine->cells.order), YOKE_IN(lists->sites), YOKE_OUT(candidates),
+                       YOKE_OUT(candidate_of)));
   lists->age = 0;
   if (!lists->frame.list_depth) lists->frame.list_depth = YOKE_LIST_DEPTH_UNIT;
   int64_t longest = 0;

@@ -84,7 +84,8 @@ YOKE_FLAT(check_facts, (int32_t, minus_one), (int64_t, large), (double, zero), (
       yoke_min(minus_one, large) == -1 && yoke_max(large, large - 1) == large,
       yoke_min(3U, (uint32_t)minus_one) == 3 && yoke_max((uint64_t)minus_one, 3U) == UINT64_MAX,
       yoke_abs(-large) == large && yoke_abs(minus_one) == 1,
-      yoke_popcount(minus_one) == 32 && yoke_popcount((uint64_t)large) == 63,
+      yoke_popcount(minus_one) == 32 && yoke_popcount((uint64_t)large) == 63 &&
+          yoke_leading_zeros((uint32_t)minus_one >> 5) == 5,
       yoke_is_finite(zero) && !yoke_is_finite(1 / zero) && !yoke_is_finite(-one / (float)zero),
       !yoke_is_finite(zero * INFINITY) && !yoke_is_finite(yoke_sqrt(-one)),
       sizeof yoke_sqrt(one) == 4 && sizeof yoke_pow(one, 2) == 4 && sizeof yoke_abs(one) == 4,
