@@ -8,7 +8,7 @@ add_library(md_parts STATIC)
 target_include_directories(md_parts PUBLIC . "${YOKE_KERNEL_DIR}")
 target_link_libraries(md_parts PUBLIC yoke::headers yoke::md m)
 
-foreach(part model balance bonded engine instances minimise molecules output rerun restart script styles system values)
+foreach(part model balance bonded checkpoint engine instances minimise molecules output rerun restart script styles system values)
   add_subdirectory(${part})
 endforeach()
 

@@ -1,5 +1,6 @@
 // md: molecular dynamics from LAMMPS input scripts.
 #include "balance/balance.h"
+#include "checkpoint/checkpoint.h"
 #include "script/job.h"
 
 typedef struct md_plugin {
@@ -40,6 +41,18 @@ static yoke_status run(yoke_stage *stage, void *state) {
   (void)stage;
   md_plugin *plugin = state;
   return md_job_execute(&plugin->job);
+}
+
+// Under `each`, a checkpoint finds the script ended, and the next run begins it anew.
+static yoke_status save(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  const md_plugin *plugin = state;
+  return yoke_stage_is_child(stage) ? YOKE_OK : md_checkpoint_save(plugin->job.running, checkpoint);
+}
+
+static yoke_status restore(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
+  md_plugin *plugin = state;
+  if (!yoke_stage_is_child(stage)) plugin->job.checkpoint = checkpoint;
+  return YOKE_OK;
 }
 
 static void destroy(void *state) {
@@ -98,5 +111,6 @@ YOKE_PLUGIN = {
     .offers = OFFERS,         .claims = md_job_claims,
     .input_option = "script", .arguments_option = "arguments",
     .create = create,         .run = run,
-    .destroy = destroy,
+    .destroy = destroy,       .save = save,
+    .restore = restore,
 };

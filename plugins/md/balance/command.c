@@ -54,7 +54,6 @@ static yoke_status balance_command(md_simulation *simulation, md_words *words) {
 const md_command md_balance_commands[] = {{"balance", balance_command}, {0}};
 
 yoke_status md_balance_before_run(md_simulation *simulation) {
-  if (simulation->resuming) return YOKE_OK;
   md_instance *fix = NULL;
   for (int k = 0; (fix = md_instance_at(simulation, MD_FIX, k)); k++)
     if (fix->style->create == md_fix_balance.create)

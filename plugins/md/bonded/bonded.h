@@ -45,5 +45,7 @@ yoke_status md_bonded_add_shares(md_simulation *simulation, const md_words *aske
                                  yoke_buffer *shares);
 // The part of the energy of MD_FROM_PAIRS that is between the charges at the ends of dihedrals.
 yoke_status md_bonded_coulomb_energy(md_simulation *simulation, double *energy);
+// After md_bonded_add_totals: saves them, or puts those of the checkpoint in their place.
+yoke_status md_bonded_keep_totals(md_simulation *simulation, yoke_checkpoint *checkpoint);
 
 #endif

@@ -113,6 +113,12 @@ yoke_status md_bonded_add_totals(md_simulation *simulation, int sources,
   return YOKE_OK;
 }
 
+yoke_status md_bonded_keep_totals(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  return yoke_checkpoint_values(checkpoint, "potential/bonded", YOKE_DOUBLE,
+                                simulation->bonded->totals,
+                                (int64_t)MD_TERM_KINDS * MD_BONDED_SUMS);
+}
+
 yoke_status md_bonded_coulomb_energy(md_simulation *simulation, double *energy) {
   YOKE_TRY(sum_kinds(simulation));
   *energy = simulation->bonded->totals[MD_DIHEDRAL][MD_END_PAIR_COULOMB];

@@ -1,5 +1,6 @@
 // Coefficients in data files and restart files.
 #include "bonded/state.h"
+#include "checkpoint/journal.h"
 #include "script/syntax.h"
 #include "styles/field.h"
 
@@ -19,7 +20,9 @@ static yoke_status apply_line(md_simulation *simulation, int kind, md_words *wor
   YOKE_TRY(md_syntax_split(words, section));
   YOKE_TRY(md_syntax_split(words, text));
   YOKE_TRY(md_take_bonded_coefficients(simulation, kind, words));
-  if (!md_words_left(words)) return YOKE_OK;
+  char command[32];
+  snprintf(command, sizeof command, "%s_coeff", md_term_name(kind));
+  if (!md_words_left(words)) return md_journal_note_coefficients(simulation, words, command, false);
   return md_refuse(words, "'%s' is one value too many for %s", md_words_peek(words),
                    md_bonded_style_name(simulation, kind));
 }

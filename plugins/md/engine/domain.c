@@ -80,7 +80,7 @@ static yoke_status link_ranks(md_engine *engine, const md_layout_request *reques
 
 yoke_status md_fit_domain(md_engine *engine) {
   const md_model *model = engine->model;
-  if (md_box_shrinks(&model->box)) YOKE_TRY(shrink_box(engine));
+  if (md_box_shrinks(&model->box) && !engine->repeats_rebuild) YOKE_TRY(shrink_box(engine));
   const md_list_rule *rule = &model->lists;
   const bool lasting =
       rule->once || rule->every > STEPS_OF_BRIEF_LISTS || rule->delay > STEPS_OF_BRIEF_LISTS;

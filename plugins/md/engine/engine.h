@@ -97,6 +97,15 @@ const md_list_arguments *md_engine_show_lists(md_engine *engine);
 yoke_status md_engine_fill_halo(md_engine *engine, yoke_buffer *array);
 yoke_status md_engine_fold_halo(md_engine *engine, yoke_buffer *sums);
 
+// For checkpoints, which need a paused engine. `load_atoms` fills the arrays that exist so far, as
+// between runs, and `check_arrays` refuses a checkpoint that has others. `resume` takes the place
+// of `start`; once forces have been added, `resume_forces` replaces them by the checkpoint's.
+yoke_status md_engine_save(md_engine *engine, yoke_checkpoint *checkpoint);
+yoke_status md_engine_load_atoms(md_engine *engine, yoke_checkpoint *checkpoint);
+yoke_status md_engine_check_arrays(md_engine *engine, yoke_checkpoint *checkpoint);
+yoke_status md_engine_resume(md_engine *engine, md_model *model, yoke_checkpoint *checkpoint);
+yoke_status md_engine_resume_forces(md_engine *engine, yoke_checkpoint *checkpoint);
+
 md_statistics md_engine_statistics(const md_engine *engine);
 // The distance within which the lists hold all pairs.
 double md_engine_reach(const md_engine *engine);

@@ -10,7 +10,7 @@ static yoke_status locate(md_engine *engine, md_occasion occasion) {
   md_walls walls = engine->layout.walls;
   for (int axis = 0; axis < 3; axis++)
     if (occasion != MD_IN_RUN && walls.most_turns[axis] > 0)
-      walls.most_turns[axis] = MOST_TURNS_AT_START;
+      walls.most_turns[axis] = engine->repeats_rebuild ? 0 : MOST_TURNS_AT_START;
   const md_bounds whole = {.high = {1, 1, 1}};
   const md_bounds home =
       md_layout_territory(occasion == MD_BETWEEN_RUNS ? whole : engine->subdomains[engine->rank]);

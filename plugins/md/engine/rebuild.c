@@ -20,6 +20,7 @@ static yoke_status sort(md_engine *engine) {
   engine->lists.frame.list_depth = depth;
   engine->lists.box = engine->model->box;
   YOKE_TRY(md_sort_atoms(engine));
+  YOKE_TRY(md_note_listed_positions(engine));
   return md_make_sites(engine);
 }
 

@@ -61,7 +61,8 @@ typedef struct md_lists {
   yoke_buffer *published_frame, *neighbours, *counts;
   yoke_buffer *sites, *next_sites, *anchors, *carried, *charges; // one of the two sets that follow
   md_site_buffers of_runs, of_other_precision;
-  int64_t age; // steps since the build
+  int64_t age;            // steps since the build
+  yoke_buffer *positions; // at the build, for checkpoints
 } md_lists;
 
 // What has been asked for and is not done yet.
@@ -85,6 +86,10 @@ struct md_engine {
   md_statistics statistics;
   int64_t evaluations; // of forces, ever
   md_pending pending;
+  // For a restart. Wrapping and shrinking once more could change the last bit, so they are left
+  // out.
+  bool repeats_rebuild;
+  yoke_buffer *resumed_forces;
 
   md_programs programs;
   md_bounds *subdomains;
@@ -101,6 +106,10 @@ struct md_engine {
   md_atom_buffers shown_atoms;
   md_list_arguments shown_lists;
 };
+
+// checkpoint.c
+// In a rebuild, once the atoms are sorted.
+yoke_status md_note_listed_positions(md_engine *engine);
 
 // buffers.c
 yoke_status md_create_buffers(md_engine *engine);

@@ -83,7 +83,7 @@ static yoke_status call_fixes(md_simulation *simulation, md_moment moment) {
   return YOKE_OK;
 }
 
-static yoke_status find_forces(md_simulation *simulation, bool rebuilt) {
+static yoke_status find_own_forces(md_simulation *simulation, bool rebuilt) {
   simulation->instances->epoch++;
   if (rebuilt) YOKE_TRY(call_fixes(simulation, MD_AFTER_REBUILD));
   // Each term adds to the stored forces. The engine puts the pairs off, unless a solver follows.
@@ -92,6 +92,11 @@ static yoke_status find_forces(md_simulation *simulation, bool rebuilt) {
   YOKE_TRY(md_pair_add_forces(simulation));
   YOKE_TRY(md_kspace_add_forces(simulation));
   simulation->instances->epoch++;
+  return YOKE_OK;
+}
+
+static yoke_status find_forces(md_simulation *simulation, bool rebuilt) {
+  YOKE_TRY(find_own_forces(simulation, rebuilt));
   return call_fixes(simulation, MD_AFTER_FORCES);
 }
 
@@ -119,20 +124,39 @@ static yoke_status heed(void *simulation) {
   return YOKE_OK;
 }
 
-yoke_status md_dynamics_start(md_simulation *simulation) {
+// For an engine that has just got its lists.
+static yoke_status start_instances(md_simulation *simulation) {
   md_instances *instances = simulation->instances;
+  instances->attended_after = instances->commands;
+  instances->has_forces = instances->starting = true;
+  const yoke_status status = start(simulation);
+  instances->starting = false;
+  return status;
+}
+
+yoke_status md_dynamics_start(md_simulation *simulation) {
   simulation->model.heed = heed;
   simulation->model.heed_context = simulation;
   md_restart_drop_rows(simulation);
   YOKE_TRY(md_balance_before_run(simulation));
   YOKE_TRY(md_engine_start(simulation->engine, &simulation->model));
-  instances->attended_after = instances->commands;
-  instances->has_forces = instances->starting = true;
-  const yoke_status status = start(simulation);
-  instances->starting = false;
-  YOKE_TRY(status);
+  YOKE_TRY(start_instances(simulation));
   YOKE_TIMED(simulation->stage, "steps", md_engine_pause(simulation->engine));
   return YOKE_OK;
+}
+
+yoke_status md_dynamics_resume(md_simulation *simulation, yoke_checkpoint *checkpoint,
+                               bool starts) {
+  md_engine *engine = simulation->engine;
+  simulation->model.heed = heed;
+  simulation->model.heed_context = simulation;
+  if (starts && yoke_checkpoint_ranks(checkpoint) != yoke_comm_size(simulation->comm))
+    YOKE_TRY(md_balance_before_run(simulation));
+  if (!starts) YOKE_TRY(md_engine_check_arrays(engine, checkpoint));
+  YOKE_TRY(md_engine_resume(engine, &simulation->model, checkpoint));
+  YOKE_TRY(starts ? start_instances(simulation) : find_own_forces(simulation, true));
+  YOKE_TRY(md_engine_resume_forces(engine, checkpoint));
+  return md_engine_pause(engine);
 }
 
 static yoke_status step(md_simulation *simulation) {
@@ -156,10 +180,12 @@ yoke_status md_dynamics_end_step(md_simulation *simulation) {
 
 yoke_status md_dynamics_advance(md_simulation *simulation, int64_t steps) {
   const md_run *run = &simulation->script->run;
-  while (steps-- > 0 && simulation->model.step < run->last) { // a fix may end the run
+  bool due = false;
+  while (steps-- > 0 && simulation->model.step < run->last && !due) { // a fix may end the run
     YOKE_TRY(step(simulation));
     yoke_stage_progress(simulation->stage, simulation->model.step - run->first,
                         run->last - run->first, "steps");
+    if (steps > 0) YOKE_TRY(md_checkpoint_look(simulation, &due));
   }
   YOKE_TIMED(simulation->stage, "steps", md_engine_pause(simulation->engine));
   return YOKE_OK;

@@ -42,6 +42,8 @@ yoke_status md_instance_create(md_simulation *simulation, const md_style *style,
   *created = record ? &record->instance : NULL;
   if (!record) return YOKE_FAILED;
   record->simulation = simulation;
+  record->older = simulation->instances->newest;
+  simulation->instances->newest = record;
   record->instance = (md_instance){.services = &md_service_table,
                                    .stage = simulation->stage,
                                    .style = style,
@@ -80,6 +82,9 @@ void md_instance_destroy(md_instance *instance) {
   md_roster_remove_owned(instance);
   md_values_release(record->simulation, instance);
   release(record);
+  md_record **link = &record->simulation->instances->newest;
+  while (*link != record) link = &(*link)->older;
+  *link = record->older;
   free(instance->state);
   free(record->id);
   free(record->group_name);

@@ -57,8 +57,11 @@ int64_t md_instances_epoch(const md_simulation *simulation);
 yoke_status md_instances_prepare(md_simulation *simulation, const md_words *words);
 // Distributes the atoms, builds lists, computes forces and starts the instances.
 yoke_status md_dynamics_start(md_simulation *simulation);
-// Afterwards positions, velocities and forces all belong to model.step. The trajectory does not
-// depend on how a run is cut into calls.
+// In its place after a restart: brings back the atoms, their lists and their forces. One that
+// `starts` also starts the instances, and has to be followed by one that does not.
+yoke_status md_dynamics_resume(md_simulation *simulation, yoke_checkpoint *checkpoint, bool starts);
+// Afterwards positions, velocities and forces all belong to model.step. It takes fewer steps if a
+// checkpoint falls due. The trajectory does not depend on how a run is cut into calls.
 yoke_status md_dynamics_advance(md_simulation *simulation, int64_t steps);
 // At a run's last step: sums the energy, which formulas may ask for once the lists are gone.
 yoke_status md_dynamics_finish(md_simulation *simulation);
@@ -66,6 +69,10 @@ yoke_status md_dynamics_finish(md_simulation *simulation);
 yoke_status md_dynamics_end_step(md_simulation *simulation);
 // For minimisers: the lists and forces of the atoms where they are now, the fixes' included.
 yoke_status md_dynamics_evaluate(md_simulation *simulation);
+
+// For checkpoints: the order of the fixes, and the state of all instances with a style.
+yoke_status md_instances_keep_order(md_simulation *simulation, yoke_checkpoint *checkpoint);
+yoke_status md_instances_keep(md_simulation *simulation, yoke_checkpoint *checkpoint);
 
 // Takes the words after `group NAME dynamic`.
 yoke_status md_instances_make_dynamic(md_simulation *simulation, md_words *words, const char *name);

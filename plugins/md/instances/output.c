@@ -14,8 +14,10 @@ yoke_status md_open_output(md_instance *self, const char *name, bool append, FIL
   YOKE_TRY(md_script_output_path(simulation, self->origin, name, path));
   record->output_path = md_text_copy(self->stage, path);
   yoke_status status = record->output_path ? YOKE_OK : YOKE_FAILED;
+  if (status == YOKE_OK && append) status = md_appended_files_note(simulation, path);
   if (status == YOKE_OK && !self->rehearsal && yoke_comm_rank(simulation->comm) == 0) {
-    record->output = fopen(path, append ? "ae" : "we");
+    // md_instances_keep points the stream of a simulation that is resuming to its file.
+    record->output = fopen(simulation->resuming ? "/dev/null" : path, append ? "ae" : "we");
     if (!record->output)
       status = md_refuse(self->origin, "cannot write %s: %s", path, strerror(errno));
   }
@@ -45,12 +47,14 @@ yoke_status md_words_format(md_words *words, char format[MD_FORMAT_BYTES]) {
 
 yoke_status md_claim_store_path(md_instance *self, char path[MD_STORE_PATH_BYTES]) {
   md_script *script = md_simulation_of(self)->script;
+  const bool resuming = md_simulation_of(self)->resuming;
   const int length = snprintf(path, MD_STORE_PATH_BYTES, "%c_%s",
                               self->style->kind == MD_FIX ? 'f' : 'c', self->id);
   for (int k = 0; k < script->store_path_count; k++) {
     struct md_store_path *taken = &script->store_paths[k];
     if (strcmp(taken->name, path) != 0) continue;
-    snprintf(path + length, MD_STORE_PATH_BYTES - length, ".%d", ++taken->uses);
+    taken->uses += !resuming;
+    if (taken->uses > 1) snprintf(path + length, MD_STORE_PATH_BYTES - length, ".%d", taken->uses);
     return YOKE_OK;
   }
   struct md_store_path *grown =

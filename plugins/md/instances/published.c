@@ -122,4 +122,17 @@ yoke_status md_published_fill(md_simulation *simulation) {
   return YOKE_OK;
 }
 
+yoke_status md_published_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  const md_published *published = &simulation->script->job->published;
+  yoke_checkpoint *group = NULL;
+  YOKE_TRY(yoke_checkpoint_group(checkpoint, "published", &group));
+  for (int k = 0; k < published->count; k++) {
+    yoke_buffer *buffer = published->items[k].buffer;
+    const char *name = yoke_buffer_describe(buffer)->name;
+    if (yoke_stage_reader(simulation->stage, name, YOKE_READ_AFTERWARDS))
+      YOKE_TRY(yoke_checkpoint_buffer(group, name, buffer));
+  }
+  return YOKE_OK;
+}
+
 void md_published_free(md_published *published) { free(published->items); }

@@ -17,6 +17,8 @@ typedef struct md_published {
 yoke_status md_published_foresee(md_simulation *simulation);
 // Collective. Fills those that a stage is going to read after the step in hand.
 yoke_status md_published_fill(md_simulation *simulation);
+// Collective. Those that earlier runs have left for later stages.
+yoke_status md_published_keep(md_simulation *simulation, yoke_checkpoint *checkpoint);
 // The buffers are the stage's.
 void md_published_free(md_published *published);
 

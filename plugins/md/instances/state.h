@@ -8,6 +8,7 @@
 typedef struct md_record {
   md_instance instance; // first, so that services find the record
   md_simulation *simulation;
+  struct md_record *older;  // all that exist form a list
   const md_instance *owner; // of a compute that another instance defined
   char *id, *group_name, *file, *label;
   md_words origin;
@@ -51,6 +52,7 @@ typedef struct md_kspace {
 
 typedef struct md_instances {
   md_catalogue_entry *catalogue[MD_KINDS_END];
+  md_record *newest;
   md_roster fixes, computes;
   md_kspace kspace;
 

@@ -17,19 +17,16 @@ static const char *const REASONS[] = {
     [MD_STOP_NO_POWER] = "max iterations with v.f negative",
 };
 
-typedef struct summary {
-  double energy, two_norm, inf_norm;
-} summary;
-
-static yoke_status summarise(md_minimiser *m, summary *result) {
+static yoke_status summarise(md_minimiser *m, md_summary *result) {
   result->energy = m->energy;
   YOKE_TRY(md_min_force_norm(m, MD_TWO_NORM, &result->two_norm));
   return md_min_force_norm(m, MD_INF_NORM, &result->inf_norm);
 }
 
-static yoke_status report(md_minimiser *m, const summary *first) {
+static yoke_status report(md_minimiser *m) {
   md_simulation *simulation = m->simulation;
-  summary last;
+  const md_summary *first = &m->first;
+  md_summary last;
   YOKE_TRY(summarise(m, &last));
   YOKE_TRY(md_run_report_end(simulation, false));
   md_log(simulation,
@@ -77,20 +74,35 @@ static yoke_status take_step(md_minimiser *m, const md_method *method) {
   return md_run_observe(simulation, m->words);
 }
 
-static yoke_status perform(md_minimiser *m, const md_method *method) {
+static yoke_status begin(md_minimiser *m, const md_method *method) {
   md_simulation *simulation = m->simulation;
-  summary first;
   YOKE_TIMED(simulation->stage, "prepare", md_run_prepare(simulation, m->words));
   YOKE_TIMED(simulation->stage, "prepare", md_min_prepare(m));
   YOKE_TRY(method->prepare(m));
   YOKE_TRY(md_dynamics_start(simulation));
   YOKE_TRY(method->start(m));
-  YOKE_TRY(summarise(m, &first));
+  YOKE_TRY(summarise(m, &m->first));
   m->previous_energy = m->energy;
-  YOKE_TRY(md_run_begin(simulation, m->words));
-  while (!m->stop && m->iterations < m->most_iterations) YOKE_TRY(take_step(m, method));
+  return md_run_begin(simulation, m->words);
+}
+
+static yoke_status resume(md_minimiser *m, const md_method *method) {
+  YOKE_TRY(md_resume_preparation(m->simulation, m->words));
+  YOKE_TRY(md_min_prepare(m));
+  YOKE_TRY(method->prepare(m));
+  return md_resume_run(m->simulation, (md_own_state){md_min_keep, m});
+}
+
+static yoke_status perform(md_minimiser *m, const md_method *method) {
+  md_simulation *simulation = m->simulation;
+  YOKE_TRY(simulation->resuming ? resume(m, method) : begin(m, method));
+  for (;;) {
+    YOKE_TRY(md_checkpoint_offer(simulation, (md_own_state){md_min_keep, m}));
+    if (m->stop || m->iterations == m->most_iterations) break;
+    YOKE_TRY(take_step(m, method));
+  }
   if (!m->stop) m->stop = MD_STOP_ITERATIONS;
-  YOKE_TIMED(simulation->stage, "report", report(m, &first));
+  YOKE_TIMED(simulation->stage, "report", report(m));
   return YOKE_OK;
 }
 
@@ -124,9 +136,9 @@ static yoke_status minimize_command(md_simulation *simulation, md_words *words) 
   YOKE_TRY(md_timer_check(simulation));
   if (script->timer.expired) return YOKE_OK;
 
-  const md_list_rule lists = model->lists;
-  const double timestep = model->timestep;
-  model->lists = (md_list_rule){.skin = lists.skin, .every = 1, .check = true};
+  m.lists = model->lists;
+  m.timestep = model->timestep;
+  model->lists = (md_list_rule){.skin = m.lists.skin, .every = 1, .check = true};
   md_run_open(simulation, model->step + m.most_iterations, true);
   const md_method *method = m.settings->style == MD_FIRE ? &md_fire_method : &md_descent_method;
   yoke_status status = md_instance_create(simulation, NULL, "minimize", "all", words, &m.self);
@@ -134,8 +146,8 @@ static yoke_status minimize_command(md_simulation *simulation, md_words *words) 
   md_instance_destroy(m.self);
   free(m.relaxers);
   script->run.active = script->run.minimising = false;
-  model->lists = lists;
-  model->timestep = timestep;
+  model->lists = m.lists;
+  model->timestep = m.timestep;
   return status;
 }
 

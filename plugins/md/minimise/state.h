@@ -42,6 +42,10 @@ typedef struct md_fire {
   int64_t stops_in_a_row; // without a move downhill between them
 } md_fire;
 
+typedef struct md_summary {
+  double energy, two_norm, inf_norm;
+} md_summary;
+
 typedef struct md_minimiser {
   md_simulation *simulation;
   const md_words *words;
@@ -60,9 +64,14 @@ typedef struct md_minimiser {
   int64_t iterations, evaluations;
   double energy, previous_energy; // for each atom, where thermo's are
   double sums[MD_LINE_SUMS];      // or those of FIRE
+  md_summary first;               // for the report
   double final_place;             // for the report
   md_line line;
   md_fire fire;
+
+  // The model gets these back at the end.
+  md_list_rule lists;
+  double timestep;
 } md_minimiser;
 
 // A style. `start` has the first forces and measures them; `iterate` may set `stop`.
@@ -89,6 +98,9 @@ yoke_status md_min_force_norm(md_minimiser *m, int norm, double *value);
 bool md_min_energy_has_settled(const md_minimiser *m);
 // Sets `stop` if the forces are within their tolerance.
 yoke_status md_min_test_forces(md_minimiser *m);
+
+// keep.c
+yoke_status md_min_keep(void *minimiser, yoke_checkpoint *checkpoint);
 
 // line.c
 yoke_status md_line_prepare(md_minimiser *m);

@@ -1,5 +1,7 @@
 #include "model/units.h"
 
+#include <string.h>
+
 const md_units md_unit_systems[] = {
     {.name = "lj",
      .boltzmann = 1,
@@ -69,3 +71,9 @@ const md_units md_unit_systems[] = {
      .energy_velocity = "kcal mol-1 Angstrom fs-1"},
     {0},
 };
+
+const md_units *md_units_named(const char *name) {
+  const md_units *units = md_unit_systems;
+  while (units->name && strcmp(units->name, name) != 0) units++;
+  return units->name ? units : NULL;
+}

@@ -6,5 +6,7 @@
 
 // The first is the default. Ends with a NULL name.
 extern const md_units md_unit_systems[];
+// NULL where there are none of that name.
+const md_units *md_units_named(const char *name);
 
 #endif

@@ -95,6 +95,7 @@ yoke_status md_dump_prepare(md_dump *dump, md_simulation *simulation, const md_w
 yoke_status md_dump_write_frame(md_dump *dump, md_simulation *simulation, const md_words *words,
                                 double time);
 yoke_status md_dump_close(md_dump *dump);
+yoke_status md_dump_keep(md_dump *dump, md_simulation *simulation, yoke_checkpoint *checkpoint);
 yoke_status md_dcd_write_frame(md_dump *dump, md_simulation *simulation, const md_words *words,
                                const md_snapshot *snapshot);
 

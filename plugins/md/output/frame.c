@@ -1,6 +1,8 @@
 // Writes a dump's frames, in the layouts of LAMMPS.
 #include "output/dump.h"
 
+#include "checkpoint/files.h"
+#include "checkpoint/members.h"
 #include "script/script.h"
 #include "system/system.h"
 
@@ -52,7 +54,8 @@ yoke_status md_dump_prepare(md_dump *dump, md_simulation *simulation, const md_w
   if (dump->region[0] && !md_system_find_region(simulation->system, dump->region))
     return md_refuse(words, "the dump to %s needs the region '%s', which has been deleted",
                      dump->path, dump->region);
-  if (simulation->rehearsal) return YOKE_OK;
+  if (dump->append && !dump->star) YOKE_TRY(md_appended_files_note(simulation, dump->path));
+  if (simulation->rehearsal || simulation->resuming) return YOKE_OK;
   if (dump->file || dump->star || open_file(dump, simulation) == YOKE_OK) return YOKE_OK;
   return md_refuse(words, "%s", yoke_stage_error(simulation->stage));
 }
@@ -214,4 +217,15 @@ yoke_status md_dump_write_frame(md_dump *dump, md_simulation *simulation, const 
   YOKE_TRY(status);
   if (dump->star) return md_dump_close(dump);
   return dump->flush ? md_text_file_flush(dump->file) : YOKE_OK;
+}
+
+yoke_status md_dump_keep(md_dump *dump, md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  static const md_member MEMBERS[] = {MD_MEMBER(md_dump, next_step),  MD_MEMBER(md_dump, last_step),
+                                      MD_MEMBER(md_dump, has_frames), MD_MEMBER(md_dump, frames),
+                                      MD_MEMBER(md_dump, atoms),      {0}};
+  YOKE_TRY(md_keep_struct(simulation->stage, checkpoint, "state", MEMBERS, dump));
+  if (dump->star) return YOKE_OK;
+  if (!simulation->resuming) YOKE_TRY(md_text_file_seal(dump->file));
+  YOKE_TRY(md_keep_file(simulation, checkpoint, "length", dump->path));
+  return dump->file ? YOKE_OK : md_text_file_open(simulation->stage, dump->path, true, &dump->file);
 }

@@ -1,6 +1,7 @@
 // The list of dumps, their commands, and what is due when.
 #include "output/output.h"
 
+#include "checkpoint/members.h"
 #include "output/dump.h"
 #include "output/trajectory.h"
 #include "script/script.h"
@@ -223,6 +224,30 @@ yoke_status md_output_write(md_simulation *simulation, double time) {
   output->last_frame = frame;
   YOKE_TIMED(simulation->stage, "trajectory",
              md_trajectory_write_frame(&output->trajectory, simulation, time));
+  return YOKE_OK;
+}
+
+yoke_status md_output_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  static const md_member MEMBERS[] = {MD_MEMBER(md_output, last_frame),
+                                      MD_MEMBER(md_output, step),
+                                      MD_MEMBER(md_output, time),
+                                      MD_MEMBER(md_output, trajectory.parts),
+                                      MD_MEMBER(md_output, trajectory.atoms),
+                                      MD_MEMBER(md_output, trajectory.step_offset),
+                                      MD_MEMBER(md_output, trajectory.time_offset),
+                                      {0}};
+  md_output *output = simulation->output;
+  YOKE_TRY(md_keep_struct(simulation->stage, checkpoint, "output", MEMBERS, output));
+  if (simulation->resuming && output->trajectory.atoms)
+    YOKE_TRY(md_trajectory_open_part(&output->trajectory, simulation));
+  int index = 0;
+  for (md_dump *dump = output->dumps; dump; dump = dump->next) {
+    char name[32];
+    yoke_checkpoint *group = NULL;
+    snprintf(name, sizeof name, "dumps/%d", index++);
+    YOKE_TRY(yoke_checkpoint_group(checkpoint, name, &group));
+    YOKE_TRY(md_dump_keep(dump, simulation, group));
+  }
   return YOKE_OK;
 }
 

@@ -39,6 +39,9 @@ yoke_status md_output_write(md_simulation *simulation, double time);
 // Local. The next `write` gives every dump a frame, as at a minimisation's early end.
 void md_output_demand_frames(md_simulation *simulation);
 
+// For checkpoints: how far the dumps and the trajectory have come. Restoring opens the files.
+yoke_status md_output_keep(md_simulation *simulation, yoke_checkpoint *checkpoint);
+
 // For reset_timestep, once model.step has changed. Refuses, as LAMMPS does, while a dump has
 // frames in a single file. `time` is the simulated time from now on.
 yoke_status md_output_reset_step(md_simulation *simulation, const md_words *words, double time);

@@ -106,10 +106,14 @@ yoke_status md_text_file_send(md_text_file *file) {
   return yoke_comm_funnel(file->comm, 1, file->pending, length, write_bytes, file);
 }
 
-yoke_status md_text_file_flush(md_text_file *file) {
-  const bool failed = file->stream && gzflush(file->stream, Z_SYNC_FLUSH) != Z_OK;
+static yoke_status flush(md_text_file *file, int how) {
+  const bool failed = file->stream && gzflush(file->stream, how) != Z_OK;
   return yoke_comm_agree(file->comm, failed ? fail_to_write(file) : YOKE_OK);
 }
+
+yoke_status md_text_file_flush(md_text_file *file) { return flush(file, Z_SYNC_FLUSH); }
+
+yoke_status md_text_file_seal(md_text_file *file) { return flush(file, Z_FINISH); }
 
 yoke_status md_text_file_close(md_text_file *file) {
   yoke_status status = md_text_file_send(file);

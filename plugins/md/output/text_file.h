@@ -21,6 +21,8 @@ YOKE_PRINTF(2, 3) void md_text_file_print_once(md_text_file *file, const char *f
 yoke_status md_text_file_send(md_text_file *file);
 // Collective. Hands what was sent to the operating system.
 yoke_status md_text_file_flush(md_text_file *file);
+// Collective. The same, such that a compressed file can be cut here and appended to.
+yoke_status md_text_file_seal(md_text_file *file);
 
 // Collective. Sends what is pending, and frees the file whether or not that works.
 yoke_status md_text_file_close(md_text_file *file);

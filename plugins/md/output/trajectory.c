@@ -106,11 +106,16 @@ static yoke_status create_series(md_trajectory *trajectory, md_simulation *simul
                          path_of(trajectory, all_series[CLOCK].name, "").text);
 }
 
+yoke_status md_trajectory_open_part(md_trajectory *trajectory, md_simulation *simulation) {
+  for (int index = 0; index < MD_TRAJECTORY_SERIES; index++)
+    YOKE_TRY(create_series(trajectory, simulation, index));
+  return YOKE_OK;
+}
+
 static yoke_status begin_part(md_trajectory *trajectory, md_simulation *simulation, int64_t atoms) {
   trajectory->parts++;
   trajectory->atoms = atoms;
-  for (int index = 0; index < MD_TRAJECTORY_SERIES; index++)
-    YOKE_TRY(create_series(trajectory, simulation, index));
+  YOKE_TRY(md_trajectory_open_part(trajectory, simulation));
   YOKE_TRY(describe_box(trajectory, simulation));
   if (trajectory->parts == 1) return describe_format(simulation->stage);
   yoke_stage_say(simulation->stage,

@@ -19,5 +19,7 @@ typedef struct md_trajectory {
 // Collective.
 yoke_status md_trajectory_write_frame(md_trajectory *trajectory, md_simulation *simulation,
                                       double time);
+// Collective. Makes the datasets of the latest part, or finds them again after a restart.
+yoke_status md_trajectory_open_part(md_trajectory *trajectory, md_simulation *simulation);
 
 #endif

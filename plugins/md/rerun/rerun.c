@@ -67,18 +67,20 @@ static yoke_status take_request(md_words *words, rerun *work) {
   return md_refuse(words, "it must end with 'dump' and the fields to read, as in 'dump x y z'");
 }
 
+static yoke_status open_file(rerun *work, int word) {
+  char path[PATH_MAX];
+  YOKE_TRY(md_script_path(work->simulation, work->words, work->words->words[word], path));
+  return md_frames_open(&work->frames, work->words, path);
+}
+
 // Goes to the next frame to use after that of step `previous`, which is -1 before the first.
 // Without one, the frames' step is -1.
 static yoke_status seek(rerun *work, int64_t previous) {
   md_frames *frames = &work->frames;
   const int64_t *numbers = work->numbers;
   for (int64_t later = 0;;) {
-    while (frames->step < 0 && work->next_file < work->files_end) {
-      char path[PATH_MAX];
-      YOKE_TRY(md_script_path(work->simulation, work->words, work->words->words[work->next_file++],
-                              path));
-      YOKE_TRY(md_frames_open(frames, work->words, path));
-    }
+    while (frames->step < 0 && work->next_file < work->files_end)
+      YOKE_TRY(open_file(work, work->next_file++));
     if (frames->step > numbers[LAST]) frames->step = -1;
     if (frames->step < 0 || (previous < 0 && frames->step >= numbers[FIRST])) return YOKE_OK;
     const bool is_multiple = !numbers[EVERY] || frames->step % numbers[EVERY] == 0;
@@ -123,13 +125,40 @@ static yoke_status use_frame(rerun *work) {
   return md_run_observe(simulation, work->words);
 }
 
-static yoke_status perform(rerun *work) {
-  md_simulation *simulation = work->simulation;
+// The place of the next frame, which a restart reads its way to.
+static yoke_status keep(void *context, yoke_checkpoint *checkpoint) {
+  rerun *work = context;
+  md_frames *frames = &work->frames;
+  enum { WORD, LINE, STEP };
+  int64_t place[] = {work->next_file - 1, frames->lines.number, frames->step};
+  YOKE_TRY(yoke_checkpoint_values(checkpoint, "rerun", YOKE_INT64, place, YOKE_COUNT(place)));
+  if (!work->simulation->resuming || place[STEP] < 0) return YOKE_OK;
+  work->next_file = (int)place[WORD] + 1;
+  YOKE_TRY(open_file(work, (int)place[WORD]));
+  while (frames->step >= 0 && frames->lines.number < place[LINE]) YOKE_TRY(md_frames_skip(frames));
+  if (frames->lines.number == place[LINE] && frames->step == place[STEP]) return YOKE_OK;
+  return md_refuse(work->words, "%s has changed since the checkpoint", frames->path);
+}
+
+static yoke_status begin(rerun *work) {
   YOKE_TRY(seek(work, -1));
   if (work->frames.step < 0) return md_refuse(work->words, "no frame lies from 'first' to 'last'");
   open_run(work, work->frames.step);
-  YOKE_TRY(md_run_prepare(simulation, work->words));
-  while (work->frames.step >= 0) YOKE_TRY(use_frame(work));
+  return md_run_prepare(work->simulation, work->words);
+}
+
+static yoke_status resume(rerun *work) {
+  YOKE_TRY(md_resume_preparation(work->simulation, work->words));
+  return md_resume_run(work->simulation, (md_own_state){keep, work});
+}
+
+static yoke_status perform(rerun *work) {
+  md_simulation *simulation = work->simulation;
+  YOKE_TRY(simulation->resuming ? resume(work) : begin(work));
+  while (work->frames.step >= 0) {
+    YOKE_TRY(use_frame(work));
+    YOKE_TRY(md_checkpoint_offer(simulation, (md_own_state){keep, work}));
+  }
   return md_run_report_end(simulation, work->report);
 }
 

@@ -1,1 +1,1 @@
-target_sources(md_parts PRIVATE head.c read.c rows.c write.c)
+target_sources(md_parts PRIVATE head.c read.c rows.c schedule.c write.c)

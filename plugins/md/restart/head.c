@@ -7,8 +7,10 @@
 #include "script/state.h"
 #include "system/system.h"
 
-const md_command md_restart_commands[] = {
-    {"read_restart", md_command_read_restart}, {"write_restart", md_command_write_restart}, {0}};
+const md_command md_restart_commands[] = {{"read_restart", md_command_read_restart},
+                                          {"restart", md_command_restart},
+                                          {"write_restart", md_command_write_restart},
+                                          {0}};
 
 yoke_status md_restart_take_name(md_words *words, char name[PATH_MAX]) {
   const char *word = NULL;
@@ -18,6 +20,14 @@ yoke_status md_restart_take_name(md_words *words, char name[PATH_MAX]) {
   const int length = snprintf(name, PATH_MAX, "%.*s%s%s", before, word, has_parts ? "base" : "",
                               word + before + has_parts);
   return length < PATH_MAX ? YOKE_OK : md_refuse(words, "the file name is too long");
+}
+
+yoke_status md_restart_take_keywords(md_words *words) {
+  while (md_words_left(words)) {
+    YOKE_TRY(md_words_choice(words, "keyword", MD_CHOICES("fileper", "nfile"), &(int){0}));
+    YOKE_TRY(md_words_integer(words, "the count", 1, INT32_MAX, &(int64_t){0}));
+  }
+  return YOKE_OK;
 }
 
 static void write_fixes(const md_simulation *simulation, FILE *stream) {

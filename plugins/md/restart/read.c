@@ -107,9 +107,8 @@ static yoke_status read_box(const restart_file *file, md_box *box) {
 static yoke_status read_topology(const restart_file *file, md_topology *topology) {
   char style[32];
   double types[MD_TERM_KINDS], per_atom[MD_TERM_KINDS], needs[2];
-  *topology = (md_topology){.atom_style = "atomic", .lj_factors = {1}, .coulomb_factors = {1}};
+  *topology = (md_topology){.lj_factors = {1}, .coulomb_factors = {1}};
   yoke_table_peek(file->table, "atom_style", NULL, style, sizeof style);
-  if (!*style) return YOKE_OK;
   if (!md_topology_set_style(topology, style)) return damaged(file, "atom_style");
   YOKE_TRY(read_numbers(file, "special_bonds/lj", MD_LEVELS, topology->lj_factors + 1));
   YOKE_TRY(read_numbers(file, "special_bonds/coul", MD_LEVELS, topology->coulomb_factors + 1));
@@ -136,9 +135,8 @@ static yoke_status read_head(restart_file *file) {
   md_restart_head *head = file->head;
   char units[32];
   yoke_table_peek(file->table, "units", NULL, units, sizeof units);
-  head->units = md_unit_systems;
-  while (head->units->name && strcmp(head->units->name, units) != 0) head->units++;
-  if (!head->units->name) return damaged(file, "units");
+  head->units = md_units_named(units);
+  if (!head->units) return damaged(file, "units");
   double step = 0;
   int64_t types = 0;
   YOKE_TRY(read_numbers(file, "step", 1, &step));
@@ -186,11 +184,9 @@ static yoke_status open_file(restart_file *file) {
                            file->path);
   YOKE_TRY(read_numbers(file, "format_version", 1, &version));
   if (version > MD_RESTART_VERSION)
-    return yoke_stage_fail(
-        stage, YOKE_BAD_INPUT,
-        "%s has the format version %g, and this yoke reads up to %d; use a newer "
-        "one",
-        file->path, version, MD_RESTART_VERSION);
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT,
+                           "%s has the format version %g, and this yoke reads %d; use a newer one",
+                           file->path, version, MD_RESTART_VERSION);
   return read_head(file);
 }
 

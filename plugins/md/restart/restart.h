@@ -5,8 +5,7 @@
 #include "script/script.h"
 
 #define MD_RESTART_FORMAT "yoke md restart"
-// A file has the lowest version that holds its system: 2 added atom styles other than atomic.
-enum { MD_ATOMIC_RESTART_VERSION = 1, MD_RESTART_VERSION = 2 };
+enum { MD_RESTART_VERSION = 1 };
 
 // All but the atoms, in one block for free().
 typedef struct md_restart_head {
@@ -52,6 +51,11 @@ void md_restart_resume(md_instance *fix);
 
 // The next word, with LAMMPS' % for the parts of a file read as "base": there is only one.
 yoke_status md_restart_take_name(md_words *words, char name[PATH_MAX]);
+
+// Passes over the keywords that say into how many parts LAMMPS cuts the file.
+yoke_status md_restart_take_keywords(md_words *words);
+// Collective. It changes nothing, so it can come in a run.
+yoke_status md_restart_write(md_simulation *simulation, const char *path);
 
 yoke_status md_command_read_restart(md_simulation *simulation, md_words *words);
 yoke_status md_command_write_restart(md_simulation *simulation, md_words *words);

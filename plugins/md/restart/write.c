@@ -21,7 +21,7 @@ static yoke_file_entry of_atoms(const char *path, yoke_type type, int width, con
   return entry;
 }
 
-// The entries of atom styles other than atomic, with room for what they point to.
+// The entries that depend on the atom style, with room for what they point to.
 typedef struct molecular_part {
   yoke_file_entry entries[8 + MD_TERM_KINDS];
   int count;
@@ -31,7 +31,6 @@ typedef struct molecular_part {
 static yoke_status describe_molecules(md_simulation *simulation, const md_host_atoms *atoms,
                                       molecular_part *part) {
   const md_topology *topology = &simulation->model.topology;
-  if (!atoms->charge && !atoms->molecule) return YOKE_OK;
   yoke_file_entry *next = part->entries;
   part->needs[0] = topology->needs_angle;
   part->needs[1] = topology->needs_dihedral;
@@ -89,8 +88,7 @@ static yoke_status write_file(md_simulation *simulation, const char *path,
       yoke_comm_agree(simulation->comm, md_atoms_on_host(simulation->atoms, YOKE_READ, &atoms)));
   const md_box *box = &head->box;
   const md_units *units = head->units;
-  const int32_t version =
-      atoms.charge || atoms.molecule ? MD_RESTART_VERSION : MD_ATOMIC_RESTART_VERSION;
+  const int32_t version = MD_RESTART_VERSION;
   const int32_t dimension = md_box_dimension(box);
   const double tilts[] = {box->xy, box->xz, box->yz};
   char faces[] = "pp pp pp";
@@ -124,17 +122,7 @@ static yoke_status write_file(md_simulation *simulation, const char *path,
   return store(simulation, path, entries, YOKE_COUNT(entries), &atoms);
 }
 
-yoke_status md_command_write_restart(md_simulation *simulation, md_words *words) {
-  char name[PATH_MAX], path[PATH_MAX];
-  YOKE_TRY(md_restart_take_name(words, name));
-  while (md_words_left(words)) { // they say into how many parts LAMMPS cuts the file
-    YOKE_TRY(md_words_choice(words, "keyword", MD_CHOICES("fileper", "nfile"), &(int){0}));
-    YOKE_TRY(md_words_integer(words, "the count", 1, INT32_MAX, &(int64_t){0}));
-  }
-  YOKE_TRY(md_system_require_box(simulation, words));
-  YOKE_TRY(md_script_numbered_path(simulation, words, name, path));
-  if (!simulation->rehearsal && md_box_shrinks(&simulation->model.box))
-    YOKE_TRY(md_engine_wrap(simulation->engine, &simulation->model));
+yoke_status md_restart_write(md_simulation *simulation, const char *path) {
   md_restart_head *head = NULL;
   YOKE_TRY(md_restart_head_take(simulation, &head));
   if (simulation->rehearsal) {
@@ -144,4 +132,15 @@ yoke_status md_command_write_restart(md_simulation *simulation, md_words *words)
   const yoke_status status = write_file(simulation, path, head);
   free(head);
   return status;
+}
+
+yoke_status md_command_write_restart(md_simulation *simulation, md_words *words) {
+  char name[PATH_MAX], path[PATH_MAX];
+  YOKE_TRY(md_restart_take_name(words, name));
+  YOKE_TRY(md_restart_take_keywords(words));
+  YOKE_TRY(md_system_require_box(simulation, words));
+  YOKE_TRY(md_script_numbered_path(simulation, words, name, path));
+  if (!simulation->rehearsal && md_box_shrinks(&simulation->model.box))
+    YOKE_TRY(md_engine_wrap(simulation->engine, &simulation->model));
+  return md_restart_write(simulation, path);
 }

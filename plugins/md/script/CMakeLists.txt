@@ -1,5 +1,5 @@
 find_package(ZLIB REQUIRED)
-target_link_libraries(md_parts PRIVATE ZLIB::ZLIB)
+target_link_libraries(md_parts PRIVATE ZLIB::ZLIB levels.c)
 target_sources(
   md_parts
   PRIVATE branch.c clear.c faults.c flow.c info.c timer.c

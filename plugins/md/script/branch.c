@@ -159,10 +159,14 @@ static yoke_status take_branch(md_words *words, branch *taken) {
 static yoke_status execute(md_simulation *simulation, const md_words *words, const branch *taken,
                            bool guessed) {
   md_flow *flow = &simulation->script->flow;
+  int64_t *place = &flow->level->place;
+  if (!simulation->resuming) *place = taken->first;
   yoke_status status = YOKE_OK;
   flow->guesses += guessed;
-  for (int k = taken->first; k < taken->end && status == YOKE_OK; k++)
-    status = md_script_execute(simulation, words->file, words->line, words->words[k]);
+  for (; *place < taken->end && status == YOKE_OK; ++*place)
+    status = simulation->resuming
+                 ? md_flow_resume_command(simulation)
+                 : md_script_execute(simulation, words->file, words->line, words->words[*place]);
   flow->guesses -= guessed;
   return status;
 }
@@ -176,7 +180,10 @@ yoke_status md_command_if(md_simulation *simulation, md_words *words) {
     bool applies = true;
     YOKE_TRY(take_branch(words, &next));
     if (done) continue;
-    if (next.condition) YOKE_TRY(test(simulation, words, next.condition, &applies));
+    if (simulation->resuming)
+      applies = script->flow.level->place < next.end;
+    else if (next.condition)
+      YOKE_TRY(test(simulation, words, next.condition, &applies));
     const bool unknown = script->used_stand_in;
     guessed |= unknown;
     if (applies || unknown) YOKE_TRY(execute(simulation, words, &next, guessed));

@@ -29,6 +29,8 @@ void md_simulation_end(md_simulation *simulation) {
   script->pair = (md_pair_table){0};
   script->run = (md_run){0};
   script->timer = (md_timer){0};
+  script->restarts = (md_restart_schedule){0};
+  md_journal_free(&script->checkpoints.journal);
   script->box_has_moved = false;
   free(script->restart_fixes);
   script->restart_fixes = NULL;

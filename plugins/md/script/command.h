@@ -6,6 +6,7 @@
 
 // Each folder lists its commands in a table that ends with a NULL name. The interpreter refuses
 // words that a command leaves untaken, and opens a timing region around each command.
+// One that defines something must be listed in checkpoint/journal.c too, for restarts.
 typedef struct md_command {
   const char *name;
   yoke_status (*execute)(md_simulation *simulation, md_words *words);

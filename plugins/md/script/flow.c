@@ -4,13 +4,6 @@
 // In the units of md_flow.effort: about a second's work.
 static const int64_t REHEARSAL_ALLOWANCE = 50000;
 
-typedef struct md_cursor {
-  const md_source *source; // the job's, or `own`
-  md_source own;
-  int next;
-  bool *targets; // for each statement and the end: whether an unsure rehearsal may jump there
-} md_cursor;
-
 static void close_cursor(md_cursor *cursor) {
   md_source_free(&cursor->own);
   free(cursor->targets);
@@ -32,7 +25,9 @@ static const char *find_path(const md_flow *flow, const char *path) {
   return NULL;
 }
 
-static const char *keep_path(yoke_stage *stage, md_flow *flow, const char *path) {
+const char *md_flow_hold_path(md_simulation *simulation, const char *path) {
+  yoke_stage *stage = simulation->stage;
+  md_flow *flow = &simulation->script->flow;
   const char *known = find_path(flow, path);
   if (known) return known;
   char **grown = md_list_grow(stage, flow->paths, flow->path_count, sizeof *grown);
@@ -46,7 +41,7 @@ static const char *keep_path(yoke_stage *stage, md_flow *flow, const char *path)
 static yoke_status open_cursor(md_simulation *simulation, const md_words *words, const char *path,
                                md_cursor *cursor) {
   *cursor = (md_cursor){0};
-  path = keep_path(simulation->stage, &simulation->script->flow, path);
+  path = md_flow_hold_path(simulation, path);
   if (!path) return YOKE_FAILED;
   simulation->script->flow.effort += 10;
   const yoke_status status = md_source_read(&cursor->own, simulation->stage, path);
@@ -56,15 +51,17 @@ static yoke_status open_cursor(md_simulation *simulation, const md_words *words,
 
 static yoke_status follow(md_simulation *simulation, md_cursor *cursor) {
   md_flow *flow = &simulation->script->flow;
-  md_cursor *outer = flow->cursor;
+  cursor->outer = flow->cursor;
+  cursor->depth = flow->depth;
   flow->cursor = cursor;
-  yoke_status status = YOKE_OK;
+  yoke_status status = simulation->resuming ? md_flow_resume_cursor(simulation, cursor) : YOKE_OK;
+  flow->leaving = false;
   while (status == YOKE_OK && cursor->next < cursor->source->count) {
     const md_statement *statement = &cursor->source->statements[cursor->next++];
     status = md_script_execute(simulation, cursor->source->path, statement->line, statement->text);
     flow->leaving = false;
   }
-  flow->cursor = outer;
+  flow->cursor = cursor->outer;
   return status;
 }
 
@@ -107,8 +104,9 @@ static yoke_status find_label(const md_words *words, const md_source *source, co
 // Executes another file from a label on, and comes back.
 static yoke_status visit(md_simulation *simulation, const md_words *words, const char *path,
                          const char *label) {
-  md_cursor cursor;
-  yoke_status status = open_cursor(simulation, words, path, &cursor);
+  md_cursor cursor = {0};
+  yoke_status status =
+      simulation->resuming ? YOKE_OK : open_cursor(simulation, words, path, &cursor);
   if (status == YOKE_OK) status = find_label(words, cursor.source, label, &cursor.next);
   if (status == YOKE_OK) status = follow(simulation, &cursor);
   close_cursor(&cursor);
@@ -167,6 +165,8 @@ static yoke_status jump_across(md_simulation *simulation, const md_words *words,
     close_cursor(&other);
     return status;
   }
+  other.outer = flow->cursor->outer;
+  other.depth = flow->cursor->depth;
   close_cursor(flow->cursor);
   *flow->cursor = other;
   flow->cursor->source = &flow->cursor->own;

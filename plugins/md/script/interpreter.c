@@ -27,7 +27,7 @@ static const char OTHER_LAMMPS_COMMANDS[] =
     "delete_bonds dihedral_write dynamical_matrix geturl "
     "group2ndx hyper kim labelmap mdi "
     "ndx2group neb pair_write partition plugin prd python read_dump reset_atoms "
-    "restart tad temper third_order write_coeff ";
+    "tad temper third_order write_coeff ";
 
 static bool is_other_lammps_command(const char *name) {
   char padded[64];
@@ -109,36 +109,59 @@ static yoke_status dispatch(md_simulation *simulation, md_words *words) {
   return YOKE_OK;
 }
 
-// `typed` is changed. Free `substituted` and words->words in any case.
-static yoke_status read_words(md_simulation *simulation, md_words *words, char *typed,
+yoke_status md_script_perform(md_simulation *simulation, md_level level) {
+  md_flow *flow = &simulation->script->flow;
+  md_words words = {.stage = simulation->stage, .file = level.file, .line = level.line};
+  const size_t bytes = strlen(level.text) + 1;
+  char *texts = yoke_stage_allocate(simulation->stage, 2, bytes); // one whole, one to be cut
+  if (!texts) return YOKE_FAILED;
+  level.text = memcpy(texts, level.text, bytes);
+  level.outer = flow->level;
+  yoke_status status = md_syntax_split(&words, memcpy(texts + bytes, texts, bytes));
+  if (status == YOKE_OK && words.count > 0) {
+    flow->level = &level;
+    flow->depth++;
+    status = dispatch(simulation, &words);
+    flow->depth--;
+    flow->level = level.outer;
+    if (status == YOKE_OK) status = md_journal_note(simulation, &words, level.text);
+  }
+  if (simulation->rehearsal) status = md_faults_judge(simulation, &words, status);
+  free(words.words);
+  free(texts);
+  return status;
+}
+
+// `typed` is changed. Free `substituted` in any case.
+static yoke_status substitute(md_simulation *simulation, md_words *words, char *typed,
                               char **substituted) {
   md_log_echo(simulation, typed);
   md_syntax_strip_comment(typed);
   YOKE_TRY(md_syntax_substitute(simulation, words, typed, substituted));
   if (strcmp(typed, *substituted) != 0) md_log_echo(simulation, *substituted);
-  return md_syntax_split(words, *substituted);
+  return YOKE_OK;
 }
 
 yoke_status md_script_execute(md_simulation *simulation, const char *file, int line,
                               const char *text) {
   md_script *script = simulation->script;
-  md_words words = {.stage = simulation->stage, .file = file, .line = line};
+  md_words place = {.stage = simulation->stage, .file = file, .line = line};
   if (script->flow.leaving) return YOKE_OK;
   if (script->flow.depth == MAX_DEPTH)
-    return md_refuse(&words, "files and commands are nested more than %d deep", MAX_DEPTH);
+    return md_refuse(&place, "files and commands are nested more than %d deep", MAX_DEPTH);
   char *typed = md_text_copy(simulation->stage, text), *substituted = NULL;
   if (!typed) return YOKE_FAILED;
   script->used_stand_in = false;
   script->flow.effort++;
 
   if (!simulation->rehearsal) yoke_region_begin(simulation->stage, "read commands");
-  yoke_status status = read_words(simulation, &words, typed, &substituted);
+  yoke_status status = substitute(simulation, &place, typed, &substituted);
   if (!simulation->rehearsal) yoke_region_end(simulation->stage);
-  script->flow.depth++;
-  if (status == YOKE_OK && words.count > 0) status = dispatch(simulation, &words);
-  script->flow.depth--;
-  if (simulation->rehearsal) status = md_faults_judge(simulation, &words, status);
-  free(words.words);
+  if (status == YOKE_OK)
+    status =
+        md_script_perform(simulation, (md_level){.file = file, .line = line, .text = substituted});
+  else if (simulation->rehearsal)
+    status = md_faults_judge(simulation, &place, status);
   free(substituted);
   free(typed);
   return status;
@@ -151,7 +174,7 @@ static yoke_status begin(md_simulation *simulation) {
   YOKE_TRY(md_log_begin(simulation));
   YOKE_TRY(md_simulation_begin(simulation));
   YOKE_TRY(md_output_create(simulation, job->trajectory_every));
-  return md_variables_preset(simulation);
+  return simulation->resuming ? YOKE_OK : md_variables_preset(simulation);
 }
 
 static yoke_status end(md_simulation *simulation) {
@@ -169,6 +192,8 @@ static yoke_status rehearse(md_simulation *simulation) {
 
 static yoke_status perform(md_simulation *simulation) {
   YOKE_TIMED(simulation->stage, "open files", begin(simulation));
+  if (simulation->resuming)
+    YOKE_TIMED(simulation->stage, "resume", md_resume_definitions(simulation));
   YOKE_TRY(md_flow_follow(simulation));
   YOKE_TIMED(simulation->stage, "close files", end(simulation));
   return simulation->script->flow.quit_status ? YOKE_FAILED : YOKE_OK;
@@ -179,10 +204,13 @@ static yoke_status interpret(md_job *job, bool rehearsal) {
   md_simulation simulation = {.stage = job->stage,
                               .comm = yoke_stage_comm(job->stage),
                               .rehearsal = rehearsal,
+                              .resuming = !rehearsal && job->checkpoint,
                               .atoms = rehearsal ? NULL : job->atoms,
                               .engine = rehearsal ? NULL : job->engine,
                               .script = &script};
+  job->running = &simulation;
   const yoke_status status = rehearsal ? rehearse(&simulation) : perform(&simulation);
+  job->running = NULL;
   job->ends_in_minimisation = script.run.has_minimised && !(rehearsal && script.in_doubt);
   md_log_close(&simulation, status);
   md_output_destroy(&simulation);

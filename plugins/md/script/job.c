@@ -116,6 +116,7 @@ void md_job_free(md_job *job) {
   free(job->presets);
   md_published_free(&job->published);
   md_promises_free(&job->promises);
+  md_appended_files_free(&job->appended);
 }
 
 static bool has_ending(const char *name, const char *const *endings) {

@@ -2,6 +2,7 @@
 #ifndef MD_SCRIPT_JOB_H
 #define MD_SCRIPT_JOB_H
 
+#include "checkpoint/files.h"
 #include "engine/engine.h"
 #include "instances/published.h"
 #include "script/source.h"
@@ -42,6 +43,7 @@ typedef struct md_job {
   int64_t trajectory_every;
   md_promises promises;
   md_published published;
+  md_appended_files appended;
   bool ends_in_minimisation; // as far as the latest rehearsal or execution knows
 
   // NULL until the first rehearsal has found the units.
@@ -49,6 +51,9 @@ typedef struct md_job {
   md_atoms *atoms;
   md_engine *engine;
   yoke_buffer *time;
+
+  yoke_checkpoint *checkpoint; // to resume from, or NULL
+  md_simulation *running;      // during md_job_execute
 } md_job;
 
 // Collective. Reads the stage's options and its script. Free the job in any case.

@@ -4,7 +4,7 @@
 #include <errno.h>
 
 static bool prints(const md_simulation *simulation) {
-  return !simulation->rehearsal && yoke_comm_rank(simulation->comm) == 0;
+  return !simulation->rehearsal && !simulation->resuming && yoke_comm_rank(simulation->comm) == 0;
 }
 
 static void print_to(FILE *stream, const char *format, va_list values) {
@@ -73,11 +73,16 @@ static yoke_status open_file(md_simulation *simulation, const md_words *words, c
   YOKE_TRY(yoke_comm_agree(simulation->comm, close_file(simulation->stage, file)));
   if (!name) return YOKE_OK;
   YOKE_TRY(md_script_output_path(simulation, words, name, file->path));
+  if (append) YOKE_TRY(md_appended_files_note(simulation, file->path));
   return yoke_comm_agree(simulation->comm,
                          prints(simulation) ? open_here(words, append, file) : YOKE_OK);
 }
 
 static const char *unless_none(const char *name) { return strcmp(name, "none") ? name : NULL; }
+
+static void use_standard_output(md_logs *logs) {
+  logs->screen = (md_log_file){stdout, "the standard output"};
+}
 
 yoke_status md_log_begin(md_simulation *simulation) {
   md_logs *logs = &simulation->script->logs;
@@ -85,14 +90,32 @@ yoke_status md_log_begin(md_simulation *simulation) {
   const md_words place = {.stage = job->stage, .file = job->source.path, .line = 1};
   logs->echo = job->echo;
   logs->started = yoke_stage_seconds(job->stage);
+  if (simulation->resuming) return YOKE_OK;
   if (job->screen)
     YOKE_TRY(open_file(simulation, &place, unless_none(job->screen), false, &logs->screen));
   else if (prints(simulation))
-    logs->screen = (md_log_file){stdout, "the standard output"};
+    use_standard_output(logs);
   YOKE_TRY(open_file(simulation, &place, unless_none(job->log), false, &logs->file));
   // Log readers know the format by the first eight characters.
   md_log(simulation, "LAMMPS (22 Jul 2025) log format, written by yoke %s\n", MD_VERSION);
   return YOKE_OK;
+}
+
+yoke_status md_log_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  static const md_member MEMBERS[] = {MD_MEMBER(md_logs, echo),
+                                      MD_MEMBER(md_logs, screen.path),
+                                      MD_MEMBER(md_logs, file.path),
+                                      {0}};
+  md_logs *logs = &simulation->script->logs;
+  YOKE_TRY(md_keep_struct(simulation->stage, checkpoint, "logs", MEMBERS, logs));
+  if (simulation->script->job->screen) {
+    YOKE_TRY(md_keep_stream(simulation, checkpoint, "logs/screen", logs->screen.path,
+                            &logs->screen.stream));
+  } else if (simulation->resuming && yoke_comm_rank(simulation->comm) == 0) {
+    use_standard_output(logs);
+    md_thermo_print_header(simulation); // the log file, which has it, is not open yet
+  }
+  return md_keep_stream(simulation, checkpoint, "logs/file", logs->file.path, &logs->file.stream);
 }
 
 yoke_status md_log_end(md_simulation *simulation) {
@@ -106,7 +129,7 @@ yoke_status md_log_end(md_simulation *simulation) {
 
 void md_log_close(md_simulation *simulation, yoke_status status) {
   md_logs *logs = &simulation->script->logs;
-  if (logs->file.stream && status != YOKE_OK)
+  if (logs->file.stream && status != YOKE_OK && status != YOKE_STOPPED)
     fprintf(logs->file.stream, "ERROR: %s\n", yoke_stage_error(simulation->stage));
   md_log_flush(simulation);
   if (logs->file.stream) fclose(logs->file.stream);

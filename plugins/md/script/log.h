@@ -23,6 +23,8 @@ extern const md_command md_log_commands[];
 
 // Collective.
 yoke_status md_log_begin(md_simulation *simulation);
+// Collective. A simulation that is resuming prints nothing until this has opened its files.
+yoke_status md_log_keep(md_simulation *simulation, yoke_checkpoint *checkpoint);
 // Collective. Prints the last line, and fails if any was lost.
 yoke_status md_log_end(md_simulation *simulation);
 // Ends the log file with the stage's error, if `status` is one.

@@ -34,7 +34,9 @@ static yoke_status take_keyword(md_words *words, run_request *request, bool *upt
 }
 
 static yoke_status take_request(md_simulation *simulation, md_words *words, run_request *request) {
-  const int64_t step = simulation->model.step;
+  md_level *level = simulation->script->flow.level;
+  if (!simulation->resuming) level->place = simulation->model.step;
+  const int64_t step = level->place;
   *request = (run_request){.start = -1, .stop = -1, .set_up = true, .report = true};
   bool upto = false;
   YOKE_TRY(md_words_integer(words, "the number of steps", 0, MD_LAST_STEP, &request->last));
@@ -60,12 +62,12 @@ static yoke_status take_steps(md_simulation *simulation, const md_words *words) 
     if (look <= next) YOKE_TRY(md_timer_check(simulation));
     if (script->timer.expired) run->last = simulation->model.step;
     YOKE_TRY(md_run_observe(simulation, words));
+    YOKE_TRY(md_checkpoint_offer(simulation, (md_own_state){0}));
   }
   return YOKE_OK;
 }
 
-static yoke_status perform(md_simulation *simulation, const md_words *words, bool set_up,
-                           bool report) {
+static yoke_status begin(md_simulation *simulation, const md_words *words, bool set_up) {
   md_run *run = &simulation->script->run;
   if (set_up || !run->resumable) {
     YOKE_TIMED(simulation->stage, "prepare", md_run_prepare(simulation, words));
@@ -76,6 +78,20 @@ static yoke_status perform(md_simulation *simulation, const md_words *words, boo
     run->before = md_engine_statistics(simulation->engine);
   }
   YOKE_TRY(md_run_begin(simulation, words));
+  return md_checkpoint_offer(simulation, (md_own_state){0});
+}
+
+static yoke_status resume(md_simulation *simulation, const md_words *words) {
+  YOKE_TRY(md_resume_preparation(simulation, words));
+  return md_resume_run(simulation, (md_own_state){0});
+}
+
+static yoke_status perform(md_simulation *simulation, const md_words *words,
+                           const run_request *request) {
+  md_run *run = &simulation->script->run;
+  YOKE_TRY(simulation->resuming ? resume(simulation, words)
+                                : begin(simulation, words, request->set_up));
+  const bool report = request->report || (request->every && run->last == request->last);
   YOKE_TRY(take_steps(simulation, words));
   YOKE_TIMED(simulation->stage, "report", md_run_report_end(simulation, report));
   run->resumable = true;
@@ -89,10 +105,8 @@ static yoke_status run_piece(md_simulation *simulation, const md_words *words,
   md_run_open(simulation, md_earlier(pause, request->last), false);
   if (request->start >= 0) run->start = request->start;
   if (request->stop >= 0) run->stop = request->stop;
-  const bool report = request->report || (request->every && run->last == request->last);
-  const yoke_status status = simulation->rehearsal
-                                 ? md_run_rehearse(simulation, words)
-                                 : perform(simulation, words, request->set_up, report);
+  const yoke_status status = simulation->rehearsal ? md_run_rehearse(simulation, words)
+                                                   : perform(simulation, words, request);
   run->active = false;
   return status;
 }

@@ -35,6 +35,7 @@ void md_run_open(md_simulation *simulation, int64_t last, bool minimising) {
 
 yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
   md_model *model = &simulation->model;
+  simulation->script->checkpoints.prepared = md_scene_of(model);
   YOKE_TRY(md_system_require_box(simulation, words));
   YOKE_TRY(md_system_require_masses(simulation, words));
   if (model->lists.delay % model->lists.every)
@@ -99,6 +100,7 @@ yoke_status md_run_observe(md_simulation *simulation, const md_words *words) {
   if (step == script->run.first || step == script->run.last || step == script->thermo.next_step)
     YOKE_TIMED(simulation->stage, "thermo", write_row(simulation, words));
   YOKE_TRY(md_output_write(simulation, md_run_time(simulation)));
+  YOKE_TRY(md_restart_write_due(simulation, words));
   if (!script->run.minimising || step == script->run.last) YOKE_TRY(md_published_fill(simulation));
   // A minimisation's sites may have another precision than the children were built for.
   return script->run.minimising ? YOKE_OK : run_children(simulation);
@@ -116,7 +118,9 @@ yoke_status md_run_begin(md_simulation *simulation, const md_words *words) {
 int64_t md_run_next_due(const md_simulation *simulation) {
   const md_script *script = simulation->script;
   const int64_t row = md_earlier(script->run.last, script->thermo.next_step);
-  const int64_t next = md_earlier(row, md_output_next_step(simulation));
+  const int64_t file =
+      md_earlier(md_output_next_step(simulation), md_restart_next_step(simulation));
+  const int64_t next = md_earlier(row, file);
   if (script->run.minimising) return next;
   return md_earlier(next, yoke_stage_next_due(simulation->stage, simulation->model.step));
 }

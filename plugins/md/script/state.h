@@ -2,8 +2,10 @@
 #ifndef MD_SCRIPT_STATE_H
 #define MD_SCRIPT_STATE_H
 
+#include "checkpoint/checkpoint.h"
 #include "instances/instances.h"
 #include "minimise/minimise.h"
+#include "restart/schedule.h"
 #include "script/faults.h"
 #include "script/flow.h"
 #include "script/job.h"
@@ -29,6 +31,8 @@ typedef struct md_script {
   md_run run;
   md_min_settings minimiser;
   md_pair_table pair;
+  md_checkpoints checkpoints;
+  md_restart_schedule restarts;
   char *restart_fixes; // the MD_FIX_LINES that read_restart found, or NULL
   struct md_store_path {
     char name[MD_STORE_PATH_BYTES];
@@ -48,6 +52,8 @@ bool md_script_has_command(const char *name);
 // Collective. Substitutes variables in one command and executes it.
 yoke_status md_script_execute(md_simulation *simulation, const char *file, int line,
                               const char *text);
+// Collective. The same for one whose variables have been substituted.
+yoke_status md_script_perform(md_simulation *simulation, md_level level);
 
 // Collective. Makes all that `clear` drops, with its defaults.
 yoke_status md_simulation_begin(md_simulation *simulation);

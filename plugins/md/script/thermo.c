@@ -103,14 +103,34 @@ static yoke_status describe_column(md_simulation *simulation, const md_words *wo
                    every, column->keyword);
 }
 
+static yoke_status add_volume(md_simulation *simulation) {
+  simulation->script->thermo.table.may_add_volume = false;
+  md_words keyword = {.stage = simulation->stage, .words = (char *[]){"vol"}, .count = 1};
+  return add_columns(simulation, &keyword);
+}
+
 yoke_status md_thermo_prepare(md_simulation *simulation, const md_words *words) {
   md_table *table = &simulation->script->thermo.table;
   for (md_column *column = table->columns; column < table->columns + table->count; column++)
     if (!column->quantity) YOKE_TRY(describe_column(simulation, words, column));
-  if (!table->may_add_volume || !box_may_change(simulation)) return YOKE_OK;
-  table->may_add_volume = false;
-  md_words keyword = {.stage = simulation->stage, .words = (char *[]){"vol"}, .count = 1};
-  return add_columns(simulation, &keyword);
+  return table->may_add_volume && box_may_change(simulation) ? add_volume(simulation) : YOKE_OK;
+}
+
+yoke_status md_thermo_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  static const md_member MEMBERS[] = {MD_MEMBER(md_thermo, every),
+                                      MD_MEMBER(md_thermo, every_variable),
+                                      MD_MEMBER(md_thermo, next_step),
+                                      MD_MEMBER(md_thermo, groups),
+                                      MD_MEMBER(md_thermo, table.may_add_volume),
+                                      MD_MEMBER(md_thermo, table.stored_count),
+                                      MD_MEMBER(md_thermo, table.stored_per_atom),
+                                      {0}};
+  md_thermo *thermo = &simulation->script->thermo;
+  const bool lacks_volume = thermo->table.may_add_volume;
+  YOKE_TRY(md_keep_struct(simulation->stage, checkpoint, "thermo", MEMBERS, thermo));
+  if (!simulation->resuming) return YOKE_OK;
+  if (lacks_volume && !thermo->table.may_add_volume) YOKE_TRY(add_volume(simulation));
+  return thermo->table.stored_count ? md_thermo_open_group(simulation) : YOKE_OK;
 }
 
 void md_thermo_free(md_thermo *thermo) { free(thermo->table.columns); }

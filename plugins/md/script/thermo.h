@@ -35,6 +35,7 @@ typedef struct md_table {
 
   // Of the table's group in the output file, once it has one.
   yoke_dataset *steps, *runs;
+  int stored_count; // of the columns that it had then
   bool stored_per_atom;
 } md_table;
 
@@ -52,6 +53,8 @@ extern const md_command md_thermo_commands[];
 yoke_status md_thermo_create(md_simulation *simulation);
 // Settles the columns for a run.
 yoke_status md_thermo_prepare(md_simulation *simulation, const md_words *words);
+// Collective. What runs have done to the table; the commands are executed again.
+yoke_status md_thermo_keep(md_simulation *simulation, yoke_checkpoint *checkpoint);
 void md_thermo_free(md_thermo *thermo);
 bool md_thermo_is_per_atom(const md_simulation *simulation);
 
@@ -66,5 +69,7 @@ void md_thermo_print_footer(md_simulation *simulation);
 
 // Collective. Appends the columns' values to the output file.
 yoke_status md_thermo_store_row(md_simulation *simulation);
+// Collective. Makes the datasets of the latest group, or finds them again after a restart.
+yoke_status md_thermo_open_group(md_simulation *simulation);
 
 #endif

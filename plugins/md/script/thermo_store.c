@@ -42,16 +42,16 @@ static bool needs_dataset(const md_table *table, int index) {
   return strcmp(keyword, "step") != 0;
 }
 
-static yoke_status create_group(md_simulation *simulation) {
+yoke_status md_thermo_open_group(md_simulation *simulation) {
   yoke_stage *stage = simulation->stage;
   md_thermo *thermo = &simulation->script->thermo;
   md_table *table = &thermo->table;
   char group[32] = "thermo", unit[MD_NAME_BYTES];
-  if (thermo->groups++) snprintf(group, sizeof group, "thermo_%d", thermo->groups);
+  if (thermo->groups > 1) snprintf(group, sizeof group, "thermo_%d", thermo->groups);
   YOKE_TRY(create_dataset(stage, group, "step", YOKE_INT64, NULL, &table->steps));
   YOKE_TRY(create_dataset(stage, group, "run", YOKE_INT64, NULL, &table->runs));
   const char *signal = NULL;
-  for (int k = 0; k < table->count; k++) {
+  for (int k = 0; k < table->stored_count; k++) {
     md_column *column = &table->columns[k];
     if (!needs_dataset(table, k)) continue;
     const bool integer = md_column_is_integer(column);
@@ -60,10 +60,17 @@ static yoke_status create_group(md_simulation *simulation) {
                             &column->dataset));
     if (!signal && !integer && strcmp(column->keyword, "time") != 0) signal = column->keyword;
   }
-  table->stored_per_atom = md_thermo_is_per_atom(simulation);
   YOKE_TRY(
       yoke_store_text(stage, group, "energies", table->stored_per_atom ? "per atom" : "total"));
   return yoke_store_plot(stage, group, signal ? signal : "run", "step");
+}
+
+static yoke_status create_group(md_simulation *simulation) {
+  md_thermo *thermo = &simulation->script->thermo;
+  thermo->groups++;
+  thermo->table.stored_count = thermo->table.count;
+  thermo->table.stored_per_atom = md_thermo_is_per_atom(simulation);
+  return md_thermo_open_group(simulation);
 }
 
 // A commit flushes the file, which is too slow for every row of a dense table.

@@ -61,7 +61,8 @@ yoke_status md_timer_remaining(md_simulation *simulation, double *seconds) {
 
 yoke_status md_timer_check(md_simulation *simulation) {
   md_timer *timer = &simulation->script->timer;
-  if (!timer->limited || timer->expired || simulation->rehearsal) return YOKE_OK;
+  if (!timer->limited || timer->expired || simulation->rehearsal || simulation->resuming)
+    return YOKE_OK;
   double seconds = 0;
   YOKE_TRY(md_timer_remaining(simulation, &seconds));
   timer->expired = seconds == 0;

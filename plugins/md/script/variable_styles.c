@@ -128,7 +128,7 @@ static yoke_status take_formula(md_simulation *simulation, md_words *words, md_v
   YOKE_TRY(take_index(simulation, words, variable));
   for (; variable->last > 0; variable->last--)
     if (!variable->text[variable->last - 1]) variable->text[variable->last - 1] = ' ';
-  if (variable->style == MD_VARIABLE_VECTOR && *variable->text == '[') return YOKE_OK;
+  if (!md_variable_has_formula(variable)) return YOKE_OK;
   return md_formula_parse(words, variable->text, &variable->formula);
 }
 

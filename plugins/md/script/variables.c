@@ -66,6 +66,37 @@ void md_variables_free(md_variables *variables) {
   free(variables->items);
 }
 
+static size_t measure_text(const void *item) {
+  const md_variable *variable = item;
+  return variable->last + strlen(variable->text + variable->last) + 1;
+}
+
+yoke_status md_variables_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  static const md_member MEMBERS[] = {
+      MD_TEXT_MEMBER(md_variable, name),
+      MD_MEMBER(md_variable, style),
+      MD_MEMBER(md_variable, serial),
+      {"text", offsetof(md_variable, text), .measure = measure_text},
+      MD_MEMBER(md_variable, number),
+      MD_MEMBER(md_variable, format.text),
+      MD_MEMBER(md_variable, at),
+      MD_MEMBER(md_variable, last),
+      MD_MEMBER(md_variable, digits),
+      {0}};
+  md_variables *variables = &simulation->script->variables;
+  YOKE_TRY(md_keep_list(simulation->stage, checkpoint, "variables", MEMBERS,
+                        (void *)&variables->items, sizeof *variables->items, &variables->count));
+  YOKE_TRY(yoke_checkpoint_values(checkpoint, "variables/definitions", YOKE_INT64,
+                                  &variables->definitions, 1));
+  md_words place = {.stage = simulation->stage, .file = "the checkpoint"};
+  for (int k = 0; k < variables->count && simulation->resuming; k++) {
+    md_variable *variable = &variables->items[k];
+    if (md_variable_has_formula(variable))
+      YOKE_TRY(md_formula_parse(&place, variable->text, &variable->formula));
+  }
+  return YOKE_OK;
+}
+
 yoke_status md_variable_enter(md_simulation *simulation, const md_words *words,
                               md_variable *variable) {
   md_variables *variables = &simulation->script->variables;

@@ -40,6 +40,11 @@ typedef struct md_variable {
   bool evaluating, holds_stand_in;
 } md_variable;
 
+static inline bool md_variable_has_formula(const md_variable *variable) {
+  if (variable->style == MD_VARIABLE_VECTOR) return *variable->text != '[';
+  return variable->style == MD_VARIABLE_EQUAL || variable->style == MD_VARIABLE_ATOM;
+}
+
 typedef struct md_variables {
   md_variable *items;
   int count;
@@ -72,6 +77,8 @@ void md_variable_free(md_variable *variable);
 
 // Defines the job's presets.
 yoke_status md_variables_preset(md_simulation *simulation);
+// Collective. Those to be restored must be empty.
+yoke_status md_variables_keep(md_simulation *simulation, yoke_checkpoint *checkpoint);
 void md_variables_free(md_variables *variables);
 
 #endif

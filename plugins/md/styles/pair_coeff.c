@@ -1,4 +1,5 @@
 // pair_coeff, and the same coefficients in data files.
+#include "checkpoint/journal.h"
 #include "script/syntax.h"
 #include "styles/field.h"
 #include "system/system.h"
@@ -104,7 +105,8 @@ static yoke_status apply_line(md_simulation *simulation, md_words *words, char *
   YOKE_TRY(md_syntax_split(words, ij ? section_ij : section)); // names the line in messages
   YOKE_TRY(md_syntax_split(words, text));
   YOKE_TRY(take_coefficients(simulation, words, ij));
-  if (!md_words_left(words)) return YOKE_OK;
+  if (!md_words_left(words))
+    return md_journal_note_coefficients(simulation, words, "pair_coeff", !ij);
   return md_refuse(words, "'%s' is one value too many for %s", md_words_peek(words),
                    md_pair_style_name(simulation));
 }

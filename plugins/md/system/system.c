@@ -1,4 +1,5 @@
 // The table of commands, and the small ones: those that set up the box and the types.
+#include "checkpoint/members.h"
 #include "molecules/molecules.h"
 #include "system/arguments.h"
 #include "system/region.h"
@@ -23,6 +24,12 @@ void md_system_destroy(md_system *system) {
   md_templates_destroy(system->templates);
   for (int k = 0; k < MD_MAX_GROUPS; k++) free(system->group_names[k]);
   free(system);
+}
+
+yoke_status md_system_keep_groups(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  static const md_member NAME[] = {{.name = "name"}, {0}};
+  return md_keep_array(simulation->stage, checkpoint, "groups", NAME,
+                       (void *)simulation->system->group_names, sizeof(char *), MD_MAX_GROUPS);
 }
 
 void md_system_improvise(md_simulation *simulation, bool box) {

@@ -32,6 +32,8 @@ uint32_t md_system_find_group(const md_system *system, const char *name);
 const char *md_system_group_name(const md_system *system, uint32_t group);
 // Gives a bit its name.
 yoke_status md_system_name_group(md_simulation *simulation, uint32_t group, const char *name);
+// Collective. The names of all bits.
+yoke_status md_system_keep_groups(md_simulation *simulation, yoke_checkpoint *checkpoint);
 // The bit of the group that the next word names.
 yoke_status md_system_take_group(const md_system *system, md_words *words, uint32_t *group);
 

@@ -1,0 +1,134 @@
+#include "checkpoint/files.h"
+
+#include "checkpoint/members.h"
+#include "script/list.h"
+#include "script/state.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// In place of a length: a pipe or a device.
+enum { NO_LENGTH = -1 };
+
+static bool writes_files(const md_simulation *simulation) {
+  return yoke_comm_rank(simulation->comm) == 0;
+}
+
+static yoke_status fail_to_write(const md_simulation *simulation, const char *path) {
+  return yoke_stage_fail(simulation->stage, YOKE_FAILED, "cannot write %s: %s", path,
+                         strerror(errno));
+}
+
+// A missing file counts as empty. /dev/stdout may lead to a file, but that is not the script's.
+static int64_t length_of(const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) != 0) return 0;
+  const bool is_standard = !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8);
+  return S_ISREG(facts.st_mode) && !is_standard ? facts.st_size : NO_LENGTH;
+}
+
+static yoke_status secure(const md_simulation *simulation, const char *path, int64_t *length) {
+  *length = length_of(path);
+  if (*length <= 0) return YOKE_OK;
+  const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+  const bool synced = descriptor >= 0 && fsync(descriptor) == 0;
+  const yoke_status status = synced ? YOKE_OK : fail_to_write(simulation, path);
+  if (descriptor >= 0) close(descriptor);
+  return status;
+}
+
+static yoke_status cut_back(const md_simulation *simulation, const char *path, int64_t length) {
+  const int64_t now = length_of(path);
+  if (length == NO_LENGTH || now == NO_LENGTH || now == length) return YOKE_OK;
+  if (now > length) return truncate(path, length) == 0 ? YOKE_OK : fail_to_write(simulation, path);
+  yoke_stage_say(simulation->stage,
+                 "WARNING: %s had %" PRId64 " bytes at the checkpoint and has %" PRId64
+                 "; it goes on from there",
+                 path, length, now);
+  return YOKE_OK;
+}
+
+yoke_status md_keep_file(md_simulation *simulation, yoke_checkpoint *checkpoint, const char *name,
+                         const char *path) {
+  const bool restores = yoke_checkpoint_restores(checkpoint), acts = writes_files(simulation);
+  int64_t length = 0;
+  YOKE_TRY(yoke_comm_agree(simulation->comm,
+                           acts && !restores ? secure(simulation, path, &length) : YOKE_OK));
+  YOKE_TRY(yoke_checkpoint_values(checkpoint, name, YOKE_INT64, &length, 1));
+  return yoke_comm_agree(simulation->comm,
+                         acts && restores ? cut_back(simulation, path, length) : YOKE_OK);
+}
+
+typedef enum stream_mode { CLOSED, APPENDS, SEEKS } stream_mode;
+
+static stream_mode mode_of(FILE *stream) {
+  if (!stream) return CLOSED;
+  return fcntl(fileno(stream), F_GETFL) & O_APPEND ? APPENDS : SEEKS;
+}
+
+static yoke_status reopen(const md_simulation *simulation, const char *path, stream_mode mode,
+                          FILE **stream) {
+  const int64_t length = length_of(path);
+  const char *letters = mode == APPENDS || length == NO_LENGTH ? "ae" : length ? "r+e" : "we";
+  *stream = *stream ? freopen(path, letters, *stream) : fopen(path, letters);
+  const bool is_ready = *stream && (length <= 0 || fseek(*stream, 0, SEEK_END) == 0);
+  return is_ready ? YOKE_OK : fail_to_write(simulation, path);
+}
+
+yoke_status md_keep_stream(md_simulation *simulation, yoke_checkpoint *checkpoint, const char *name,
+                           const char *path, FILE **stream) {
+  const bool restores = yoke_checkpoint_restores(checkpoint);
+  const bool failed = !restores && *stream && (fflush(*stream) != 0 || ferror(*stream));
+  YOKE_TRY(yoke_comm_agree(simulation->comm, failed ? fail_to_write(simulation, path) : YOKE_OK));
+  int32_t mode = mode_of(*stream);
+  yoke_checkpoint *group = NULL;
+  YOKE_TRY(yoke_comm_broadcast(simulation->comm, 0, &mode, sizeof mode));
+  YOKE_TRY(yoke_checkpoint_group(checkpoint, name, &group));
+  YOKE_TRY(yoke_checkpoint_values(group, "mode", YOKE_INT32, &mode, 1));
+  if (mode == CLOSED) return YOKE_OK;
+  YOKE_TRY(md_keep_file(simulation, group, "length", path));
+  const bool opens = restores && writes_files(simulation);
+  return yoke_comm_agree(simulation->comm,
+                         opens ? reopen(simulation, path, mode, stream) : YOKE_OK);
+}
+
+yoke_status md_appended_files_note(md_simulation *simulation, const char *path) {
+  md_appended_files *files = &simulation->script->job->appended;
+  for (int k = files->count - 1; k >= 0; k--)
+    if (!strcmp(files->items[k].path, path)) return YOKE_OK;
+  struct md_appended_file *grown =
+      md_list_grow(simulation->stage, files->items, files->count, sizeof *grown);
+  if (!grown) return YOKE_FAILED;
+  files->items = grown;
+  grown[files->count] = (struct md_appended_file){md_text_copy(simulation->stage, path), 0};
+  if (!grown[files->count].path) return YOKE_FAILED;
+  files->count++;
+  return YOKE_OK;
+}
+
+yoke_status md_appended_files_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
+  static const md_member MEMBERS[] = {MD_TEXT_MEMBER(struct md_appended_file, path),
+                                      MD_MEMBER(struct md_appended_file, length),
+                                      {0}};
+  md_appended_files *files = &simulation->script->job->appended;
+  const bool restores = yoke_checkpoint_restores(checkpoint), acts = writes_files(simulation);
+  yoke_status status = YOKE_OK;
+  if (restores) md_appended_files_free(files);
+  for (int k = 0; acts && k < files->count && status == YOKE_OK; k++)
+    status = secure(simulation, files->items[k].path, &files->items[k].length);
+  YOKE_TRY(yoke_comm_agree(simulation->comm, status));
+  YOKE_TRY(md_keep_list(simulation->stage, checkpoint, "appended files", MEMBERS,
+                        (void *)&files->items, sizeof *files->items, &files->count));
+  for (int k = 0; acts && restores && k < files->count && status == YOKE_OK; k++)
+    status = cut_back(simulation, files->items[k].path, files->items[k].length);
+  return yoke_comm_agree(simulation->comm, status);
+}
+
+void md_appended_files_free(md_appended_files *files) {
+  for (int k = 0; k < files->count; k++) free(files->items[k].path);
+  free(files->items);
+  *files = (md_appended_files){0};
+}
