@@ -19,6 +19,7 @@ typedef struct md_entry {
   family family;
   role role;
   md_scene scene;
+  uint32_t digest;
 } md_entry;
 
 // The first to match holds. A new command belongs here if it sets something that lasts.
@@ -149,7 +150,9 @@ yoke_status md_journal_note(md_simulation *simulation, const md_words *words, co
                       .line = words->line,
                       .family = rule->family,
                       .role = rule->role,
+                      .digest = journal->digest,
                       .scene = md_scene_of(&simulation->model)};
+  journal->digest = 0;
   if (!entry->text || !entry->id || !entry->file || !entry->directory) return YOKE_FAILED;
   const bool ends_nothing = rule->family == DYNAMIC_GROUP && rule->role == REMOVES &&
                             find_definition(journal, journal->count - 1) < 0;
@@ -177,6 +180,19 @@ yoke_status md_journal_note_coefficients(md_simulation *simulation, const md_wor
   return status;
 }
 
+static yoke_status repeat(md_simulation *simulation, const md_entry *entry) {
+  md_script *script = simulation->script;
+  md_scene_enter(&simulation->model, &entry->scene);
+  snprintf(script->directory, sizeof script->directory, "%s", entry->directory);
+  YOKE_TRY(md_script_perform(
+      simulation, (md_level){.file = entry->file, .line = entry->line, .text = entry->text}));
+  if (script->checkpoints.journal.digest == entry->digest) return YOKE_OK;
+  return yoke_stage_fail(
+      simulation->stage, YOKE_BAD_INPUT,
+      "%s:%d: the potential file has changed since the checkpoint; a restart needs the same input",
+      entry->file, entry->line);
+}
+
 yoke_status md_journal_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
   static const md_member MEMBERS[] = {MD_TEXT_MEMBER(md_entry, text),
                                       MD_TEXT_MEMBER(md_entry, id),
@@ -185,21 +201,15 @@ yoke_status md_journal_keep(md_simulation *simulation, yoke_checkpoint *checkpoi
                                       MD_MEMBER(md_entry, line),
                                       MD_MEMBER(md_entry, family),
                                       MD_MEMBER(md_entry, role),
+                                      MD_MEMBER(md_entry, digest),
                                       MD_INNER_MEMBER(md_entry, scene, md_scene_members),
                                       {0}};
-  md_script *script = simulation->script;
-  md_journal *journal = &script->checkpoints.journal;
+  md_journal *journal = &simulation->script->checkpoints.journal;
   YOKE_TRY(md_keep_list(simulation->stage, checkpoint, "journal", MEMBERS,
                         (void *)&journal->entries, sizeof(md_entry), &journal->count));
   if (!yoke_checkpoint_restores(checkpoint)) return YOKE_OK;
   const md_scene now = md_scene_of(&simulation->model);
-  for (int k = 0; k < journal->count; k++) {
-    const md_entry *entry = &journal->entries[k];
-    md_scene_enter(&simulation->model, &entry->scene);
-    snprintf(script->directory, sizeof script->directory, "%s", entry->directory);
-    YOKE_TRY(md_script_perform(
-        simulation, (md_level){.file = entry->file, .line = entry->line, .text = entry->text}));
-  }
+  for (int k = 0; k < journal->count; k++) YOKE_TRY(repeat(simulation, &journal->entries[k]));
   md_scene_enter(&simulation->model, &now);
   return YOKE_OK;
 }

@@ -28,6 +28,7 @@ static inline void md_scene_enter(md_model *model, const md_scene *scene) {
 typedef struct md_journal {
   struct md_entry *entries;
   int count;
+  uint32_t digest; // of the potential files that the command in hand has read
 } md_journal;
 
 // After a command has succeeded: `text` is its line with variables substituted, and `words` are the

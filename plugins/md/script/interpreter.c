@@ -119,6 +119,7 @@ yoke_status md_script_perform(md_simulation *simulation, md_level level) {
   level.outer = flow->level;
   yoke_status status = md_syntax_split(&words, memcpy(texts + bytes, texts, bytes));
   if (status == YOKE_OK && words.count > 0) {
+    simulation->script->checkpoints.journal.digest = 0;
     flow->level = &level;
     flow->depth++;
     status = dispatch(simulation, &words);

@@ -1,11 +1,12 @@
 // The services of <yoke/md/potential_file.h>.
 #include "instances/instances.h"
 #include "script/list.h"
-#include "script/script.h"
+#include "script/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static const char BLANKS[] = " \t\f\v";
 static const double KCAL_PER_MOL_PER_EV = 23.060549;
@@ -49,6 +50,8 @@ static yoke_status next_line(reader *in, char **text) {
   *text = in->first_line;
   in->first_line = NULL;
   if (!*text) YOKE_TRY(md_lines_next(&in->lines, text));
+  uint32_t *digest = &in->simulation->script->checkpoints.journal.digest;
+  if (*text) *digest = (uint32_t)crc32_z(*digest, (const Bytef *)*text, strlen(*text) + 1);
   if (!md_words_left(&in->file.words)) in->file.words.line = (int)in->lines.number;
   return YOKE_OK;
 }
