@@ -115,11 +115,11 @@ yoke_status md_resume_definitions(md_simulation *simulation) {
   return keep_definitions(simulation, simulation->script->job->checkpoint);
 }
 
+// A solver's grid, for one, has to be that of the box in which the run began.
 yoke_status md_resume_preparation(md_simulation *simulation, const md_words *words) {
   md_script *script = simulation->script;
   yoke_checkpoint *checkpoint = script->job->checkpoint;
   YOKE_TRY(keep_run(simulation, checkpoint));
-  YOKE_TRY(md_instances_restore_solver(simulation, checkpoint));
   md_scene_enter(&simulation->model, &script->checkpoints.prepared);
   YOKE_TIMED(simulation->stage, "prepare", md_run_prepare(simulation, words));
   return md_keep_model(simulation, checkpoint);

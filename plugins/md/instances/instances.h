@@ -73,8 +73,6 @@ yoke_status md_dynamics_evaluate(md_simulation *simulation);
 // For checkpoints: the order of the fixes, and the state of all instances with a style.
 yoke_status md_instances_keep_order(md_simulation *simulation, yoke_checkpoint *checkpoint);
 yoke_status md_instances_keep(md_simulation *simulation, yoke_checkpoint *checkpoint);
-// That of the long-range solver alone, which has to be prepared as it was.
-yoke_status md_instances_restore_solver(md_simulation *simulation, yoke_checkpoint *checkpoint);
 
 // Takes the words after `group NAME dynamic`.
 yoke_status md_instances_make_dynamic(md_simulation *simulation, md_words *words, const char *name);

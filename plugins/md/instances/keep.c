@@ -63,11 +63,6 @@ static yoke_status keep_instance(md_record *record, yoke_checkpoint *checkpoint)
   return instance->style->keep(instance, own);
 }
 
-yoke_status md_instances_restore_solver(md_simulation *simulation, yoke_checkpoint *checkpoint) {
-  md_instance *solver = simulation->instances->kspace.solver;
-  return solver ? keep_instance(md_record_of(solver), checkpoint) : YOKE_OK;
-}
-
 // The next step may ask for the virial of forces that were found before a fix moved the atoms.
 static yoke_status keep_potential(md_simulation *simulation, yoke_checkpoint *checkpoint) {
   static const md_member MEMBERS[] = {

@@ -163,7 +163,6 @@ struct md_style {
   //    text and undoes what they do to the atoms. They must append nothing to the HDF5 file.
   // 3. md restores what it sees to and calls MD_AFTER_REBUILD, which must leave that as it is.
   // 4. `keep` restores the rest, and makes the instance's datasets again.
-  // A long-range solver, on which the first forces depend, also gets `keep` ahead of `prepare`.
   yoke_status (*keep)(md_instance *self, yoke_checkpoint *checkpoint);
 };
 
