@@ -21,6 +21,7 @@ class Result:
     atoms: int
     rate: float  # million atom-steps per second
     thermo: np.ndarray  # the rows of the last run
+    log: str
 
 
 def execute(command: list[str], folder: Path) -> str:
@@ -42,7 +43,7 @@ def melt(program: list[str], folder: Path, script: Path = SCRIPT, **variables: o
     log = execute([*program, "-in", str(script), "-log", "none", *flags], folder)
     rows, seconds, steps, atoms = RUN.findall(log)[-1]
     rate = 1e-6 * int(atoms) * int(steps) / float(seconds) if int(steps) else 0.0
-    return Result(int(atoms), rate, np.loadtxt(rows.splitlines(), ndmin=2))
+    return Result(int(atoms), rate, np.loadtxt(rows.splitlines(), ndmin=2), log)
 
 
 def print_table(rows: list[tuple[str, ...]]) -> None:

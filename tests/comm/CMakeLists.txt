@@ -17,3 +17,7 @@ set_target_properties(test_exchange test_transports PROPERTIES ENABLE_EXPORTS ON
 add_executable(fail_ranks fail_ranks.c)
 target_link_libraries(fail_ranks PRIVATE yoke_core)
 yoke_add_python_test(failures test_failures.py)
+
+yoke_add_python_test(many_ranks test_many_ranks.py CLASSES ManyRanks)
+yoke_add_python_test(two_nodes test_many_ranks.py DEVICES cpu check CLASSES TwoNodes)
+set_property(TEST many_ranks two_nodes.cpu two_nodes.check APPEND PROPERTY LABELS long)

@@ -92,13 +92,13 @@ yoke_status md_engine_fold_halo(md_engine *engine, yoke_buffer *sums) {
 }
 
 yoke_status md_begin_sending_sites(md_engine *engine) {
+  engine->pending.ghosts_outdated = false;
   return send_off_shifted(engine, "pack_sites",
                           (yoke_argument)YOKE_VALUE(md_site_frame, engine->lists.frame),
                           engine->lists.sites);
 }
 
 yoke_status md_send_sites(md_engine *engine) {
-  engine->pending.ghosts_outdated = false;
   YOKE_TRY(md_begin_sending_sites(engine));
   return yoke_comm_exchange_end(engine->comm);
 }

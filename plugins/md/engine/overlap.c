@@ -10,9 +10,11 @@ static const double MARGIN = 1e-3;
 
 static int64_t blocks_of(int64_t atoms, int64_t block) { return (atoms + block - 1) / block; }
 
-// Special partners may be ghosts however far they are.
+// `ghost_images` is for measuring a rank among many on its own. Special partners may be ghosts
+// however far they are.
 static bool overlaps(const md_engine *engine) {
-  return engine->options.overlap && engine->ranks > 1 && engine->model->pair.style_count &&
+  const bool travels = engine->ranks > 1 || engine->options.ghost_images;
+  return engine->options.overlap && travels && engine->model->pair.style_count &&
          !md_has_specials(&engine->model->topology);
 }
 
@@ -78,7 +80,6 @@ yoke_status md_launch_pairs(md_engine *engine, int64_t block, md_part_launcher *
                            YOKE_IN(sites), YOKE_WRITE};
     return launch(engine, &whole, context);
   }
-  engine->pending.ghosts_outdated = false;
   YOKE_TIMED(engine->stage, "pack", begin(engine, block));
   const int64_t inner = overlap->inner_blocks;
   const md_part interior = {inner, inner * block, YOKE_ROWS(overlap->order, YOKE_READ, 0, inner),

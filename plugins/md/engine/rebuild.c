@@ -26,9 +26,10 @@ static yoke_status sort(md_engine *engine) {
 
 static yoke_status find_ghosts(md_engine *engine) {
   YOKE_TRY(md_choose_ghosts(engine));
-  YOKE_TRY(md_send_sites(engine));
+  YOKE_TRY(md_begin_sending_sites(engine));
   YOKE_TRY(md_enter_atoms(engine));
-  return md_sort_with_ghosts(engine);
+  YOKE_TRY(md_sort_with_ghosts(engine));
+  return yoke_comm_exchange_end(engine->comm);
 }
 
 static yoke_status resolve(md_engine *engine) {
