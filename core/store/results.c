@@ -249,7 +249,7 @@ static yoke_status end_segments(yoke_error *error, yoke_results *results, yoke_s
     }
     status = yoke_fail(error, YOKE_FAILED,
                        "cannot merge %s.segments into one file: %s; all results can be read "
-                       "through %s, and a restart will try again",
+                       "through %s; remove the cause, and restart",
                        output, archive->reason, output);
   }
   outline_end(error, results, status);

@@ -61,7 +61,7 @@ static yoke_status lay_out(job *self) {
                 .unit = "m", .frame_rows = self->rows),
       YOKE_SPEC(yoke_dataset_spec, .path = "100%/stream", .type = YOKE_DOUBLE),
       YOKE_SPEC(yoke_dataset_spec, .path = "steps", .type = YOKE_INT64, .replicated = true)};
-  for (int k = 0; k < YOKE_COUNT(specs); k++)
+  for (int k = FRAMES; k <= STEPS; k++)
     YOKE_TRY(yoke_dataset_create(stage, specs[k], &self->datasets[k]));
   YOKE_TRY(yoke_store_link(stage, "alias", "steps"));
   YOKE_TRY(yoke_store_link(stage, "/steps", "steps"));

@@ -11,7 +11,7 @@ STEPS = 12
 
 
 def tracks_of(events):
-    """Maps (rank, track's name) to its spans (start, end, name), in nanoseconds, outer ones first."""
+    """Maps (rank, track's name) to its spans (start, end, name), in ns, outer ones first."""
     names = {
         (event["name"], event["tid"]): event["args"]["name"]
         for event in events
