@@ -63,6 +63,13 @@ YOKE_FUNCTION void md_store_moves(const md_motion *motion, int64_t i, const md_p
   if (motion->writes_velocities) md_copy3(atom->velocity, velocities + 3 * i);
 }
 
+// This very step may raise the alarm meanwhile, which does not change the answer.
+YOKE_FUNCTION bool md_follows_stale_step(const md_motion *motion, const md_alarms *alarms) {
+  if (!motion->unconfirmed_before) return false;
+  const int64_t since = motion->evaluation - alarms->stale_at;
+  return since > 0 && since <= motion->unconfirmed_before;
+}
+
 // Writes the atom's next site, and raises the alarm if it has gone too far for the lists.
 YOKE_FUNCTION void md_publish(const md_site_frame *frame, const md_motion *motion, int64_t i,
                               const md_particle *atom, md_ticks type, const md_site *anchors,

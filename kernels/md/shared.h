@@ -89,14 +89,21 @@ typedef struct md_motion {
   md_move moves[MD_MAX_MOVES];
   int64_t count;
   double timestep, stale_distance2;
-  int64_t step;       // to which the forces belong
-  int64_t evaluation; // for which new sites are published
+  int64_t step;               // to which the forces belong
+  int64_t evaluation;         // for which new sites are published
+  int64_t unconfirmed_before; // steps of which the host has not heard whether the lists held
   bool reads_groups, reads_forces, reads_positions, reads_velocities;
   bool writes_forces, writes_positions, writes_velocities;
   bool publishes, watches; // the lists may be rebuilt for the new sites
 } md_motion;
 
 enum { MD_WAVE = 32 }; // consecutive atoms, whose lists a GPU reads together
+
+// Several arrays whose rows one kernel gathers; those not in use have no words.
+enum { MD_GATHERED_AT_ONCE = 4 };
+typedef struct md_row_words {
+  int32_t of[MD_GATHERED_AT_ONCE];
+} md_row_words;
 
 enum { MD_SEARCH_BATCH = 4 }; // candidates that the search for neighbours loads at once
 

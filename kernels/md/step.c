@@ -13,6 +13,7 @@ YOKE_FLAT(step, (md_site_frame, frame), (md_motion, motion), (const md_pair_entr
   const int32_t item = (int32_t)yoke_item(0);
   const int64_t i = waves ? waves[item / MD_WAVE] * MD_WAVE + item % MD_WAVE : item;
   const md_site site = sites[i];
+  if (md_follows_stale_step(&motion, alarms)) return;
   md_particle atom = {{0}, {0}, {0}, 0, 0};
   md_find_force(&frame, &motion, i, &site, &data, neighbours, neighbour_count, sites, ids, forces,
                 alarms, atom.force);

@@ -1,6 +1,6 @@
 target_sources(
   md_parts PRIVATE
-  alarms.c atoms.c buffers.c checkpoint.c deformation.c domain.c engine.c exact.c exclusions.c
+  ahead.c alarms.c atoms.c buffers.c checkpoint.c deformation.c domain.c engine.c exact.c exclusions.c
   halo.c layout.c lists.c measures.c migrate.c motion.c overlap.c pair.c programs.c rebuild.c
   rows.c scratch.c sort.c tables.c topology.c topology_faults.c total.c)
 

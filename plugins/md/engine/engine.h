@@ -57,6 +57,7 @@ void md_engine_set_subdomains(md_engine *engine, const struct md_bounds *subdoma
 // and the atoms must be left to the engine until the run ends.
 yoke_status md_engine_start(md_engine *engine, md_model *model);
 // After the atoms have moved: makes their sites, and rebuilds the lists or has the ghosts follow.
+// Unless the model hears of rebuilds, that may be put off, and `rebuilds` is then false.
 yoke_status md_engine_follow_atoms(md_engine *engine, bool *rebuilds);
 void md_engine_demand_rebuild(md_engine *engine);
 
@@ -70,7 +71,7 @@ yoke_status md_engine_change_box(md_engine *engine, const md_box *box, uint32_t 
 
 // Carries out all that was put off. It must come before any look at the atoms' buffers.
 yoke_status md_engine_settle(md_engine *engine);
-// The part of that which must come before any look at the ghosts' sites.
+// The part of that which must come before any look at the sites or the lists.
 yoke_status md_engine_update_ghosts(md_engine *engine);
 // After a change of the model's timestep within a run. Settle before that change.
 yoke_status md_engine_follow_timestep(md_engine *engine);

@@ -56,7 +56,7 @@ static yoke_status pack(md_engine *engine, int32_t record_words) {
   YOKE_TRY(yoke_buffer_reset(migration->outbox, leavers * record_words));
   for (int32_t k = 0, offset = 0; k < atoms->array_count; offset += words_of(atoms, k++))
     YOKE_TRY(YOKE_LAUNCH(
-        engine->programs.rows, "gather_rows", YOKE_GRID(leavers),
+        engine->programs.rows, "pack_rows", YOKE_GRID(leavers),
         YOKE_VALUE(int32_t, words_of(atoms, k)), YOKE_VALUE(int32_t, record_words),
         YOKE_VALUE(int32_t, offset), YOKE_IN(migration->leavers),
         YOKE_ROWS(atoms->arrays[k], YOKE_READ, 0, atoms->count),

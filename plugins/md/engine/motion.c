@@ -89,11 +89,22 @@ static yoke_status clear_forces(md_engine *engine) {
 
 yoke_status md_engine_settle(md_engine *engine) {
   md_pending *pending = &engine->pending;
+  YOKE_TRY(md_confirm_steps(engine));
   if (pending->forces == MD_FORCES_ABSENT) YOKE_TRY(clear_forces(engine));
   if (pending->forces != MD_FORCES_STORED || pending->motion.count > 0)
     YOKE_TRY(carry_out(engine, planned(engine)));
   YOKE_TRY(md_engine_update_ghosts(engine));
   return pending->box_unpublished ? md_publish_box(engine) : YOKE_OK;
+}
+
+static md_motion publishing(const md_engine *engine) {
+  md_motion motion = planned(engine);
+  const double leeway = md_deformation_leeway(&engine->lists.box, &engine->model->box,
+                                              engine->radius, engine->model->lists.skin);
+  motion.stale_distance2 = leeway < 0 ? -1 : leeway * leeway;
+  motion.evaluation = engine->evaluations;
+  motion.publishes = motion.reads_positions = true;
+  return motion;
 }
 
 yoke_status md_publish_sites(md_engine *engine, bool watches) {
@@ -104,14 +115,24 @@ yoke_status md_publish_sites(md_engine *engine, bool watches) {
     md_layout_follow_box(&engine->model->box, engine->model->double_precision, &lists->frame);
     engine->pending.frame_outdated = false;
   }
-  md_motion motion = planned(engine);
-  const double leeway = md_deformation_leeway(&lists->box, &engine->model->box, engine->radius,
-                                              engine->model->lists.skin);
-  motion.stale_distance2 = leeway < 0 ? -1 : leeway * leeway;
-  motion.evaluation = engine->evaluations;
-  motion.publishes = motion.reads_positions = true;
+  md_motion motion = publishing(engine);
   motion.watches = watches;
   YOKE_TRY(carry_out(engine, motion));
+  return yoke_buffer_swap(lists->sites, lists->next_sites);
+}
+
+md_motion md_take_publishing_motion(md_engine *engine) {
+  md_motion motion = publishing(engine);
+  motion.reads_forces = false;
+  engine->pending.motion = (md_motion){0};
+  engine->pending.forces = MD_FORCES_ABSENT;
+  return motion;
+}
+
+yoke_status md_launch_publishing_step(md_engine *engine, const md_motion *motion) {
+  md_lists *lists = &engine->lists;
+  YOKE_TRY(yoke_buffer_reset(lists->next_sites, engine->atoms->count));
+  YOKE_TRY(md_launch_pairs(engine, MD_WAVE, launch_step, motion));
   return yoke_buffer_swap(lists->sites, lists->next_sites);
 }
 
@@ -150,6 +171,7 @@ yoke_status md_engine_scale_velocities(md_engine *engine, uint32_t group, const 
 }
 
 yoke_status md_engine_change_box(md_engine *engine, const md_box *box, uint32_t group) {
+  YOKE_TRY(md_confirm_steps(engine));
   md_box *own = &engine->model->box;
   md_move move = {.kind = MD_MAP_POSITION, .group = group};
   md_deformation(own, box, move.matrix, move.offset);
@@ -201,6 +223,7 @@ yoke_status md_engine_sum_mvv(md_engine *engine, uint32_t group, double *sum) {
     *sum = sums.mvv;
     return YOKE_OK;
   }
+  YOKE_TRY(md_confirm_steps(engine));
   md_motion motion = planned(engine);
   motion.reads_groups |= !(group & MD_GROUP_ALL);
   motion.reads_velocities = true;

@@ -61,6 +61,7 @@ yoke_status md_outdate_ghosts(md_engine *engine) {
 }
 
 yoke_status md_engine_update_ghosts(md_engine *engine) {
+  YOKE_TRY(md_confirm_steps(engine));
   if (engine->pending.ghosts_outdated) YOKE_TIMED(engine->stage, "halo", md_send_sites(engine));
   return YOKE_OK;
 }

@@ -52,7 +52,7 @@ static yoke_status rebuild(md_engine *engine, md_occasion occasion) {
   return YOKE_OK;
 }
 
-static bool may_rebuild(const md_list_rule *rule, int64_t age) {
+bool md_may_rebuild(const md_list_rule *rule, int64_t age) {
   return !rule->once && age >= rule->delay && age % rule->every == 0;
 }
 
@@ -65,22 +65,32 @@ static yoke_status find_stale(md_engine *engine, bool *stale) {
   return YOKE_OK;
 }
 
+yoke_status md_rebuild_in_run(md_engine *engine, bool checked) {
+  const md_list_rule *rule = &engine->model->lists;
+  const int64_t first_look = rule->every > rule->delay ? rule->every : rule->delay;
+  engine->statistics.builds++;
+  // They may have been stale for some steps.
+  engine->statistics.dangerous_builds += checked && engine->lists.age == first_look;
+  return rebuild(engine, MD_IN_RUN);
+}
+
 yoke_status md_engine_follow_atoms(md_engine *engine, bool *rebuilds) {
+  *rebuilds = false;
+  engine->evaluations++;
+  if (md_may_run_ahead(engine)) return md_run_ahead(engine);
+  YOKE_TRY(md_confirm_steps(engine));
   const md_list_rule *rule = &engine->model->lists;
   const int64_t age = ++engine->lists.age;
-  const bool jumped = engine->pending.jumped, may = !jumped && may_rebuild(rule, age);
+  const bool jumped = engine->pending.jumped, may = !jumped && md_may_rebuild(rule, age);
   engine->pending.jumped = false;
-  engine->evaluations++;
   YOKE_TIMED(engine->stage, "steps", md_publish_sites(engine, may && rule->check));
   *rebuilds = jumped || may;
-  if (may && rule->check) YOKE_TIMED(engine->stage, "list check", find_stale(engine, rebuilds));
-  if (*rebuilds) {
+  if (jumped) {
     engine->statistics.builds++;
-    // Stale at the first look: they may have been so for some steps.
-    engine->statistics.dangerous_builds +=
-        may && rule->check && age == (rule->every > rule->delay ? rule->every : rule->delay);
-    return rebuild(engine, jumped ? MD_AFTER_JUMP : MD_IN_RUN);
+    return rebuild(engine, MD_AFTER_JUMP);
   }
+  if (may && rule->check) YOKE_TIMED(engine->stage, "list check", find_stale(engine, rebuilds));
+  if (*rebuilds) return md_rebuild_in_run(engine, rule->check);
   return engine->layout.has_halo ? md_outdate_ghosts(engine) : YOKE_OK;
 }
 

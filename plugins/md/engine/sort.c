@@ -30,17 +30,48 @@ static yoke_status find_order(md_engine *engine, int64_t located, int64_t kept) 
                      YOKE_OUT(cells->order));
 }
 
+// Their rows differ in size, so each has a scratch buffer of its own.
+static yoke_status reorder_together(md_engine *engine, yoke_buffer *const *buffers, int count) {
+  yoke_buffer *scratch[MD_GATHERED_AT_ONCE];
+  for (int k = 0; k < count; k++)
+    YOKE_TRY(md_scratch_like(&engine->atoms->reordered, buffers[k], &scratch[k]));
+  YOKE_TRY(md_gather_arrays(engine, engine->cells.order, buffers, scratch, count));
+  for (int k = 0; k < count; k++) YOKE_TRY(yoke_buffer_swap(buffers[k], scratch[k]));
+  return YOKE_OK;
+}
+
 yoke_status md_reorder(md_engine *engine, yoke_buffer *buffer) {
-  yoke_buffer *scratch = NULL;
-  YOKE_TRY(md_scratch_like(&engine->atoms->reordered, buffer, &scratch));
-  YOKE_TRY(md_gather_rows(engine, engine->cells.order, buffer, scratch));
-  return yoke_buffer_swap(buffer, scratch);
+  return reorder_together(engine, &buffer, 1);
+}
+
+static bool has_size_of(yoke_buffer *const *buffers, int count, const yoke_buffer *other) {
+  for (int k = 0; k < count; k++)
+    if (yoke_buffer_row_bytes(buffers[k]) == yoke_buffer_row_bytes(other)) return true;
+  return false;
+}
+
+// A small system takes as long to launch a kernel as to run it.
+static yoke_status reorder_arrays(md_engine *engine) {
+  const md_atoms *atoms = engine->atoms;
+  bool taken[YOKE_COUNT(atoms->arrays)] = {false};
+  for (int left = atoms->array_count; left > 0;) {
+    yoke_buffer *together[MD_GATHERED_AT_ONCE];
+    int count = 0;
+    for (int k = 0; k < atoms->array_count && count < MD_GATHERED_AT_ONCE; k++) {
+      if (taken[k] || has_size_of(together, count, atoms->arrays[k])) continue;
+      taken[k] = true;
+      together[count++] = atoms->arrays[k];
+    }
+    YOKE_TRY(reorder_together(engine, together, count));
+    left -= count;
+  }
+  return YOKE_OK;
 }
 
 yoke_status md_sort_atoms(md_engine *engine) {
   md_atoms *atoms = engine->atoms;
   YOKE_TRY(find_order(engine, engine->migration.located, engine->migration.staying));
-  for (int k = 0; k < atoms->array_count; k++) YOKE_TRY(md_reorder(engine, atoms->arrays[k]));
+  YOKE_TRY(reorder_arrays(engine));
   atoms->count = engine->migration.staying;
   return YOKE_OK;
 }

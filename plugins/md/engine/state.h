@@ -74,6 +74,14 @@ typedef struct md_pending {
   bool box_unpublished, frame_outdated, layout_outdated, ghosts_outdated, jumped;
 } md_pending;
 
+// Steps that have been launched, and perhaps on lists that were stale by then.
+enum { MD_MOST_STEPS_AHEAD = 12 };
+typedef struct md_ahead {
+  md_motion motions[MD_MOST_STEPS_AHEAD];
+  int count;
+  int64_t expected_age; // at which the lists before these were stale
+} md_ahead;
+
 struct md_engine {
   yoke_md interface; // first, so that its callbacks find the engine
   yoke_stage *stage;
@@ -86,6 +94,7 @@ struct md_engine {
   md_statistics statistics;
   int64_t evaluations; // of forces, ever
   md_pending pending;
+  md_ahead ahead;
   // For a restart. Wrapping and shrinking once more could change the last bit, so they are left
   // out.
   bool repeats_rebuild;
@@ -137,6 +146,20 @@ yoke_status md_apply_exclusions(md_engine *engine);
 // motion.c
 // Carries out what is pending, and makes the sites for the next forces.
 yoke_status md_publish_sites(md_engine *engine, bool watches);
+// The same in two parts, where the pair forces are due and the only ones.
+md_motion md_take_publishing_motion(md_engine *engine);
+yoke_status md_launch_publishing_step(md_engine *engine, const md_motion *motion);
+
+// rebuild.c
+bool md_may_rebuild(const md_list_rule *rule, int64_t age);
+// `checked`: because an atom has moved too far.
+yoke_status md_rebuild_in_run(md_engine *engine, bool checked);
+
+// ahead.c
+bool md_may_run_ahead(const md_engine *engine);
+yoke_status md_run_ahead(md_engine *engine);
+// Must come before any other use of the atoms, sites or lists.
+yoke_status md_confirm_steps(md_engine *engine);
 
 // tables.c
 yoke_status md_load_masses(md_engine *engine, const md_model *model);
@@ -161,6 +184,9 @@ yoke_status md_announce(md_engine *engine, md_traffic *traffic);
 // to[k] = from[chosen[k]]; resizes `to`.
 yoke_status md_gather_rows(md_engine *engine, yoke_buffer *chosen, yoke_buffer *from,
                            yoke_buffer *to);
+// The same for up to MD_GATHERED_AT_ONCE pairs of buffers, in one launch.
+yoke_status md_gather_arrays(md_engine *engine, yoke_buffer *chosen, yoke_buffer *const *from,
+                             yoke_buffer *const *to, int count);
 
 // migrate.c
 typedef enum md_occasion {

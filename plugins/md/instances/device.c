@@ -19,8 +19,9 @@ yoke_status md_attend(md_instance *self) {
 yoke_status md_read_atoms(md_instance *self, const md_atom_buffers **atoms) {
   md_engine *engine = md_simulation_of(self)->engine;
   YOKE_TRY(md_attend(self));
+  YOKE_TRY(md_engine_settle(engine));
   *atoms = md_engine_show_atoms(engine);
-  return md_engine_settle(engine);
+  return YOKE_OK;
 }
 
 yoke_status md_change_atoms(md_instance *self, const md_atom_buffers **atoms) {
@@ -35,8 +36,9 @@ yoke_status md_read_lists(md_instance *self, const md_list_arguments **lists) {
       self->reach > md_engine_reach(simulation->engine))
     return md_refuse(self->origin, "it needs the neighbours of the atoms as they are now; put "
                                    "'run 0' ahead of the line that asks for it");
+  YOKE_TRY(md_engine_update_ghosts(simulation->engine));
   *lists = md_engine_show_lists(simulation->engine);
-  return md_engine_update_ghosts(simulation->engine);
+  return YOKE_OK;
 }
 
 yoke_status md_fill_ghosts(md_instance *self, yoke_buffer *values) {

@@ -51,11 +51,13 @@ static yoke_status check_integrators(md_simulation *simulation, const md_words *
 yoke_status md_instances_prepare(md_simulation *simulation, const md_words *words) {
   md_instances_forget(simulation);
   simulation->model.reach = 0;
+  simulation->model.hears_of_rebuilds = false;
   for (md_kind kind = MD_COMPUTE; kind >= MD_FIX; kind--) {
     const md_roster *roster = md_roster_of(simulation, kind);
     for (int k = 0; k < roster->count; k++) {
       YOKE_TRY(md_instance_prepare(roster->items[k]));
       simulation->model.reach = fmax(simulation->model.reach, roster->items[k]->reach);
+      simulation->model.hears_of_rebuilds |= roster->items[k]->style->at[MD_AFTER_REBUILD] != NULL;
     }
   }
   return simulation->script->run.minimising ? YOKE_OK : check_integrators(simulation, words);

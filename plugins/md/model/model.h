@@ -50,14 +50,15 @@ typedef struct md_model {
   double g_ewald; // where a long-range solver takes over from the pairs; 0 without one
   md_list_rule lists;
   md_exclusions exclusions;
-  double reach;          // lists hold all pairs within this distance, or the largest cutoff
-  bool double_precision; // of the latest run or minimisation
-  bool splits_pairs;     // a style may ask for the pair forces of groups or sub-styles
-  bool may_lose_atoms;   // atoms that leave through a fixed face are dropped, not an error
-  bool may_lose_terms;   // so are bonds and other terms that lack an atom
-  double least_halo;     // of comm_modify cutoff; only terms need more than the lists do
-  int rank_grid[3];      // 0 leaves an axis to the engine
-  bool tiled;            // of comm_style, which only formulas ask about
+  double reach;           // lists hold all pairs within this distance, or the largest cutoff
+  bool double_precision;  // of the latest run or minimisation
+  bool splits_pairs;      // a style may ask for the pair forces of groups or sub-styles
+  bool hears_of_rebuilds; // something has to act at each, before the next forces
+  bool may_lose_atoms;    // atoms that leave through a fixed face are dropped, not an error
+  bool may_lose_terms;    // so are bonds and other terms that lack an atom
+  double least_halo;      // of comm_modify cutoff; only terms need more than the lists do
+  int rank_grid[3];       // 0 leaves an axis to the engine
+  bool tiled;             // of comm_style, which only formulas ask about
   double timestep;
   // Collective, or NULL. Looks for the cause of trouble before the engine reports its effects.
   yoke_status (*heed)(void *context);
