@@ -69,7 +69,7 @@ function(yoke_add_python_test name file)
 endfunction()
 
 foreach(part support fuzz backend checkpoint comm driver formula jit memory placement store timing
-             md/average md/bonded md/checkpoint md/compute md/constraints md/coulomb
+             md/average md/balance md/bonded md/checkpoint md/compute md/constraints md/coulomb
              md/engine md/ensembles md/fixes md/kspace md/manybody md/minimise md/molecules
              md/output md/pair md/script md/system md/values msd
              track/stream

@@ -51,6 +51,7 @@ yoke_status md_run_prepare(md_simulation *simulation, const md_words *words) {
   YOKE_TRY(md_kspace_prepare(simulation, words));
   YOKE_TRY(md_instances_prepare(simulation, words));
   YOKE_TRY(md_thermo_prepare(simulation, words));
+  md_note_irreproducible(simulation, words);
   return md_output_begin_run(simulation, words);
 }
 

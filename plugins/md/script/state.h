@@ -39,6 +39,7 @@ typedef struct md_script {
     int uses;
   } * store_paths; // that instances have claimed; they outlast `clear`
   int store_path_count;
+  char not_reproducible[2048]; // what has been named so
 
   // A rehearsal has no atoms, so it puts stand-ins in place of what depends on them. Once one has
   // shaped the state, a refusal may be the stand-in's fault, and only unknown names still count.
@@ -59,6 +60,9 @@ yoke_status md_script_perform(md_simulation *simulation, md_level level);
 yoke_status md_simulation_begin(md_simulation *simulation);
 // Frees it, also after a failure, and leaves it as `begin` expects it.
 void md_simulation_end(md_simulation *simulation);
+
+// Before a run: warns, once each, of what --reproducible does not cover.
+void md_note_irreproducible(md_simulation *simulation, const md_words *words);
 
 // LAMMPS' defaults.
 void md_settings_reset(md_model *model);

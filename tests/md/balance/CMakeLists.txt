@@ -1,0 +1,7 @@
+yoke_add_python_test(md_balance test_balance.py DEVICES cpu cuda CLASSES Loads Refusals)
+yoke_add_python_test(md_balance_systems test_balance.py DEVICES cpu check cuda CLASSES Systems)
+yoke_add_python_test(md_reproducible test_reproducible.py DEVICES cpu cuda CLASSES Promise)
+yoke_add_python_test(md_reproducible_styles test_reproducible.py DEVICES cpu check cuda CLASSES Styles)
+foreach(device cpu check cuda)
+  set_property(TEST md_balance_systems.${device} md_reproducible_styles.${device} APPEND PROPERTY LABELS long)
+endforeach()
