@@ -60,7 +60,7 @@ CASES = {
 
 
 def peak(folder: Path, name: str, device: str, ranks: int, cells: int) -> float:
-    """In MB. The system reports the largest among the processes that the launcher has waited for."""
+    """In MB. The system reports the largest of the processes that the launcher waited for."""
     (folder / "in.case").write_text(CASES[name] + "\n")
     frames = ["--set", "trajectory=1"] if "H5MD" in name else []
     launcher = [os.environ.get("YOKE_MPIEXEC", "mpirun"), "-n", str(ranks)]

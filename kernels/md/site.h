@@ -3,8 +3,8 @@
 // A site counts ticks along the three box edges, modulo 2^32 (2^64 in double precision). A full
 // turn of the count is a dozen list radii long, however large the box. The difference of two sites
 // is therefore exact for any pair in a list, and as fine far from the origin as near it. Along an
-// axis without ghosts a box edge is a whole number of turns, so the difference is the nearest
-// image's.
+// axis that could do without ghosts a box edge is a whole number of turns, so the difference is the
+// nearest image's.
 #ifndef MD_SITE_H
 #define MD_SITE_H
 

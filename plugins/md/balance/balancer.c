@@ -57,6 +57,12 @@ yoke_status md_balancer_prepare(md_balancer *balancer) {
   return md_build(balancer->self, "md/balance.c", NULL, &balancer->program);
 }
 
+yoke_status md_balancer_fit_box(md_balancer *balancer) {
+  md_simulation *simulation = balancer->simulation;
+  if (simulation->resuming || !md_box_shrinks(&simulation->model.box)) return YOKE_OK;
+  return md_engine_wrap(simulation->engine, &simulation->model);
+}
+
 static yoke_status measure(md_balancer *balancer, const md_bounds *subdomains, md_load *load) {
   int64_t *loads = NULL;
   YOKE_TRY(md_balancer_own_loads(balancer, subdomains, balancer->ranks, &loads));

@@ -58,6 +58,8 @@ typedef struct md_balancer {
 yoke_status md_balancer_create(md_balancer *balancer, md_instance *self, md_words *words);
 void md_balancer_free(md_balancer *balancer);
 yoke_status md_balancer_prepare(md_balancer *balancer);
+// Between runs: shrinks the box as the next run will, since subdomains are fractions of it.
+yoke_status md_balancer_fit_box(md_balancer *balancer);
 // Leaves the subdomains to the engine, and the rest in `outcome`. Unless `has_lists`, the weights
 // that need them are left out.
 yoke_status md_balancer_act(md_balancer *balancer, bool has_lists);

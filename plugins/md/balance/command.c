@@ -18,8 +18,7 @@ static yoke_status balance_and_log(md_balancer *balancer, const md_words *words)
   md_simulation *simulation = balancer->simulation;
   const double start = yoke_stage_seconds(simulation->stage);
   md_log(simulation, "Balancing ...\n");
-  if (md_box_shrinks(&simulation->model.box))
-    YOKE_TRY(md_engine_wrap(simulation->engine, &simulation->model));
+  YOKE_TRY(md_balancer_fit_box(balancer));
   const bool has_lists = md_balancer_has_lists(balancer);
   if (!has_lists && md_balancer_needs_lists(balancer))
     md_warn(simulation,

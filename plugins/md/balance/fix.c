@@ -46,8 +46,7 @@ yoke_status md_fix_balance_begin_run(md_instance *self) {
   md_simulation *simulation = fix->balancer.simulation;
   if (md_balancer_needs_lists(&fix->balancer) && md_engine_balanced_subdomains(simulation->engine))
     return YOKE_OK;
-  if (md_box_shrinks(&simulation->model.box))
-    YOKE_TRY(md_engine_wrap(simulation->engine, &simulation->model));
+  YOKE_TRY(md_balancer_fit_box(&fix->balancer));
   return act(fix, false);
 }
 

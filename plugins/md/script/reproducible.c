@@ -2,7 +2,7 @@
 #include "script/state.h"
 #include "styles/field.h"
 
-// Blanks surround each name. tests/md/balance/test_reproducible.py holds them to it.
+// Blanks surround each name. The tests in tests/md/balance hold them to it.
 static const char *const COVERED[] = {
     [MD_FIX] =
         " addforce ave/time aveforce balance enforce2d gravity langevin momentum nph npt nve "

@@ -37,6 +37,7 @@ velocity all set 4 0 0 sum yes
 pair_style lj/cut 2.5
 pair_coeff * * 5 1
 fix move all nve
+fix flat all enforce2d
 """
 
 
@@ -92,7 +93,9 @@ class Loads(BalanceCase):
         self.assertEqual(last["f_even[1]"], np.bincount(self.read("fix")[:, 0].astype(int)).max())
         self.assertAlmostEqual(first["f_even"], first["f_even[1]"] / 300, places=6)
 
-        cuts = np.array(re.findall(r"z cuts: (.*)", log.split("Loop time")[3])[0].split(), dtype=float)
+        cuts = np.array(
+            re.findall(r"z cuts: (.*)", log.split("Loop time")[3])[0].split(), dtype=float
+        )
         nodes = np.loadtxt(self.folder / "mesh.txt", skiprows=9, max_rows=32)
         np.testing.assert_allclose(np.unique(nodes[:, 4]) / nodes[:, 4].max(), cuts, atol=1e-5)
 
@@ -153,6 +156,29 @@ class Systems(BalanceCase):
             self.assertTrue(states[0][name] == states[1][name], name)
         for name in ("disc", "planes", "tilted"):
             self.assertLess(self.shares(name + ".ranks", 5).max(), 1.1, name)
+
+    def test_a_restart_goes_on_with_the_same_subdomains(self):
+        script = f"""{HALF_EMPTY}balance 1 shift z 5 1\nrun 10\n{frame("static", "proc x")}
+            {DISC}fix even all balance 10 1.02 rcb out mesh.txt\nfix later all balance 0 1.01 rcb
+            thermo_style custom step f_even f_even[*] f_later[3]\nthermo 5
+            run 40\n{frame("ranks")}{frame("disc", self.STATE)}"""
+        names = ["static.dump", "ranks.dump", "mesh.txt", "disc.dump"]
+
+        def run(output, *words, **options):
+            done = self.simulate(script, "--reproducible", "-o", output, *words, **options)
+            files = [self.folder / name for name in names if not done.returncode]
+            return thermo_tables(done.stdout), [path.read_text() for path in files]
+
+        tables, files = run("whole.h5", ranks=3)
+        run("out.h5", "--stop-after", 5, ranks=3, status=75)
+        run("out.h5", "--stop-after", 31, "--restart", "out.h5", ranks=3, status=75)
+        last_tables, last_files = run("out.h5", "--restart", "out.h5", ranks=3)
+        self.assertTrue(last_files == files)
+        self.assertEqual(last_tables[-1], tables[-1][-len(last_tables[-1]) :])
+
+        run("other.h5", "--stop-after", 45, ranks=3, status=75)
+        self.assertTrue(run("other.h5", "--restart", "other.h5", ranks=2)[1][-1] == files[-1])
+        self.assertLess(self.shares("ranks", 2).max(), 1.1)
 
     def test_a_slab_of_rigid_water_with_pppm(self):
         water = (SOURCE / "inputs/in.water").read_text().replace("run             ${steps}", "")

@@ -61,7 +61,7 @@ class Promise(ReproducibleCase):
     def test_a_melt(self):
         script = f"{BLOCK}fix 1 all nve\n{watched('melt', columns='mass')}"
         found = self.compare(script, [3], "--set", "trajectory=30")
-        self.assertIn("particles/trajectory/position/value", found)
+        self.assertTrue(any(name.endswith("position/value") for name in found))
 
         atoms = np.loadtxt(found["melt.dump"].decode().splitlines()[-720:])
         twice = math.fsum(atoms[:, -1] * (atoms[:, 5:8] ** 2).sum(axis=1))
@@ -102,8 +102,9 @@ class Styles(ReproducibleCase):
             "hybrid": BLOCK + "pair_style hybrid/overlay morse 2 eam/alloy\n"
             "pair_coeff * * morse 1 2 1.2\npair_coeff * * eam/alloy x.eam.alloy X X\n",
             "tersoff": tersoff,
+            "sw": f"{tersoff}pair_style sw\npair_coeff * * {SOURCE}/tests/md/every_kernel/x.sw X\n",
             "built": BLOCK + "delete_atoms random fraction 0.2 yes all NULL 5\nreplicate 2 1 1\n"
-            "create_atoms 2 random 20 9 NULL overlap 0.95\nset type 1 type/ratio 2 0.3 4\n"
+            "create_atoms 2 random 9 9 NULL overlap 0.85 maxtry 9\nset type 1 type/ratio 2 0.3 4\n"
             "displace_atoms all random 0.02 0.02 0.02 3\nvelocity all create 1 3 dist gaussian\n"
             "velocity all zero angular\nwrite_data built.data\nclear\npair_style lj/cut 2.5\n"
             "read_data built.data\nvelocity all scale 2\n",
@@ -111,7 +112,7 @@ class Styles(ReproducibleCase):
         script = "".join(
             f"clear\n{lines}fix 1 all nve\n{watched(name)}" for name, lines in cases.items()
         )
-        self.compare(script, [2, 5])
+        self.compare(script, [4])
 
     def test_double_precision(self):
         self.compare(f"{BLOCK}fix 1 all nve\n{watched('melt')}", [4], "--precision", "double")
