@@ -1,12 +1,13 @@
 """Neither the transport nor the overlap of the halo with the pair forces changes a bit."""
 
 import h5py
+import numpy as np
 from harness import DEVICE, Case, main
 
-# Long enough along z for each of two ranks to have an interior.
+# Wide enough to need no images, and long enough for each of two ranks to have an interior.
 SCRIPT = """
     lattice fcc 0.8442
-    region box block 0 4 0 4 0 24
+    region box block 0 6 0 6 0 16
     create_box 1 box
     create_atoms 1 box
     mass 1 1
@@ -22,26 +23,28 @@ SCRIPT = """
     run 12
     write_dump all custom atoms.txt id x y z vx vy vz fx fy fz modify sort id format float %.17g
 """
+# The timeline of the cpu back end has regions, but no kernels.
+SPLIT = ["interior"] if DEVICE == "cpu" else ["step", "step_and_sum"]
 
 
 class Overlap(Case):
     def melt(self, *options):
-        """The last state, what the file says of the transport, and the steps that overlapped."""
+        """The last state, what the file says of the transport, and the launches of pair kernels."""
         self.write("in.melt", SCRIPT)
-        self.run_input("in.melt", "-o", "out.h5", "--force", *options, ranks=2)
+        self.run_input("in.melt", "-o", "out.h5", "--force", "--trace", *options, ranks=2)
         with h5py.File(self.folder / "out.h5") as output:
-            regions = zip(output["timing/region"].asstr(), output["timing/calls"][:, 0])
-            overlapped = sum(calls for name, calls in regions if name.endswith("/interior"))
+            trace = output["timing/trace"]
+            spans = list(trace["names"].asstr()[:][trace["name"][:].astype(int)])
+            launches = np.array([spans.count(name) for name in SPLIT])
             notes = [output[f"run/transport{end}"].asstr()[()] for end in ("", "_reason")]
-        return (self.folder / "atoms.txt").read_text(), notes, overlapped
+        return (self.folder / "atoms.txt").read_text(), notes, launches
 
     def test_same_bits(self):
-        plain, notes, overlapped = self.melt("--transport", "staging", "--set", "overlap=false")
+        plain, notes, whole = self.melt("--transport", "staging", "--set", "overlap=false")
         self.assertEqual(notes, ["staging", "--transport: staging; staging: passed its trial"])
-        self.assertEqual(overlapped, 0)
-        atoms, notes, overlapped = self.melt()
+        atoms, notes, split = self.melt()
         self.assertIn(f"{notes[0]}: passed its trial", notes[1])
-        self.assertGreaterEqual(overlapped, 18)
+        self.assertGreaterEqual(min(split - whole), 2 * 9)  # both ranks, in most steps of a run
         self.assertTrue(atoms == plain)
 
     def test_a_forced_transport_never_falls_back(self):
