@@ -188,7 +188,9 @@ class Case(harness.Case):
     def assert_complete(self):
         self.assertEqual(self.status(), "complete")
         self.assert_as_reference()
-        self.assertEqual([path.name for path in self.work.glob("out.h5*")], ["out.h5"])
+        # A run that is killed before its first results keeps the output that it was to replace.
+        files = set(self.work.glob("out.h5*")) - set(self.work.glob("out.h5.replaced-*"))
+        self.assertEqual(files, {self.output})
 
     def assert_nothing_lost(self):
         """After a run that has not ended well. Every checkpoint seals one more segment."""
