@@ -16,7 +16,7 @@ TRACK = {"use": "track", "method": "triplet", "chunk_hits": 2500}
 QUALITY = {"use": "track-quality"}
 BATCH = {"use": "fit", "mode": "batch", "model": "a * exp(-ix / t)", "chunk": 7}
 BATCH |= {"objective": "poisson", "parameters": {"a": "data_max", "t": 5}}
-SPOTS = {"use": "spots", "count": 60, "side": 5}
+SPOTS = {"use": "spots", "count": 61, "side": 5}
 OF_SPOTS = {**BATCH, "columns": {"y": "spots/image"}}
 
 
@@ -59,12 +59,16 @@ class Quick(Jobs):
     def test_a_batch_whose_results_are_kept(self):
         self.write_decays()
         words = self.job({**BATCH, "data": "decays.h5"}, histogram("fit/iterations"))
-        self.assert_continues(words, [2, 3], [2, 1, 1])
+        self.assert_continues(words, [2, 1], [1, 3, 1])
 
 
 class Long(Jobs):
     def test_a_stream_from_a_file(self):
-        self.run_input(*self.job({**SIM, "collisions": 500, "store": True}), "-o", "hits.h5")
+        self.run_input(
+            *self.job({**SIM, "collisions": 500, "rate": 0.5, "noise": 1, "store": True}),
+            "-o",
+            "hits.h5",
+        )
         for method in ("triplet", "refined"):
             track = {**TRACK, "method": method, "hits": "hits.h5"}
             words = self.job({**track, "each": [histogram("track/hit_count", range=[0, 40])]})
@@ -89,7 +93,7 @@ class Long(Jobs):
         self.write_decays()
         for keep in (0, 1):
             words = self.job({**BATCH, "data": "decays.h5", "keep": keep})
-            whole = self.assert_continues(words, [1, 2, 1], [3, 1, 2, 4])
+            whole = self.assert_continues(words, [1, 2, 1], [2, 1, 4, 3])
             self.assert_same(self.run_whole([*words, "--checkpoint-every", "0s"], 2), whole)
 
     def test_a_batch_of_an_earlier_stage(self):

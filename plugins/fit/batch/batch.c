@@ -1,6 +1,7 @@
 #include "batch/batch.h"
 
 #include "batch/chunks.h"
+#include "job/shares.h"
 
 enum { USUAL_KEPT_MB = 256 };
 
@@ -46,14 +47,24 @@ static bool keeps_results(const fit_batch *batch, int64_t total) {
          (double)total * (double)batch_results_fit_bytes(&batch->results) <= room;
 }
 
+// On other ranks than before, it is the checkpoint that has shared the fits out.
+static yoke_status follow_results(const fit_batch *batch, batch_share *share) {
+  const int64_t own = yoke_buffer_rows(batch->results.buffers[BATCH_STATUS]);
+  fit_share part = {0};
+  YOKE_TRY(fit_locate_part(batch->problem.stage, own, &part));
+  *share = (batch_share){part.rows, part.first, part.count};
+  return YOKE_OK;
+}
+
 yoke_status fit_batch_run(fit_batch *batch) {
   yoke_stage *stage = batch->problem.stage;
   batch_output *output = &batch->output;
   batch_share share;
   YOKE_TRY(batch_inputs_share_out(&batch->problem, &share));
   if (!output->stage) YOKE_TRY(batch_output_open(&batch->problem, &batch->results, output));
-  const bool keeps = batch->keeps =
-      batch->resumes ? batch->keeps : keeps_results(batch, share.total);
+  if (!batch->resumes) batch->keeps = keeps_results(batch, share.total);
+  const bool keeps = batch->keeps;
+  if (batch->resumes && keeps) YOKE_TRY(follow_results(batch, &share));
   if (!keeps) yoke_stage_say(stage, "the results are larger than 'keep', so later stages get none");
 
   if (!batch->resumes) batch->start = yoke_stage_seconds(stage);
