@@ -22,18 +22,21 @@ JOBS = [
     "inputs/momentum-peak.yaml --set track.method=triplet --set track.strategy=streams",
     "inputs/precession.msr --set mode=simulate",
     "inputs/fit-batch.yaml",
-    "inputs/decay.yaml --precision mixed",
+    "tests/backend/every_fit.yaml",
     "inputs/in.water",
     "inputs/in.silicon",
+    "inputs/in.melt --reproducible",
     "inputs/diffusion.yaml",
     "inputs/in.silicon --precision double",
 ]
+ONLY_ON_CUDA = {"launch_bunches", "launch_stages"}  # they launch other kernels
 
 
 def defined_kernels():
     pattern = re.compile(r"^YOKE_(?:FLAT|TEAM|WIDE_TEAM)\((\w+)", re.MULTILINE)
     files = (SOURCE / "kernels").rglob("*.[ch]")
-    return {(name, path) for path in files for name in pattern.findall(path.read_text())}
+    found = {(name, path) for path in files for name in pattern.findall(path.read_text())}
+    return {(name, path) for name, path in found if name not in ONLY_ON_CUDA}
 
 
 def compiled_kernels(cache):

@@ -26,6 +26,15 @@
 
 #define RTC_SYMBOL (void *)nvrtcVersion
 
+// HIP 5 declares these for nvcc alone.
+#define hipStreamBeginCapture(...) hipCUDAErrorTohipError(cudaStreamBeginCapture(__VA_ARGS__))
+#define hipStreamEndCapture(...) hipCUDAErrorTohipError(cudaStreamEndCapture(__VA_ARGS__))
+#define hipGraphInstantiateWithFlags(...)                                                          \
+  hipCUDAErrorTohipError(cudaGraphInstantiateWithFlags(__VA_ARGS__))
+#define hipGraphLaunch(...) hipCUDAErrorTohipError(cudaGraphLaunch(__VA_ARGS__))
+#define hipGraphDestroy(...) hipCUDAErrorTohipError(cudaGraphDestroy(__VA_ARGS__))
+#define hipGraphExecDestroy(...) hipCUDAErrorTohipError(cudaGraphExecDestroy(__VA_ARGS__))
+
 // HIP has no call for this, as AMD's cards need none.
 static inline hipError_t yoke_vendor_grant_shared(hipFunction_t function, int bytes, int ordinal) {
   (void)ordinal;
