@@ -8,6 +8,7 @@
 #define YOKE_ALIGNED(bytes) __align__(bytes)
 #define YOKE_EXPORTED
 #define YOKE_USUAL_BOUNDS
+#define YOKE_WIDE_BOUNDS __launch_bounds__(YOKE_MAX_TEAM, 1)
 
 #define YOKE_NATIVE_BALLOT(condition) __ballot_sync(~0U, condition)
 #define YOKE_NATIVE_SHUFFLE(value, lane) __shfl_sync(~0U, value, lane)

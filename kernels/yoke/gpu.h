@@ -97,7 +97,7 @@ YOKE_FUNCTION bool yoke_locate(bool is_team, const yoke_extent &extent, yoke_sit
 #define YOKE_TEAM(name, ...)                                                                       \
   YOKE_GPU_KERNEL(1, YOKE_USUAL_BOUNDS, YOKE_DECLARE_IN_TEAM, name, __VA_ARGS__)
 #define YOKE_WIDE_TEAM(name, ...)                                                                  \
-  YOKE_GPU_KERNEL(1, __launch_bounds__(YOKE_MAX_TEAM, 1), YOKE_DECLARE_IN_TEAM, name, __VA_ARGS__)
+  YOKE_GPU_KERNEL(1, YOKE_WIDE_BOUNDS, YOKE_DECLARE_IN_TEAM, name, __VA_ARGS__)
 
 YOKE_FUNCTION int yoke_member() { return threadIdx.x; }
 YOKE_FUNCTION int yoke_team_size() { return blockDim.x; }

@@ -9,6 +9,8 @@
 #define YOKE_EXPORTED __attribute__((used))
 // Without a bound the compiler plans for 1024 members, and leaves each 128 registers, not 256.
 #define YOKE_USUAL_BOUNDS __launch_bounds__(512)
+// `cold` optimises for size. Without it, LLVM 19 crashes in SIFixSGPRCopies on the Triplet Finder.
+#define YOKE_WIDE_BOUNDS __launch_bounds__(YOKE_MAX_TEAM, 1) __attribute__((cold))
 
 #define YOKE_NATIVE_BALLOT(condition) __ballot(condition)
 #define YOKE_NATIVE_SHUFFLE(value, lane) __shfl(value, lane, YOKE_LANES)
