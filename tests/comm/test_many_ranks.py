@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import h5py
 import numpy as np
@@ -58,15 +57,19 @@ class TwoNodes(Agreement):
 
     def open_node(self, name):
         """Returns the process that keeps the namespaces, and the words that enter them."""
+        kinds = ["--net", "--uts", "--mount"]
+        # UCX looks for networks in /sys, which shows those of whoever mounted it.
+        life = 'hostname "$0" && mount -t sysfs sysfs /sys && echo && exec cat'
         keeper = subprocess.Popen(
-            ["unshare", "--net", "--uts", "sh", "-c", 'hostname "$0" && echo && exec cat', name],
+            ["unshare", *kinds, "sh", "-c", life, name],
+            cwd=self.folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
         self.addCleanup(keeper.communicate)
         if not keeper.stdout.readline():
             self.skipTest("this user may not create network namespaces")
-        return keeper.pid, ["nsenter", "--net", "--uts", "--target", str(keeper.pid)]
+        return keeper.pid, ["nsenter", *kinds, "--wd", "--target", str(keeper.pid)]
 
     def connect_nodes(self):
         (_, here), (far_process, there) = self.open_node("near"), self.open_node("far")
@@ -75,6 +78,9 @@ class TwoNodes(Agreement):
         for number, node in enumerate((here, there), 1):
             setup = f"addr add {SUBNET}.{number}/24 dev wire\nlink set wire up\nlink set lo up\n"
             subprocess.run([*node, "ip", "-batch", "-"], input=setup, text=True, check=True)
+        await_link = "until grep -qx up /sys/class/net/wire/operstate; do sleep 0.1; done"
+        for node in here, there:
+            subprocess.run([*node, "sh", "-c", await_link], timeout=60, check=True)
         return here, there
 
     def test_tcp(self):
@@ -99,12 +105,19 @@ class TwoNodes(Agreement):
             "HYDRA_LAUNCHER": "rsh",
             "HYDRA_LAUNCHER_EXEC": str(agent),
             "HYDRA_IFACE": "wire",
+            "UCX_TLS": "tcp,self",  # it would find the memory that the nodes share
+            "UCX_NET_DEVICES": "wire",
         }
         launcher = [os.environ["YOKE_MPIEXEC"], "-host", f"{SUBNET}.1:2,{SUBNET}.2:2", "-n", "4"]
         command = [*here, *launcher, YOKE, "run", "--device", DEVICE, *OPTIONS]
         environment = {**os.environ, **settings}
         subprocess.run(
-            command, cwd=self.folder, env=environment, stdout=sys.stderr, timeout=300, check=True
+            command,
+            cwd=self.folder,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            timeout=300,
+            check=True,
         )
         hosts, transport = self.compare(4)
         self.assertEqual(hosts, {"near", "far"})

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 size_t check_page_bytes(void) { return (size_t)sysconf(_SC_PAGESIZE); }
@@ -45,8 +46,9 @@ static bool map_twice(check_block *block) {
   char *back = mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, block->file, 0);
   if (back == MAP_FAILED) return false;
   block->back = back;
-  // With an old size of zero, mremap makes a second mapping of shared pages.
-  if (mremap(back, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, block->front) == MAP_FAILED)
+  // With an old size of zero, mremap makes a second mapping of shared pages. UCX, which many MPI
+  // libraries load, replaces the C library's function with one that drops the last argument.
+  if (syscall(SYS_mremap, back, 0L, bytes, (long)(MREMAP_MAYMOVE | MREMAP_FIXED), block->front) < 0)
     return false;
   return block->kind != YOKE_MEMORY_DEVICE || mprotect(block->front, bytes, PROT_NONE) == 0;
 }
