@@ -1,4 +1,6 @@
 // The atoms' weights, and their sums in subdomains and in the bins among which cuts are sought.
+#include <yoke/kernel.h>
+
 #include "md/balance_shared.h"
 #include "md/geometry.h"
 #include "md/totals.h"

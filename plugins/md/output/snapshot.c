@@ -120,6 +120,8 @@ static yoke_status exchange(sorter *work, md_snapshot *snapshot, int64_t *arriva
   YOKE_TRY(cut_order(work, snapshot));
   for (int64_t k = 0; k < snapshot->count; k++)
     work->outbox[k] = (keyed_atom){work->order[k].key, snapshot->atoms[work->order[k].index]};
+  free(snapshot->atoms); // so that no more than two copies are ever held
+  snapshot->atoms = NULL;
   YOKE_TRY(yoke_comm_exchange_counts(work->comm, work->sent, work->received));
   for (int rank = 0; rank < ranks; rank++) *arrivals += work->received[rank];
   work->inbox = yoke_stage_allocate(work->stage, *arrivals, sizeof *work->inbox);
@@ -154,6 +156,8 @@ static yoke_status sort(sorter *work, md_snapshot *snapshot, const double *keys)
   int64_t arrivals = 0;
   YOKE_TRY(exchange(work, snapshot, &arrivals));
   if (snapshot->width) YOKE_TRY(exchange_extras(work, snapshot, arrivals));
+  free(work->outbox);
+  work->outbox = NULL;
   free(work->order);
   work->order = yoke_stage_allocate(work->stage, arrivals, sizeof(place));
   if (!work->order) return YOKE_FAILED;
