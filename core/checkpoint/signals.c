@@ -5,7 +5,7 @@
 #include <time.h>
 
 // Launchers pass on a signal that the batch system has sent to the ranks too, a second or so later.
-enum { TICKS_PER_SECOND = 10, PATIENCE_TICKS = 5 * TICKS_PER_SECOND };
+static const double patience_seconds = 5;
 
 static sigset_t watched(void) {
   sigset_t set;
@@ -26,25 +26,31 @@ static void end_process(int number, const char *circumstance) {
   raise(SIGTERM);
 }
 
+static double seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 static void *watch(void *argument) {
   yoke_signals *signals = argument;
   const sigset_t set = watched();
-  const struct timespec tick = {.tv_nsec = 1000000000 / TICKS_PER_SECOND};
-  int64_t waited = 0, waited_unready = 0;
+  const struct timespec tick = {.tv_nsec = 100000000};
+  double asked = 0, unready_since = 0; // both count from the first request to stop
   for (;;) {
     const int number = signals->stop ? sigtimedwait(&set, NULL, &tick) : sigwaitinfo(&set, NULL);
     if (signals->is_closing) return NULL;
+    const double now = seconds();
+    if (!signals->stop) asked = now;
+    if (!signals->stop || signals->readiness != YOKE_UNREADY) unready_since = now;
+    if (now - unready_since > patience_seconds + (signals->is_later_rank ? 1 : 0))
+      end_process(signals->stop, "during set-up or in a stage that takes no checkpoint");
     if (number == SIGUSR1) {
       signals->checkpoint = true;
     } else if (number > 0) {
-      if (waited > PATIENCE_TICKS && signals->readiness != YOKE_SECURING)
+      if (now - asked > patience_seconds && signals->readiness != YOKE_SECURING)
         end_process(number, "again before the job reached a checkpoint");
       signals->stop = number;
-    } else if (signals->stop) {
-      waited++;
-      waited_unready = signals->readiness == YOKE_UNREADY ? waited_unready + 1 : 0;
-      if (waited_unready > PATIENCE_TICKS + (signals->is_later_rank ? TICKS_PER_SECOND : 0))
-        end_process(signals->stop, "during set-up or in a stage that takes no checkpoint");
     }
   }
 }

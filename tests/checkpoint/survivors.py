@@ -80,8 +80,8 @@ def read_all(path):
 
 
 def children(pid):
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for path in lists for child in path.read_text().split()]
+    """Those of its first thread, which starts all that yoke or a launcher starts."""
+    return map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
 
 
 def freeze(pid):
@@ -156,13 +156,13 @@ class Case(harness.Case):
     def finish(self, job, status=0):
         self.assertEqual(job.wait(300), status, self.messages())
 
-    def await_end(self, job, pids):
+    def await_end(self, job, pids, cause=""):
         """A job that still writes checkpoints does not hang."""
         said = None
         while job.poll() is None or any(map(is_alive, pids)):
             if said != self.messages():
                 said, deadline = self.messages(), time.monotonic() + PATIENCE
-            self.assertLess(time.monotonic(), deadline, "the job hangs\n" + said)
+            self.assertLess(time.monotonic(), deadline, f"the job hangs: {cause}\n{said}")
             time.sleep(0.02)
 
     def await_checkpoint(self, job):

@@ -40,7 +40,7 @@ class Campaign(survivors.Case):
             self.start_up = time.monotonic() - started
             time.sleep(self.random.uniform(0, 0.1))
         pids, was_hit = self.strike(job, blow)
-        self.await_end(job, pids)
+        self.await_end(job, pids, blow)
         if not was_hit and not pids:
             self.finish(job)
         if job.returncode != 0:
