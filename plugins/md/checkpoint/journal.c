@@ -209,7 +209,12 @@ yoke_status md_journal_keep(md_simulation *simulation, yoke_checkpoint *checkpoi
                         (void *)&journal->entries, sizeof(md_entry), &journal->count));
   if (!yoke_checkpoint_restores(checkpoint)) return YOKE_OK;
   const md_scene now = md_scene_of(&simulation->model);
-  for (int k = 0; k < journal->count; k++) YOKE_TRY(repeat(simulation, &journal->entries[k]));
+  double masses[MD_MAX_TYPES];
+  memcpy(masses, simulation->model.masses, sizeof masses);
+  for (int k = 0; k < journal->count; k++) {
+    YOKE_TRY(repeat(simulation, &journal->entries[k]));
+    memcpy(simulation->model.masses, masses, sizeof masses); // a potential file may have set them
+  }
   md_scene_enter(&simulation->model, &now);
   return YOKE_OK;
 }

@@ -124,8 +124,16 @@ static yoke_status repeat_rebuild(md_engine *engine, md_model *model, const sett
   return md_engine_follow_atoms(engine, &(bool){false});
 }
 
+static bool have_one_shape(const md_box *a, const md_box *b) {
+  bool same = a->xy == b->xy && a->xz == b->xz && a->yz == b->yz;
+  for (int axis = 0; axis < 3; axis++)
+    same &= a->low[axis] == b->low[axis] && a->high[axis] == b->high[axis];
+  return same;
+}
+
+// A change of the box would also keep the host from running ahead, until the next rebuild.
 static yoke_status catch_up(md_engine *engine, const md_box *box) {
-  YOKE_TRY(md_engine_change_box(engine, box, 0));
+  if (!have_one_shape(&engine->model->box, box)) YOKE_TRY(md_engine_change_box(engine, box, 0));
   engine->evaluations++;
   YOKE_TRY(md_publish_sites(engine, false));
   return engine->layout.has_halo ? md_send_sites(engine) : YOKE_OK;

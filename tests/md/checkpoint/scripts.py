@@ -203,6 +203,20 @@ RERUN = melt("""
     print "$(pe:%.17g)"
 """)
 
+THREE_BODY = melt(
+    """
+    pair_style sw
+    pair_coeff * * x.sw X X
+    run 0
+    """,
+    **{"x.sw": "X X X 2 1 1.8 20 1 -0.3 7 0.6 4 0 0"},
+)
+
+NVE = melt("""
+    fix move all nve
+    run 30
+""")
+
 # It fails at step 27 while there is a file `mishap`, long after its checkpoint at step 20.
 DOOMED = melt("""
     fix move all nve

@@ -166,6 +166,22 @@ class Thorough(Case):
     def test_water_on_other_ranks(self):
         self.check_on_other_ranks(scripts.WATER, 9, 12)
 
+    def test_reproducible_bits_on_other_ranks(self):
+        whole = self.enter("whole", scripts.NVE)
+        self.run_job("--reproducible")
+        pieces = self.enter("pieces", scripts.NVE)
+        self.run_in_pieces([9, 11], [2, 3, 1], "--reproducible")
+        self.assertEqual(contents(pieces / "atoms.txt"), contents(whole / "atoms.txt"))
+
+    def test_a_changed_potential_is_refused(self):
+        potential = scripts.THREE_BODY["x.sw"]
+        self.enter("changed", scripts.THREE_BODY)
+        self.run_job("--stop-after", 1, status=STOPPED)
+        self.write("x.sw", potential.replace("20", "21"))
+        self.assertIn("potential file has changed", self.run_job(restart=True, status=2).stderr)
+        self.write("x.sw", potential)
+        self.run_job(restart=True)
+
     def test_a_loop_does_not_fill_the_checkpoint(self):
         loop = """
             variable round loop 50
