@@ -41,7 +41,7 @@ static yoke_status open_group(const md_record *record, yoke_checkpoint *checkpoi
                               yoke_checkpoint **group) {
   int number = 1;
   for (const md_record *other = record->older; other; other = other->older)
-    number += !strcmp(other->label, record->label);
+    number += other->instance.style && !strcmp(other->label, record->label);
   char name[320];
   snprintf(name, sizeof name, "instances/%s/%d", record->label, number);
   return yoke_checkpoint_group(checkpoint, name, group);

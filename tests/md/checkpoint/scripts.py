@@ -182,7 +182,7 @@ STEERED = melt(
 )
 
 MINIMISED = melt("""
-    displace_atoms all random 0.2 0.2 0.2 5
+    displace_atoms all random 0.06 0.06 0.06 5
     fix relax all box/relax iso 0 vmax 0.01
     minimize 0 0 9 100
     unfix relax
