@@ -14,6 +14,8 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# An installed yoke keeps the MPI, HDF5 and CUDA of its build, wherever a cluster has them.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_definitions(_GNU_SOURCE)
 # No contraction: set-up on the host gives the same bits on every processor.
@@ -40,6 +42,7 @@ include(cmake/YokePlugin.cmake)
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(bench)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

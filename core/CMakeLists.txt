@@ -1,7 +1,7 @@
 # All that a plugin sees.
 add_library(yoke_headers INTERFACE)
 add_library(yoke::headers ALIAS yoke_headers)
-target_include_directories(yoke_headers INTERFACE include)
+target_include_directories(yoke_headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
 # What the core's parts, its back ends and its tests see.
 add_library(yoke_core_headers INTERFACE)

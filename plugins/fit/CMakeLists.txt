@@ -1,7 +1,7 @@
 # What plugins that add to fit include.
 add_library(yoke_fit_headers INTERFACE)
 add_library(yoke::fit ALIAS yoke_fit_headers)
-target_include_directories(yoke_fit_headers INTERFACE include)
+target_include_directories(yoke_fit_headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
 # A library first, so that tests and benchmarks can link its parts.
 add_library(fit_parts STATIC)

@@ -1,7 +1,7 @@
 # What plugins that build on md include.
 add_library(yoke_md_headers INTERFACE)
 add_library(yoke::md ALIAS yoke_md_headers)
-target_include_directories(yoke_md_headers INTERFACE include)
+target_include_directories(yoke_md_headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 
 # A library first, so that tests can link its parts.
 add_library(md_parts STATIC)

@@ -6,6 +6,7 @@
 #include <yoke/buffer.h>
 #include <yoke/checkpoint.h>
 #include <yoke/comm.h>
+#include <yoke/embed.h>
 #include <yoke/fft.h>
 #include <yoke/formula.h>
 #include <yoke/plugin.h>
