@@ -9,9 +9,15 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 // In place of a length: a pipe or a device.
 enum { NO_LENGTH = -1 };
+// The digest leaves out a file's start, where DCD counts its frames.
+enum { DIGESTED_BYTES = 4096, MUTABLE_BYTES = 32 };
+
+static const md_member END[] = {
+    MD_MEMBER(md_file_end, length), MD_MEMBER(md_file_end, digest), {0}};
 
 static bool writes_files(const md_simulation *simulation) {
   return yoke_comm_rank(simulation->comm) == 0;
@@ -30,9 +36,21 @@ static int64_t length_of(const char *path) {
   return S_ISREG(facts.st_mode) && !is_standard ? facts.st_size : NO_LENGTH;
 }
 
-static yoke_status secure(const md_simulation *simulation, const char *path, int64_t *length) {
-  *length = length_of(path);
-  if (*length <= 0) return YOKE_OK;
+static uint32_t digest_before(const char *path, int64_t end) {
+  if (end <= MUTABLE_BYTES) return 0;
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return 0;
+  Bytef bytes[DIGESTED_BYTES];
+  const int64_t first = end - DIGESTED_BYTES > MUTABLE_BYTES ? end - DIGESTED_BYTES : MUTABLE_BYTES;
+  const ssize_t count = pread(descriptor, bytes, end - first, first);
+  close(descriptor);
+  return count > 0 ? (uint32_t)crc32_z(0, bytes, count) : 0;
+}
+
+static yoke_status secure(const md_simulation *simulation, const char *path, md_file_end *end) {
+  end->length = length_of(path);
+  end->digest = digest_before(path, end->length);
+  if (end->length <= 0) return YOKE_OK;
   const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
   const bool synced = descriptor >= 0 && fsync(descriptor) == 0;
   const yoke_status status = synced ? YOKE_OK : fail_to_write(simulation, path);
@@ -40,26 +58,33 @@ static yoke_status secure(const md_simulation *simulation, const char *path, int
   return status;
 }
 
-static yoke_status cut_back(const md_simulation *simulation, const char *path, int64_t length) {
+static yoke_status cut_back(const md_simulation *simulation, const char *path, md_file_end end) {
   const int64_t now = length_of(path);
-  if (length == NO_LENGTH || now == NO_LENGTH || now == length) return YOKE_OK;
-  if (now > length) return truncate(path, length) == 0 ? YOKE_OK : fail_to_write(simulation, path);
-  yoke_stage_say(simulation->stage,
-                 "WARNING: %s had %" PRId64 " bytes at the checkpoint and has %" PRId64
-                 "; it goes on from there",
-                 path, length, now);
+  if (end.length == NO_LENGTH || now == NO_LENGTH) return YOKE_OK;
+  if (now < end.length)
+    yoke_stage_say(simulation->stage,
+                   "WARNING: %s had %" PRId64 " bytes at the checkpoint and has %" PRId64
+                   "; it goes on from there",
+                   path, end.length, now);
+  else if (digest_before(path, end.length) != end.digest)
+    yoke_stage_say(simulation->stage,
+                   "WARNING: %s has been rewritten since the checkpoint, perhaps by another job; "
+                   "it is not cut back, and goes on from its end",
+                   path);
+  else if (now > end.length && truncate(path, end.length) != 0)
+    return fail_to_write(simulation, path);
   return YOKE_OK;
 }
 
 yoke_status md_keep_file(md_simulation *simulation, yoke_checkpoint *checkpoint, const char *name,
                          const char *path) {
   const bool restores = yoke_checkpoint_restores(checkpoint), acts = writes_files(simulation);
-  int64_t length = 0;
+  md_file_end end = {0};
   YOKE_TRY(yoke_comm_agree(simulation->comm,
-                           acts && !restores ? secure(simulation, path, &length) : YOKE_OK));
-  YOKE_TRY(yoke_checkpoint_values(checkpoint, name, YOKE_INT64, &length, 1));
+                           acts && !restores ? secure(simulation, path, &end) : YOKE_OK));
+  YOKE_TRY(md_keep_struct(simulation->stage, checkpoint, name, END, &end));
   return yoke_comm_agree(simulation->comm,
-                         acts && restores ? cut_back(simulation, path, length) : YOKE_OK);
+                         acts && restores ? cut_back(simulation, path, end) : YOKE_OK);
 }
 
 typedef enum stream_mode { CLOSED, APPENDS, SEEKS } stream_mode;
@@ -89,7 +114,7 @@ yoke_status md_keep_stream(md_simulation *simulation, yoke_checkpoint *checkpoin
   YOKE_TRY(yoke_checkpoint_group(checkpoint, name, &group));
   YOKE_TRY(yoke_checkpoint_values(group, "mode", YOKE_INT32, &mode, 1));
   if (mode == CLOSED) return YOKE_OK;
-  YOKE_TRY(md_keep_file(simulation, group, "length", path));
+  YOKE_TRY(md_keep_file(simulation, group, "end", path));
   const bool opens = restores && writes_files(simulation);
   return yoke_comm_agree(simulation->comm,
                          opens ? reopen(simulation, path, mode, stream) : YOKE_OK);
@@ -103,7 +128,7 @@ yoke_status md_appended_files_note(md_simulation *simulation, const char *path) 
       md_list_grow(simulation->stage, files->items, files->count, sizeof *grown);
   if (!grown) return YOKE_FAILED;
   files->items = grown;
-  grown[files->count] = (struct md_appended_file){md_text_copy(simulation->stage, path), 0};
+  grown[files->count] = (struct md_appended_file){.path = md_text_copy(simulation->stage, path)};
   if (!grown[files->count].path) return YOKE_FAILED;
   files->count++;
   return YOKE_OK;
@@ -111,19 +136,19 @@ yoke_status md_appended_files_note(md_simulation *simulation, const char *path) 
 
 yoke_status md_appended_files_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
   static const md_member MEMBERS[] = {MD_TEXT_MEMBER(struct md_appended_file, path),
-                                      MD_MEMBER(struct md_appended_file, length),
+                                      MD_INNER_MEMBER(struct md_appended_file, end, END),
                                       {0}};
   md_appended_files *files = &simulation->script->job->appended;
   const bool restores = yoke_checkpoint_restores(checkpoint), acts = writes_files(simulation);
   yoke_status status = YOKE_OK;
   if (restores) md_appended_files_free(files);
   for (int k = 0; acts && k < files->count && status == YOKE_OK; k++)
-    status = secure(simulation, files->items[k].path, &files->items[k].length);
+    status = secure(simulation, files->items[k].path, &files->items[k].end);
   YOKE_TRY(yoke_comm_agree(simulation->comm, status));
   YOKE_TRY(md_keep_list(simulation->stage, checkpoint, "appended files", MEMBERS,
                         (void *)&files->items, sizeof *files->items, &files->count));
   for (int k = 0; acts && restores && k < files->count && status == YOKE_OK; k++)
-    status = cut_back(simulation, files->items[k].path, files->items[k].length);
+    status = cut_back(simulation, files->items[k].path, files->items[k].end);
   return yoke_comm_agree(simulation->comm, status);
 }
 

@@ -7,12 +7,18 @@
 
 #include <stdio.h>
 
+// Where a file ended at a checkpoint.
+typedef struct md_file_end {
+  int64_t length;
+  uint32_t digest; // of its last bytes
+} md_file_end;
+
 // The files that a job appends to, or that its rehearsal expects it to. They may be closed at a
 // checkpoint and grow after it. Zero at first.
 typedef struct md_appended_files {
   struct md_appended_file {
     char *path;
-    int64_t length;
+    md_file_end end;
   } * items;
   int count;
 } md_appended_files;

@@ -226,6 +226,6 @@ yoke_status md_dump_keep(md_dump *dump, md_simulation *simulation, yoke_checkpoi
   YOKE_TRY(md_keep_struct(simulation->stage, checkpoint, "state", MEMBERS, dump));
   if (dump->star) return YOKE_OK;
   if (!simulation->resuming) YOKE_TRY(md_text_file_seal(dump->file));
-  YOKE_TRY(md_keep_file(simulation, checkpoint, "length", dump->path));
+  YOKE_TRY(md_keep_file(simulation, checkpoint, "end", dump->path));
   return dump->file ? YOKE_OK : md_text_file_open(simulation->stage, dump->path, true, &dump->file);
 }

@@ -109,7 +109,7 @@ class Quick(Case):
         self.write("mishap", "")
         self.assertIn("step 27", self.run_job(status=1).stderr)
         (pieces / "mishap").unlink()
-        self.run_job(restart=True)
+        self.assertNotIn("WARNING", self.run_job(restart=True).stderr)
         self.assert_same_files(pieces, whole)
 
         self.write("in.read", "read_restart state.*\nrun 0\nprint '=> $(step) $(ke:%.12g)'")
@@ -119,6 +119,21 @@ class Quick(Case):
         self.assertAlmostEqual(
             float(energy), thermo["md/thermo/etotal"][-1] - thermo["md/thermo/epair"][-1]
         )
+
+    def test_another_jobs_files_are_not_cut(self):
+        script = """
+            variable seed index 1
+            velocity all create 1 ${seed}
+            fix move all nve
+            dump packed all atom 2 atoms.gz
+            run 8
+        """
+        self.enter("shared", scripts.melt(script))
+        self.run_job("--stop-after", 4, status=STOPPED)
+        self.run_input(self.job, "-var", "seed", 2)
+        theirs = contents(self.folder / "atoms.gz")
+        self.assertIn("atoms.gz has been rewritten", self.run_job(restart=True).stderr)
+        self.assertTrue(contents(self.folder / "atoms.gz").startswith(theirs))
 
 
 class Thorough(Case):
