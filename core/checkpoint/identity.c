@@ -120,7 +120,6 @@ yoke_status yoke_identity_describe(const yoke_job *job, bool reads_files,
                describe_stages(self.arena, yoke_job_first(job, NULL))));
   YOKE_TRY(add(&self, "precision", "--precision", precisions[job->precision]));
   YOKE_TRY(add(&self, "reproducible", "--reproducible", job->reproducible ? "set" : "not set"));
-  YOKE_TRY(add(&self, "reproducible", "--reproducible", job->reproducible ? "set" : "not set"));
   for (int i = 0; i < job->count; i++) YOKE_TRY(add_options(&self, job->nodes[i]));
   return YOKE_OK;
 }

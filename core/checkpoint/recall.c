@@ -41,10 +41,11 @@ yoke_status yoke_keeper_recall(yoke_keeper *keeper, const char *file,
   if (keeper->was_complete) return YOKE_OK;
   YOKE_TRY(find_file(keeper, keeper->origin.path, &exists));
   if (!exists)
-    return yoke_fail(&session->error, YOKE_BAD_INPUT,
-                     "there is no checkpoint %s; if the job ended before its first, run it without "
-                     "--restart",
-                     keeper->origin.path);
+    return yoke_fail(
+        &session->error, YOKE_BAD_INPUT,
+        "there is no checkpoint %s; give --restart the output's whole name, or leave it "
+        "out if the job ended before its first checkpoint",
+        keeper->origin.path);
   YOKE_TRY(yoke_snapshot_open(&keeper->origin, keeper->job, keeper->traits, &keeper->bookmark));
   keeper->schedule.cost = keeper->bookmark.cost;
   destination->output = keeper->output;

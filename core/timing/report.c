@@ -136,7 +136,7 @@ static yoke_status show_run(yoke_reader *reader, FILE *stream) {
     snprintf(path, sizeof path, "/run/%s", names[k]);
     YOKE_TRY(yoke_reader_texts(reader, path, &texts, &rows));
     if (rows == 1 && (!strchr(texts[0], '\n') || !strcmp(names[k], "error")))
-      fprintf(stream, "%-12s %s\n", names[k], texts[0]);
+      fprintf(stream, "%-17s %s\n", names[k], texts[0]);
   }
   fputc('\n', stream);
   return YOKE_OK;
