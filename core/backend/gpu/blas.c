@@ -9,6 +9,7 @@ typedef struct yoke_gpu_blas {
   __typeof__(BLAS_CREATE) *create;
   __typeof__(BLAS_DESTROY) *destroy;
   __typeof__(BLAS_SET_STREAM) *set_stream;
+  __typeof__(BLAS(SetAtomicsMode)) *set_atomics;
   __typeof__(BLAS_FLOAT_GEMM) *float_gemm;
   __typeof__(BLAS_DOUBLE_GEMM) *double_gemm;
   __typeof__(BLAS_EXPLAIN) *explain;
@@ -18,9 +19,19 @@ static bool find_functions(void *library, yoke_gpu_blas *blas) {
   return (blas->create = dlsym(library, GPU_SYMBOL(BLAS_CREATE))) &&
          (blas->destroy = dlsym(library, GPU_SYMBOL(BLAS_DESTROY))) &&
          (blas->set_stream = dlsym(library, GPU_SYMBOL(BLAS_SET_STREAM))) &&
+         (blas->set_atomics = dlsym(library, GPU_SYMBOL(BLAS(SetAtomicsMode)))) &&
          (blas->float_gemm = dlsym(library, GPU_SYMBOL(BLAS_FLOAT_GEMM))) &&
          (blas->double_gemm = dlsym(library, GPU_SYMBOL(BLAS_DOUBLE_GEMM))) &&
          (blas->explain = dlsym(library, GPU_SYMBOL(BLAS_EXPLAIN)));
+}
+
+// By default, hipBLAS may sum with atomics, whose order differs from run to run.
+static BLAS(Status_t) start(yoke_gpu_blas *blas) {
+  BLAS(Status_t) result = blas->create(&blas->handle);
+  if (result != BLAS_SUCCESS) return result;
+  result = blas->set_atomics(blas->handle, BLAS_NO_ATOMICS);
+  if (result != BLAS_SUCCESS) blas->destroy(blas->handle);
+  return result;
 }
 
 static yoke_status open_blas(yoke_device *device) {
@@ -29,7 +40,7 @@ static yoke_status open_blas(yoke_device *device) {
   if (!library || !find_functions(library, &blas))
     return yoke_fail(device->error, YOKE_FAILED,
                      "matrix products need " BLAS_NAME "; install it: %s", dlerror());
-  const BLAS(Status_t) result = blas.create(&blas.handle);
+  const BLAS(Status_t) result = start(&blas);
   if (result != BLAS_SUCCESS)
     return yoke_fail(device->error, YOKE_FAILED, "cannot start " BLAS_NAME ": %s",
                      blas.explain(result));

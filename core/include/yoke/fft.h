@@ -1,4 +1,4 @@
-// Discrete Fourier transforms of a rank's own arrays, by cuFFT or FFTW.
+// Discrete Fourier transforms of a rank's own arrays, by cuFFT, hipFFT or FFTW.
 // The same input gives the same bits on the same device.
 #ifndef YOKE_FFT_H
 #define YOKE_FFT_H

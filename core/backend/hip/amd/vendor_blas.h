@@ -19,10 +19,12 @@
 typedef void *hipblasHandle_t;
 typedef enum hipblasStatus_t { BLAS_SUCCESS } hipblasStatus_t;
 typedef enum hipblasOperation_t { BLAS_PLAIN = 111, BLAS_TRANSPOSED } hipblasOperation_t;
+typedef enum hipblasAtomicsMode_t { BLAS_NO_ATOMICS } hipblasAtomicsMode_t;
 
 hipblasStatus_t hipblasCreate(hipblasHandle_t *handle);
 hipblasStatus_t hipblasDestroy(hipblasHandle_t handle);
 hipblasStatus_t hipblasSetStream(hipblasHandle_t handle, hipStream_t stream);
+hipblasStatus_t hipblasSetAtomicsMode(hipblasHandle_t handle, hipblasAtomicsMode_t mode);
 const char *hipblasStatusToString(hipblasStatus_t status);
 
 #define BLAS_DECLARE_GEMM(name, real)                                                              \
