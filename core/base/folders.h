@@ -2,6 +2,7 @@
 #ifndef YOKE_BASE_FOLDERS_H
 #define YOKE_BASE_FOLDERS_H
 
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,16 @@ static inline void yoke_make_parent_folders(char *path) {
 static inline const char *yoke_temporary_folder(void) {
   const char *folder = getenv("TMPDIR");
   return folder && *folder ? folder : P_tmpdir;
+}
+
+static inline int yoke_remove_entry(const char *path, const struct stat *facts, int kind,
+                                    struct FTW *walk) {
+  (void)facts, (void)kind, (void)walk;
+  return remove(path);
+}
+
+static inline void yoke_remove_folder(const char *folder) {
+  nftw(folder, yoke_remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 #endif

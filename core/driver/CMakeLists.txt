@@ -1,3 +1,4 @@
-add_executable(yoke main.c arguments.c duration.c input.c record.c reference.c run.c)
+add_executable(yoke main.c arguments.c duration.c input.c record.c reference.c run.c
+                    exam/audit.c exam/descriptor.c exam/exam.c exam/leaks.c exam/trial.c)
 target_link_libraries(yoke PRIVATE yoke_core)
 set_target_properties(yoke PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${YOKE_PROGRAM_DIR}")

@@ -15,6 +15,8 @@ const char yoke_usage_text[] =
     "  check INPUT      validate the input and compile its kernels; run nothing\n"
     "  devices          list the cards, and where each rank would run\n"
     "  plugins [NAME]   list the plugins, or show the options and buffers of one\n"
+    "  plugins --test PATH [INPUT]\n"
+    "                   test a plugin: its descriptor, buffers, leaks, results and restart\n"
     "  report FILE      summarise the run that wrote FILE, with its timing\n"
     "\n"
     "Options:\n"
@@ -31,6 +33,7 @@ const char yoke_usage_text[] =
     "  --set [STAGE.]KEY=VALUE    set an option of a stage; the value is YAML\n"
     "  --plugin-path DIR          look for plugins there first; also YOKE_PLUGIN_PATH\n"
     "  --target ARCH              with check: compile for an absent card, such as sm_90 or gfx90a\n"
+    "  --tolerance X              with --test: how far results may differ between devices; 1e-4\n"
     "  --checkpoint-every TIME    such as 30m, 2h or 1:30:00; SIGUSR1 takes one too\n"
     "  --time-limit TIME          checkpoint and stop before then, as on SIGTERM or SIGUSR2\n"
     "  --stop-after N             checkpoint and stop at the Nth chance, to test a restart\n"
@@ -59,10 +62,12 @@ typedef enum option_code {
   STOP_AFTER,
   RESTART,
   WRITING,
+  TOLERANCE,
   FORCE, // from here on they take no value
   COMPRESS,
   TRACE,
   REPRODUCIBLE,
+  TEST,
   HELP,
   SHORT_HELP,
   VERSION,
@@ -82,10 +87,12 @@ static const char *const option_names[NO_OPTION] = {"-o",
                                                     "--stop-after",
                                                     "--restart",
                                                     "--writing",
+                                                    "--tolerance",
                                                     "--force",
                                                     "--compress",
                                                     "--trace",
                                                     "--reproducible",
+                                                    "--test",
                                                     "--help",
                                                     "-h",
                                                     "--version"};
@@ -174,6 +181,14 @@ static yoke_status set_timetable(word_parser *parser, option_code option, const 
   return REFUSE(parser, "--stop-after takes a whole number from 1 on, not '%s'", value);
 }
 
+static yoke_status set_tolerance(word_parser *parser, const char *value) {
+  char *end;
+  parser->arguments->has_tolerance = true;
+  parser->arguments->tolerance = strtod(value, &end);
+  if (!*end && parser->arguments->tolerance >= 0) return YOKE_OK;
+  return REFUSE(parser, "--tolerance takes a number from 0 on, such as 1e-6, not '%s'", value);
+}
+
 static yoke_status apply(word_parser *parser, option_code option, const char *value) {
   yoke_arguments *arguments = parser->arguments;
   switch (option) {
@@ -194,6 +209,8 @@ static yoke_status apply(word_parser *parser, option_code option, const char *va
   case COMPRESS: arguments->compress = true; break;
   case TRACE: arguments->trace = true; break;
   case REPRODUCIBLE: arguments->reproducible = true; break;
+  case TEST: arguments->test = true; break;
+  case TOLERANCE: return set_tolerance(parser, value);
   case VERSION: parser->question = YOKE_COMMAND_VERSION; break;
   default: parser->question = YOKE_COMMAND_HELP;
   }
@@ -243,9 +260,10 @@ static yoke_status set_operand(word_parser *parser, const char *word) {
   const char *earlier = arguments->operand;
   const bool takes_more =
       arguments->command == YOKE_COMMAND_RUN || arguments->command == YOKE_COMMAND_CHECK;
+  const bool is_test_input = arguments->test && arguments->more_inputs.count == 0;
   if (!earlier)
     arguments->operand = word;
-  else if (takes_more && !yoke_is_job_file(earlier) && !yoke_is_job_file(word))
+  else if (is_test_input || (takes_more && !yoke_is_job_file(earlier) && !yoke_is_job_file(word)))
     push(&arguments->more_inputs, word);
   else
     return REFUSE(parser, "both '%s' and '%s' are given; yoke takes one", earlier, word);
@@ -292,7 +310,7 @@ static yoke_status check_command(word_parser *parser) {
   const bool takes_input = command == YOKE_COMMAND_RUN || command == YOKE_COMMAND_CHECK;
   if (takes_input)
     YOKE_TRY(extract_input(parser));
-  else if (arguments->foreign.count > 0)
+  else if (arguments->foreign.count > 0 && !arguments->test)
     return refuse_option(parser, arguments->foreign.items[0]);
 
   if (!arguments->operand && (takes_input || command == YOKE_COMMAND_REPORT))
@@ -301,6 +319,10 @@ static yoke_status check_command(word_parser *parser) {
     return REFUSE(parser, "`yoke devices` takes no '%s'; see `yoke --help`", arguments->operand);
   if (arguments->output && command == YOKE_COMMAND_REPORT)
     return REFUSE(parser, "`yoke report` writes to stdout; use > instead of -o");
+  if (arguments->test && (command != YOKE_COMMAND_PLUGINS || !arguments->operand))
+    return REFUSE(parser, "--test needs a plugin: `yoke plugins --test PATH [INPUT]`");
+  if (arguments->has_tolerance && !arguments->test)
+    return REFUSE(parser, "--tolerance is for `yoke plugins --test`");
   if (arguments->target && command != YOKE_COMMAND_CHECK)
     return REFUSE(parser, "--target is for `yoke check`; a run compiles for the card that it has");
   return YOKE_OK;

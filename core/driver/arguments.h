@@ -30,7 +30,8 @@ typedef struct yoke_arguments {
   yoke_timetable timetable;
   yoke_precision precision;
   yoke_writing writing;
-  bool force, compress, trace, reproducible;
+  bool force, compress, trace, reproducible, test, has_tolerance;
+  double tolerance;
   yoke_words assignments, plugin_path;
   yoke_words foreign, more_inputs; // for the plugin that claims the input
 } yoke_arguments;

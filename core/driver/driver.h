@@ -21,7 +21,11 @@ typedef struct yoke_driver {
   yoke_transport_choice transport;
   yoke_destination destination;
   yoke_keeper keeper;
+  struct yoke_audit *audit; // in a run of `yoke plugins --test`, else NULL
 } yoke_driver;
+
+// The whole program; returns its exit status.
+int yoke_driver_main(yoke_words typed, struct yoke_audit *audit);
 
 // The commands that need all ranks, once the world has started.
 yoke_status yoke_driver_run(yoke_driver *driver);
@@ -36,5 +40,7 @@ yoke_status yoke_driver_record(yoke_driver *driver);
 
 // `yoke plugins`, with or without a name.
 yoke_status yoke_driver_show_plugins(yoke_driver *driver);
+// `yoke plugins --test`.
+yoke_status yoke_driver_test_plugin(yoke_driver *driver);
 
 #endif

@@ -1,6 +1,6 @@
 #include "base/services.h"
 #include "comm/world.h"
-#include "driver/driver.h"
+#include "driver/exam/exam.h"
 #include "timing/report.h"
 #include "timing/timers.h"
 #include "timing/trace.h"
@@ -56,7 +56,9 @@ static bool seems_a_later_rank(void) {
 
 static yoke_status answer(yoke_driver *driver) {
   switch (driver->arguments.command) {
-  case YOKE_COMMAND_PLUGINS: return yoke_driver_show_plugins(driver);
+  case YOKE_COMMAND_PLUGINS:
+    return driver->arguments.test ? yoke_driver_test_plugin(driver)
+                                  : yoke_driver_show_plugins(driver);
   case YOKE_COMMAND_REPORT:
     if (driver->arguments.trace)
       return yoke_trace_show(&driver->session.error, driver->arguments.operand, stdout);
@@ -100,13 +102,13 @@ static int work_together(yoke_driver *driver, yoke_status prepared) {
 // runtime reads this when it loads, which may be with any plugin. The user's own setting stays.
 static void let_idle_threads_sleep(void) { setenv("OMP_WAIT_POLICY", "passive", 0); }
 
-int main(int count, char **words) {
-  let_idle_threads_sleep();
+int yoke_driver_main(yoke_words typed, struct yoke_audit *audit) {
   yoke_driver driver = {.session.services = &yoke_core_services,
                         .arena.error = &driver.session.error,
                         .catalog.arena = &driver.arena,
-                        .job.catalog = &driver.catalog};
-  const yoke_status prepared = prepare(&driver, (yoke_words){(const char **)words, count});
+                        .job.catalog = &driver.catalog,
+                        .audit = audit};
+  const yoke_status prepared = prepare(&driver, typed);
   const int exit_status = prepared == YOKE_OK && !needs_ranks(driver.arguments.command)
                               ? work_alone(&driver)
                               : work_together(&driver, prepared);
@@ -114,4 +116,10 @@ int main(int count, char **words) {
   yoke_timers_destroy(driver.session.timers);
   yoke_arena_clear(&driver.arena);
   return exit_status;
+}
+
+int main(int count, char **words) {
+  let_idle_threads_sleep();
+  yoke_exam_spare_compiler();
+  return yoke_driver_main((yoke_words){(const char **)words, count}, NULL);
 }

@@ -1,6 +1,6 @@
 // The order in which the core's parts start and stop around a job.
 #include "comm/world.h"
-#include "driver/driver.h"
+#include "driver/exam/exam.h"
 #include "jit/jit.h"
 #include "job/pipeline.h"
 #include "memory/memory.h"
@@ -130,6 +130,7 @@ yoke_status yoke_driver_run(yoke_driver *driver) {
   YOKE_TRY(take(driver, "open output", open_output));
   const yoke_status status = yoke_keeper_run(&driver->keeper);
   if (status != YOKE_OK) return driver->job.has_stopped ? end_stopped(driver) : status;
+  if (driver->audit) yoke_audit_take(driver->audit, driver);
   YOKE_TRY(yoke_world_settle(session, yoke_report_write(session, stderr)));
   YOKE_TRY(yoke_comm_agree(session->world, yoke_store_close(session, YOKE_OK)));
   return end_complete(driver, "wrote");

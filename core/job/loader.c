@@ -22,8 +22,8 @@ bool yoke_is_name(const char *text) {
 }
 
 static bool port_matches(const char *port, const char *name) {
-  const size_t fixed = strcspn(port, "*");
-  return strncmp(port, name, port[fixed] ? fixed : fixed + 1) == 0;
+  const size_t fixed = strcspn(port, "*?");
+  return strncmp(port, name, fixed) == 0 && (port[fixed] == '*' || !name[fixed]);
 }
 
 bool yoke_ports_include(const yoke_port *ports, const char *name) {

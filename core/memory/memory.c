@@ -83,6 +83,19 @@ yoke_buffer *yoke_memory_find(const yoke_stage *stage, const char *name) {
   return buffer;
 }
 
+int yoke_memory_most_namesakes(const yoke_stage *stage, const char **name) {
+  const yoke_owner *owner = find_owner(stage->session->memory, stage);
+  int most = 0;
+  for (const yoke_buffer *buffer = owner ? owner->buffers : NULL; buffer; buffer = buffer->next) {
+    int count = 0;
+    if (most && strcmp(buffer->spec.name, *name) == 0) continue;
+    for (const yoke_buffer *other = buffer; other; other = other->next)
+      count += strcmp(other->spec.name, buffer->spec.name) == 0;
+    if (count > most) most = count, *name = buffer->spec.name;
+  }
+  return most;
+}
+
 yoke_stage *yoke_memory_stage_of(const yoke_buffer *buffer) { return buffer->owner->stage; }
 
 yoke_usage yoke_memory_usage(const yoke_memory *memory, const yoke_stage *stage) {

@@ -21,6 +21,8 @@ void yoke_memory_release_stage(yoke_stage *stage);
 
 // The stage's latest buffer of this name, or NULL.
 yoke_buffer *yoke_memory_find(const yoke_stage *stage, const char *name);
+// The most buffers of the stage that have one name, and that name.
+int yoke_memory_most_namesakes(const yoke_stage *stage, const char **name);
 yoke_stage *yoke_memory_stage_of(const yoke_buffer *buffer);
 
 // Bytes held from the back end, spare room included.

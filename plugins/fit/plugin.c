@@ -119,10 +119,10 @@ static const yoke_option options[] = {
 
 static const yoke_port writes[] = {{"value", "of each parameter"},
                                    {"error", "of each parameter, parabolic"},
-                                   {"covariance", "of a single fit's parameters"},
-                                   {"minimum", "of each fit of a batch"},
-                                   {"status", "how each fit of a batch ended; 0 is converged"},
-                                   {"iterations", "of each fit of a batch"},
+                                   {"covariance?", "of a single fit's parameters"},
+                                   {"minimum?", "of each fit of a batch"},
+                                   {"status?", "how each fit of a batch ended; 0 is converged"},
+                                   {"iterations?", "of each fit of a batch"},
                                    {0}};
 
 static const yoke_offer offers[] = {{YOKE_FIT_SOLVER, YOKE_FIT_SOLVER_VERSION, &fit_interface},

@@ -103,12 +103,12 @@ static const yoke_option options[] = {
      .help = "of the raw bins, in a simulation without the data file"},
     {0}};
 
-static const yoke_port writes[] = {{"run", "of each good fit of a series"},
-                                   {"temperature", "likewise"},
-                                   {"field", "likewise"},
-                                   {"energy", "likewise"},
-                                   {"minimum", "likewise"},
-                                   {"ndf", "likewise"},
+static const yoke_port writes[] = {{"run?", "of each good fit of a series"},
+                                   {"temperature?", "likewise"},
+                                   {"field?", "likewise"},
+                                   {"energy?", "likewise"},
+                                   {"minimum?", "likewise"},
+                                   {"ndf?", "likewise"},
                                    {"value/*", "likewise, for each parameter by its name"},
                                    {"error/*", "likewise"},
                                    {0}};

@@ -21,9 +21,12 @@ foreach(part struct services option port)
 endforeach()
 add_variant(no_entry stranger CALLEE=getpid)
 add_variant(unresolved stranger CALLEE=absent_function)
+yoke_add_plugin(flawed SOURCES plugins/flawed.c KERNEL_ROOT "${CMAKE_CURRENT_SOURCE_DIR}/plugins"
+                       KERNELS flawed.h)
+set_target_properties(flawed PROPERTIES LIBRARY_OUTPUT_DIRECTORY flawed)
 
 yoke_add_c_test(driver_units SOURCES test_units.c LINKS yoke_core)
-foreach(name command_line job_files plugins)
+foreach(name command_line exam job_files plugins)
   yoke_add_python_test(driver_${name} test_${name}.py)
 endforeach()
 yoke_add_python_test(driver_pipeline test_pipeline.py DEVICES cpu check cuda)

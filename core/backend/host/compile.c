@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -85,11 +84,6 @@ static yoke_status compile_in(yoke_error *error, const char *folder, const char 
   return status == YOKE_OK ? read_product(error, folder, binary) : status;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
-  (void)facts, (void)kind, (void)walk;
-  return remove(path);
-}
-
 yoke_status yoke_host_compile(yoke_error *error, const char *const *options,
                               const yoke_source *sources, yoke_binary *binary) {
   const char *parent = yoke_temporary_folder();
@@ -101,6 +95,6 @@ yoke_status yoke_host_compile(yoke_error *error, const char *const *options,
         "cannot make a folder in %s to compile kernels in: %s. Set TMPDIR to a writable folder",
         parent, strerror(errno));
   const yoke_status status = compile_in(error, folder, options, sources, binary);
-  nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  yoke_remove_folder(folder);
   return status;
 }

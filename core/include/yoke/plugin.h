@@ -32,7 +32,8 @@ typedef struct yoke_option {
 
 // A buffer that a plugin takes from its parent stage or publishes under its own name.
 typedef struct yoke_port {
-  const char *name; // among `writes`, a final * stands for any ending
+  // Among `writes`, a final * stands for any ending, and a final ? marks one that some jobs lack.
+  const char *name;
   const char *help;
 } yoke_port;
 

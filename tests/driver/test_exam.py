@@ -1,0 +1,101 @@
+"""`yoke plugins --test` passes a sound plugin, and names each kind of mistake."""
+
+import re
+import subprocess
+
+import driving
+import harness
+from driving import BAD, GOOD
+
+FLAWED = harness.BUILD / "tests/driver/flawed/flawed.so"
+TESTS = ["descriptor", "buffers", "leaks", "order", "device", "restart"]
+
+
+class Exam(driving.Case):
+    def examine(self, *words, status=0):
+        """The verdict of each test, and all that was printed."""
+        scratch = self.folder / "scratch"
+        scratch.mkdir(exist_ok=True)
+        words = ["plugins", "--test", *words, "--device", "cpu"]
+        done = self.yoke(*words, status=status, env={"TMPDIR": str(scratch)})
+        self.assertEqual([*scratch.iterdir(), *self.outputs()], [])
+        return dict(re.findall(r"^(\w+) +(\w+)", done.stdout, re.M)), done.stdout
+
+    def assert_fails(self, words, tests, message):
+        verdicts, text = self.examine(*words, status=1)
+        self.assertEqual([name for name in verdicts if verdicts[name] != "ok"], tests, text)
+        self.assertRegex(text, message)
+
+    def test_a_sound_plugin_passes_all(self):
+        verdicts, text = self.examine(FLAWED)
+        self.assertEqual(verdicts, dict.fromkeys(TESTS, "ok"), text)
+
+    def test_each_flaw_is_found(self):
+        flaws = {
+            "name": (["buffers"], "`writes` has 'value', but flawed made no such buffer"),
+            "access": (["buffers"], "'value'.* declared for reading"),
+            "crash": (["buffers"], r"crashed \(Killed\)"),
+            "leak": (["leaks"], "390 bytes of host memory"),
+            "hoard": (["leaks"], "40 buffers called 'scratch'"),
+            "order": (["order", "device"], "another order, /flawed/value differs at element"),
+            "device": (["device"], "on check and cpu, /flawed/value differs at element 0"),
+            "forgetful": (["restart"], "point 20 of 40, /flawed/value differs"),
+            "amnesia": (["restart"], "starts all over"),
+        }
+        for flaw, (tests, message) in flaws.items():
+            with self.subTest(flaw):
+                self.assert_fails([FLAWED, "--set", f"flaw={flaw}"], tests, message)
+
+    def test_a_job_finds_the_plugin_by_name_and_a_tolerance_widens(self):
+        self.write("job.yaml", "stages: [{use: flawed, flaw: device}]")
+        self.examine(FLAWED, "job.yaml", "--tolerance", "1e-3")
+
+    def test_a_job_must_use_the_plugin(self):
+        self.write("job.yaml", "stages: [{use: echo}]")
+        self.assert_fails([FLAWED, "job.yaml"], ["buffers"], "no stage of job.yaml uses")
+
+    def test_a_plugin_that_needs_a_job_says_so(self):
+        self.assert_fails([GOOD / "watcher.so"], ["buffers"], "add --set or a job file")
+
+    def test_what_cannot_be_tested_is_not_called_ok(self):
+        verdicts, _ = self.examine("echo")
+        self.assert_has(verdicts, order="skipped", device="skipped", restart="skipped")
+
+    def test_flaws_of_the_descriptor(self):
+        real = '.name = "a", .type = YOKE_OPTION_REAL'
+        flaws = {
+            f"{{{real}}}, {{{real}}}": "two options 'a'",
+            f"{{{real}, .minimum = 1}}": "minimum above its maximum",
+            f'{{{real}, .fallback = "one"}}': "'one'",
+            f'{{{real}, .fallback = "1", .required = true}}': "required, but has a default",
+            '{.name = "a.b", .type = YOKE_OPTION_FLAG}': "needs a name of letters",
+            '{"a"}, {"a"}': "`writes` has 'a' twice",
+            '{"a*b"}': "may only end a name",
+        }
+        for entries, message in flaws.items():
+            kind, member = ("option", "options") if ".type" in entries else ("port", "writes")
+            source = f"""
+                #include <yoke/yoke.h>
+                static yoke_status run(yoke_stage *stage, void *state) {{ return YOKE_OK; }}
+                static const yoke_{kind} list[] = {{{entries}, {{0}}}};
+                YOKE_PLUGIN = {{YOKE_PLUGIN_HEAD, .name = "odd", .run = run, .{member} = list}};
+            """
+            flags = ["-shared", "-fPIC", f"-I{harness.SOURCE}/core/include", "-o", "odd.so"]
+            subprocess.run(["cc", *flags, self.write("odd.c", source)], cwd=self.folder, check=True)
+            with self.subTest(message):
+                self.assert_fails(["odd.so"], ["descriptor"], message)
+
+    def test_bad_command_lines(self):
+        for words, message in {
+            ("plugins", "--test"): "needs a plugin",
+            ("plugins", "--test", BAD / "no_run.so"): "has no `run`",
+            ("plugins", "--test", FLAWED, "absent.yaml"): "cannot read absent.yaml",
+            ("plugins", "--test", FLAWED, "--tolerance", "nan"): "takes a number",
+            ("run", "job.yaml", "--tolerance", "1"): "is for `yoke plugins --test`",
+        }.items():
+            self.assert_says(self.yoke(*words, status=2), message)
+        self.assert_says(self.yoke("plugins", "--test", FLAWED, ranks=2, status=2), "mpirun")
+
+
+if __name__ == "__main__":
+    harness.main()
