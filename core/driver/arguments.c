@@ -18,6 +18,7 @@ const char yoke_usage_text[] =
     "  plugins --test PATH [INPUT]\n"
     "                   test a plugin: its descriptor, buffers, leaks, results and restart\n"
     "  report FILE      summarise the run that wrote FILE, with its timing\n"
+    "  new-plugin NAME  write a small project for a plugin into the new folder NAME\n"
     "\n"
     "Options:\n"
     "  -o FILE                    the output; by default STEM.h5 or the next free STEM.N.h5\n"
@@ -100,8 +101,8 @@ static const char *const option_names[NO_OPTION] = {"-o",
 static const char *const command_names[] = {
     [YOKE_COMMAND_RUN] = "run",         [YOKE_COMMAND_CHECK] = "check",
     [YOKE_COMMAND_DEVICES] = "devices", [YOKE_COMMAND_PLUGINS] = "plugins",
-    [YOKE_COMMAND_REPORT] = "report",   [YOKE_COMMAND_HELP] = "help",
-    [YOKE_COMMAND_VERSION] = "version"};
+    [YOKE_COMMAND_REPORT] = "report",   [YOKE_COMMAND_NEW_PLUGIN] = "new-plugin",
+    [YOKE_COMMAND_HELP] = "help",       [YOKE_COMMAND_VERSION] = "version"};
 
 typedef struct word_parser {
   yoke_arguments *arguments;
@@ -315,6 +316,10 @@ static yoke_status check_command(word_parser *parser) {
 
   if (!arguments->operand && (takes_input || command == YOKE_COMMAND_REPORT))
     return REFUSE(parser, "`yoke %s` needs a file; see `yoke --help`", command_names[command]);
+  if (!arguments->operand && command == YOKE_COMMAND_NEW_PLUGIN)
+    return REFUSE(parser, "`yoke new-plugin` needs a name, such as `yoke new-plugin heat`");
+  if (arguments->output && command == YOKE_COMMAND_NEW_PLUGIN)
+    return REFUSE(parser, "`yoke new-plugin` takes no -o; give it FOLDER/NAME instead");
   if (arguments->operand && command == YOKE_COMMAND_DEVICES)
     return REFUSE(parser, "`yoke devices` takes no '%s'; see `yoke --help`", arguments->operand);
   if (arguments->output && command == YOKE_COMMAND_REPORT)

@@ -38,6 +38,7 @@ yoke_status yoke_driver_release(yoke_driver *driver, yoke_status status);
 // Collective. Writes /run: all that it takes to tell how a result came about.
 yoke_status yoke_driver_record(yoke_driver *driver);
 
+yoke_status yoke_driver_new_plugin(yoke_driver *driver);
 // `yoke plugins`, with or without a name.
 yoke_status yoke_driver_show_plugins(yoke_driver *driver);
 // `yoke plugins --test`.

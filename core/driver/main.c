@@ -63,6 +63,7 @@ static yoke_status answer(yoke_driver *driver) {
     if (driver->arguments.trace)
       return yoke_trace_show(&driver->session.error, driver->arguments.operand, stdout);
     return yoke_report_show(&driver->session.error, driver->arguments.operand, stdout);
+  case YOKE_COMMAND_NEW_PLUGIN: return yoke_driver_new_plugin(driver);
   case YOKE_COMMAND_VERSION: puts("yoke " YOKE_VERSION); return YOKE_OK;
   default: fputs(yoke_usage_text, stdout); return YOKE_OK;
   }
