@@ -1,0 +1,7 @@
+yoke_add_python_test(install_tree test_tree.py CLASSES MovedTree)
+yoke_add_python_test(new_plugin test_tree.py CLASSES NewPlugin)
+yoke_add_python_test(install_words test_words.py)
+yoke_add_python_test(install_packages test_packages.py)
+yoke_add_python_test(readme test_readme.py CLASSES Quick)
+yoke_add_python_test(readme_whole test_readme.py CLASSES Whole)
+set_tests_properties(install_packages readme_whole PROPERTIES LABELS long TIMEOUT 3600)
