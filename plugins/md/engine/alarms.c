@@ -61,3 +61,8 @@ yoke_status md_heed_alarms(md_engine *engine, int64_t *lost_here, int64_t *lost_
   *lost_anywhere = counts[1];
   return own.lost_count ? md_clear_alarms(engine) : YOKE_OK;
 }
+
+yoke_status md_fail_on_alarms(md_engine *engine) {
+  int64_t lost_here = 0, lost_anywhere = 0;
+  return md_heed_alarms(engine, &lost_here, &lost_anywhere);
+}

@@ -3,6 +3,8 @@
 
 // Keeps image counts far from overflow.
 static const double MOST_TURNS_AT_START = 1 << 24;
+// Up to this many atoms, a wait for the device takes as long as sorting them.
+enum { SMALL_SYSTEM = 1 << 17 };
 
 static yoke_status locate(md_engine *engine, md_occasion occasion) {
   md_migration *migration = &engine->migration;
@@ -95,7 +97,26 @@ static yoke_status exchange(md_engine *engine) {
   return unpack(engine, record_words);
 }
 
+// Only where a loss ends the run anyway. Until then, lost atoms crowd the cells at the rim, which
+// in a large system could take very long.
+bool md_heeds_losses_late(const md_engine *engine, md_occasion occasion) {
+  const md_model *model = engine->model;
+  const bool alone = engine->ranks == 1 && !engine->layout.has_halo;
+  return occasion == MD_IN_RUN && alone && engine->atoms->count <= SMALL_SYSTEM &&
+         model->lists.check && !model->may_lose_atoms && !model->topology.has_molecules;
+}
+
+static yoke_status wrap_and_keep_all(md_engine *engine) {
+  // The check of the lists has just fetched the alarms, so this does not wait.
+  YOKE_TRY(md_fail_on_alarms(engine));
+  YOKE_TRY(locate(engine, MD_IN_RUN));
+  engine->migration.located = 0;
+  engine->migration.staying = engine->atoms->count;
+  return YOKE_OK;
+}
+
 yoke_status md_migrate(md_engine *engine, md_occasion occasion) {
+  if (md_heeds_losses_late(engine, occasion)) return wrap_and_keep_all(engine);
   md_migration *migration = &engine->migration;
   int64_t lost_here = 0, lost_anywhere = 0;
   YOKE_TRY(locate(engine, occasion));

@@ -46,6 +46,7 @@ static yoke_status rebuild(md_engine *engine, md_occasion occasion) {
   if (md_widen_halo(engine)) return rebuild(engine, MD_AFTER_JUMP);
   YOKE_TRY(md_report_incomplete_terms(engine));
   YOKE_TIMED(engine->stage, "lists", md_build_lists(engine));
+  if (md_heeds_losses_late(engine, occasion)) YOKE_TRY(md_fail_on_alarms(engine));
   YOKE_TRY(md_apply_exclusions(engine));
   YOKE_TRY(md_load_charges(engine));
   engine->atoms->listed = true;
@@ -97,9 +98,8 @@ yoke_status md_engine_follow_atoms(md_engine *engine, bool *rebuilds) {
 void md_engine_demand_rebuild(md_engine *engine) { engine->pending.jumped = true; }
 
 yoke_status md_engine_pause(md_engine *engine) {
-  int64_t lost_here = 0, lost_anywhere = 0;
   YOKE_TRY(md_engine_settle(engine));
-  YOKE_TRY(md_heed_alarms(engine, &lost_here, &lost_anywhere));
+  YOKE_TRY(md_fail_on_alarms(engine));
   return md_fill_buffer(engine->lists.published_frame, &engine->lists.frame,
                         sizeof engine->lists.frame);
 }

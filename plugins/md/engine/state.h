@@ -171,6 +171,8 @@ yoke_status md_clear_alarms(md_engine *engine);
 yoke_status md_read_alarms(md_engine *engine, md_alarms *alarms);
 // Fails on all ranks if any has a force that is not finite, or has lost an atom that it must not.
 yoke_status md_heed_alarms(md_engine *engine, int64_t *lost_here, int64_t *lost_anywhere);
+// The same, where no atom can have been dropped.
+yoke_status md_fail_on_alarms(md_engine *engine);
 
 // domain.c
 yoke_status md_cut_domain(md_engine *engine);
@@ -197,6 +199,8 @@ typedef enum md_occasion {
 } md_occasion;
 // Wraps the atoms and sends copies of those that leave; md_sort_atoms then drops the originals.
 yoke_status md_migrate(md_engine *engine, md_occasion occasion);
+// Whether md_migrate leaves it to its caller to look for lost atoms.
+bool md_heeds_losses_late(const md_engine *engine, md_occasion occasion);
 
 // sort.c
 yoke_status md_sort_atoms(md_engine *engine);

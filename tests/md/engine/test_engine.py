@@ -126,8 +126,9 @@ class Trouble(EngineCase):
         return system
 
     def test_lost_atom_is_named(self):
-        done = self.simulate(self.escaping_system(), 10, ranks=2, status=1)
-        self.assertEqual(done.stderr.count("lost atom 5 at step 1 "), 1, done.stderr)
+        for ranks in 1, 2:
+            done = self.simulate(self.escaping_system(), 10, ranks=ranks, status=1)
+            self.assertEqual(done.stderr.count("lost atom 5 at step 1 "), 1, done.stderr)
 
     def test_lost_atom_is_dropped_on_request(self):
         system = self.escaping_system()

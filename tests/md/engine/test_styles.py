@@ -26,7 +26,7 @@ run 300
 class OutsideFix(Case):
     def build(self):
         page = (SOURCE / "docs/md-styles.md").read_text()
-        kernel, style = re.findall(r"```c\n(.*?)```", page, re.S)
+        kernel, style = re.findall(r"```c\n(.*?)```", page, re.S)[:2]
         self.write("drag/drag.h", kernel)
         self.write("drag/drag.c", style)
         embed = ["-DSYMBOL=drag_kernels", "-DROOT=.", "-DFILES=drag.h", "-DOUTPUT=kernels.c"]

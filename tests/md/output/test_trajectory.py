@@ -62,7 +62,7 @@ class Trajectory(sample.Case):
     def test_forces_in_electronvolts_are_converted(self):
         with h5py.File(self.record(DUMP, units="metal")) as file:
             force = file["particles/trajectory/force/value"]
-            self.assertEqual(set(force.attrs.values()), {"kJ mol-1 Angstrom-1"})
+            self.assertEqual({force.attrs["unit"], force.attrs["units"]}, {"kJ mol-1 Angstrom-1"})
             assert_allclose(force[3], self.frames("dump")[30][:, 8:11] * KJ_PER_MOL["metal"])
 
     @unittest.skipUnless(importlib.util.find_spec("MDAnalysis"), "there is no MDAnalysis")
