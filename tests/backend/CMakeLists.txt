@@ -15,3 +15,6 @@ if(TARGET yoke_backend_hip AND YOKE_HIP_PLATFORM STREQUAL "amd")
   target_compile_definitions(test_amd_cards PRIVATE __HIP_PLATFORM_AMD__ BACKEND_DIR="${YOKE_BACKEND_DIR}")
   add_dependencies(test_amd_cards yoke_backend_hip)
 endif()
+
+yoke_add_python_test(sanitizer test_sanitizer.py DEVICES cuda)
+set_property(TEST sanitizer.cuda APPEND PROPERTY LABELS long)

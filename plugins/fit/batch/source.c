@@ -1,13 +1,12 @@
 #include "batch/source.h"
 
 #include "batch/inputs.h"
+#include "sources.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-extern const yoke_source fit_kernels[];
 
 static const char *const type_names[] = {
     [YOKE_BYTE] = "uint8_t",  [YOKE_INT32] = "int32_t",   [YOKE_UINT32] = "uint32_t",
@@ -113,22 +112,6 @@ static void write_settings(FILE *text, const batch_problem *problem) {
   fputs("}\n", text);
 }
 
-static yoke_status build_with(batch_problem *problem, const char *formulas,
-                              yoke_program **program) {
-  int count = 0;
-  while (fit_kernels[count].name) count++;
-  yoke_source *sources;
-  FIT_ALLOCATE(problem->stage, sources, count + 1);
-  for (int k = 0; k < count; k++) {
-    sources[k] = fit_kernels[k];
-    if (strcmp(sources[k].name, "fit/batch_formulas.h") == 0) sources[k].text = formulas;
-  }
-  return yoke_program_build(
-      problem->stage,
-      YOKE_SPEC(yoke_program_spec, .file = "fit/batch.c", .sources = sources, .collective = true),
-      program);
-}
-
 yoke_status batch_source_build(batch_problem *problem, yoke_program **program) {
   char *formulas = NULL;
   size_t size;
@@ -139,10 +122,12 @@ yoke_status batch_source_build(batch_problem *problem, yoke_program **program) {
     write_model(text, &problem->model);
     write_settings(text, problem);
   }
-  const yoke_status status = text && fclose(text) == 0
-                                 ? build_with(problem, formulas, program)
-                                 : yoke_stage_fail(problem->stage, YOKE_FAILED,
-                                                   "out of host memory for a kernel's source");
+  const yoke_status status =
+      text && fclose(text) == 0
+          ? fit_build_with(problem->stage, "fit/batch.c",
+                           (yoke_source){"fit/batch_formulas.h", formulas}, program)
+          : yoke_stage_fail(problem->stage, YOKE_FAILED,
+                            "out of host memory for a kernel's source");
   free(formulas);
   return status;
 }

@@ -1,6 +1,6 @@
 #include "job/points.h"
 
-extern const yoke_source fit_kernels[];
+#include "sources.h"
 
 _Static_assert((int)FIT_Y == FIT_Y_CELL && (int)FIT_WEIGHT == FIT_SIGMA_CELL &&
                    (int)FIT_FIRST_VARIABLE == FIT_FIRST_VARIABLE_CELL,
@@ -8,19 +8,11 @@ _Static_assert((int)FIT_Y == FIT_Y_CELL && (int)FIT_WEIGHT == FIT_SIGMA_CELL &&
 
 static yoke_status build_formula(yoke_stage *stage, const yoke_translation *formula,
                                  yoke_program **program) {
-  int count = 0;
-  while (fit_kernels[count].name) count++;
-  yoke_source *sources;
-  FIT_ALLOCATE(stage, sources, count + 2);
-  memcpy(sources, fit_kernels, count * sizeof *sources);
   const char *text = yoke_stage_format(
       stage, "#include <yoke/kernel.h>\n%s\n#include \"fit/points_formula.h\"\n", formula->source);
   if (!text) return YOKE_FAILED;
-  sources[count] = (yoke_source){"fit/quantity.c", text};
-  return yoke_program_build(stage,
-                            YOKE_SPEC(yoke_program_spec, .file = sources[count].name,
-                                      .sources = sources, .collective = true),
-                            program);
+  const yoke_source quantity = {"fit/quantity.c", text};
+  return fit_build_with(stage, quantity.name, quantity, program);
 }
 
 static yoke_status prepare_set(yoke_stage *stage, const fit_problem *problem, fit_points *points,

@@ -6,7 +6,7 @@
 
 enum { FEWEST_DIGITS = 7, MOST_DIGITS = 15, ERROR_DIGITS = 4 };
 
-const char *fit_outcome_name(fit_outcome outcome) {
+static const char *fit_outcome_name(fit_outcome outcome) {
   static const char *const names[] = {
       [FIT_CONVERGED] = "converged",   [FIT_AT_BOUND] = "at a bound",
       [FIT_SINGULAR] = "singular",     [FIT_NOT_CONVERGED] = "not converged",

@@ -18,7 +18,6 @@ typedef struct fit_results {
   fit_scan_result *scans;  // for each request, or NULL
 } fit_results;
 
-const char *fit_outcome_name(fit_outcome outcome);
 const char *fit_results_outcome(const fit_results *results);
 const char *fit_state_name(fit_state state);
 const char *fit_crossing_name(fit_crossing crossing);

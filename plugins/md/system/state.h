@@ -16,7 +16,6 @@ struct md_system {
 
 yoke_status md_command_change_box(md_simulation *simulation, md_words *words);
 yoke_status md_command_create_atoms(md_simulation *simulation, md_words *words);
-yoke_status md_command_create_box(md_simulation *simulation, md_words *words);
 yoke_status md_command_delete_atoms(md_simulation *simulation, md_words *words);
 yoke_status md_command_displace_atoms(md_simulation *simulation, md_words *words);
 yoke_status md_command_group(md_simulation *simulation, md_words *words);

@@ -175,7 +175,7 @@ static yoke_status take_term_types(md_simulation *simulation, md_words *words) {
   return YOKE_OK;
 }
 
-yoke_status md_command_create_box(md_simulation *simulation, md_words *words) {
+static yoke_status md_command_create_box(md_simulation *simulation, md_words *words) {
   if (simulation->model.types) return md_refuse(words, "the box exists already");
   int64_t types;
   const md_region *region;
