@@ -1,5 +1,6 @@
 """Runs every shipped plugin under NVIDIA's compute-sanitizer, with each of three tools."""
 
+import os
 import shutil
 import subprocess
 import unittest
@@ -28,7 +29,10 @@ class Sanitizer(Case):
     def examine(self, tool, number):
         words = ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9", "--print-limit", "3"]
         words += [YOKE, "run", *JOBS[number].split(), "--device", "cuda", "-o", f"{number}.h5"]
-        return subprocess.run(words, cwd=self.folder, capture_output=True, text=True, check=False)
+        env = os.environ | {"LAMMPS_POTENTIALS": "inputs:tests/md/every_kernel"}
+        return subprocess.run(
+            words, cwd=self.folder, env=env, capture_output=True, text=True, check=False
+        )
 
     def assert_clean(self, tool):
         for folder in "inputs", "tests":
