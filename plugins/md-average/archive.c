@@ -74,13 +74,15 @@ static void name_dataset(const archive *store, int index, char name[DATASET_NAME
 }
 
 static yoke_status make_columns(md_instance *self, archive *store, const char *group) {
-  char name[DATASET_NAME_BYTES];
+  char name[DATASET_NAME_BYTES], path[MD_STORE_PATH_BYTES + DATASET_NAME_BYTES];
   for (int k = 0; k < store->width + store->singles; k++) {
     column *made = &store->columns[k];
     name_dataset(store, k, name);
     YOKE_TRY(archive_make_dataset(
         self, group, SERIES(name, YOKE_DOUBLE, made->unit, k < store->width ? store->rows : 0),
         &made->dataset));
+    snprintf(path, sizeof path, "%s/%s", group, name);
+    if (made->style) YOKE_TRY(yoke_store_text(self->stage, path, "style", made->style));
   }
   return YOKE_OK;
 }

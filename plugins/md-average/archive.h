@@ -9,6 +9,7 @@ enum { COLUMN_NAME_BYTES = 272 };
 
 typedef struct column {
   char name[COLUMN_NAME_BYTES], unit[96];
+  const char *style; // of the compute or fix that is averaged; may be NULL
   yoke_dataset *dataset;
 } column;
 

@@ -82,7 +82,9 @@ static yoke_status prepare(md_instance *self) {
     YOKE_TRY(md_value_describe(fix->inputs.values[k], &facts));
     fix->extensive[k] = facts->extensive;
     if (!rows) rows = facts->rows;
+    if (k == 0) fix->base.archive.has_axis = facts->is_axis && self->results.columns > 1;
   }
+  fix->base.archive.signal = fix->base.archive.has_axis ? 1 : 0;
   self->rows_vary |= fix->of_vectors && !rows;
   return fix->of_vectors && !fix->base.history.outputs ? averager_resize(self, rows) : YOKE_OK;
 }

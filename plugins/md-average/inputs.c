@@ -24,7 +24,9 @@ yoke_status inputs_describe(md_instance *self, inputs *list, int64_t every, arch
     YOKE_TRY(describe_input(self, list->values[k], every, &facts));
     list->extensive &= facts->extensive;
     list->unit = k == 0 || (list->unit && !strcmp(list->unit, facts->unit)) ? facts->unit : NULL;
-    if (columns) archive_label(columns, k, md_value_name(list->values[k]), facts->unit);
+    if (!columns) continue;
+    archive_label(columns, k, md_value_name(list->values[k]), facts->unit);
+    columns->columns[k].style = facts->style;
   }
   return YOKE_OK;
 }

@@ -65,6 +65,7 @@ static yoke_status create(md_instance *self, md_words *words) {
   plan->window = compute->counter_count < WINDOW ? compute->counter_count : WINDOW;
   plan->stretch = STRETCH;
   self->results = (md_results){.has_table = true, .rows = bins, .columns = 1 + 2 * plan->pairs};
+  self->axis_unit = md_state_of(self)->units->length;
   return make_storage(self);
 }
 

@@ -108,9 +108,13 @@ static yoke_status run(yoke_stage *stage, void *state) {
   double elapsed = 0, mean = 0;
   YOKE_TRY(measure(stage, self, &mean));
   YOKE_TRY(find_elapsed_time(self, &elapsed));
-  if (!self->time.dataset) YOKE_TRY(yoke_store_plot(stage, ".", "value", "time"));
+  const bool is_first = !self->time.dataset;
   YOKE_TRY(append(stage, &self->time, elapsed));
   YOKE_TRY(append(stage, &self->value, mean));
+  if (is_first) {
+    YOKE_TRY(yoke_store_text(stage, "value", "long_name", "mean squared displacement"));
+    YOKE_TRY(yoke_store_plot(stage, ".", "value", "time"));
+  }
   return yoke_store_commit(stage);
 }
 

@@ -35,6 +35,7 @@ static yoke_status report(musr_job *job) {
   YOKE_TRY(yoke_store_text(job->stage, ".", "title", job->input->title));
   YOKE_TRY(yoke_store_link(job->stage, "/fit", "."));
   const yoke_status status = job->fit->report(job->solver);
+  YOKE_TRY(musr_describe_runs(job));
   // A fit that failed is written too, marked as such.
   YOKE_TRY(yoke_comm_agree(yoke_stage_comm(job->stage), musr_write_result(job)));
   return status;

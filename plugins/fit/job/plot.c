@@ -31,6 +31,11 @@ static yoke_status store_series(const target *self, const char *name, const char
       self->rows->count);
 }
 
+static yoke_status label_observed(const target *self, const char *label) {
+  const char *path = yoke_stage_format(self->curves->stage, "%s/observed", self->group);
+  return path ? yoke_store_text(self->curves->stage, path, "long_name", label) : YOKE_FAILED;
+}
+
 static double *take_column(const target *self, int column) {
   const fit_curves *curves = self->curves;
   for (int64_t i = 0; i < self->rows->count; i++)
@@ -67,6 +72,7 @@ yoke_status fit_plot_store(const fit_curves *curves, const fit_plot *plot) {
   if (!self.group) return YOKE_FAILED;
   const char *unit = plot->unit, *auxiliary = "curve";
   YOKE_TRY(store_series(&self, "observed", unit, take_column(&self, FIT_Y)));
+  if (plot->label) YOKE_TRY(label_observed(&self, plot->label));
   if (plot->has_sigma) YOKE_TRY(store_series(&self, "observed_errors", unit, take_sigma(&self)));
   YOKE_TRY(store_series(&self, "curve", unit, curves->model + plot->rows->first));
   YOKE_TRY(store_series(&self, "residual", plot->has_sigma || plot->poisson ? NULL : unit,

@@ -19,7 +19,7 @@ yoke_status fit_curves_draw(yoke_stage *stage, fit_pass *pass, const double *val
 typedef struct fit_plot {
   const char *name; // NULL in a fit without sets
   const fit_set *rows;
-  const char *unit;
+  const char *label, *unit; // of what is observed; either may be NULL
   bool has_sigma, poisson;
   int variable_count;
   const fit_column *const *variables; // for their names and units

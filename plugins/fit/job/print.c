@@ -76,12 +76,15 @@ static void print_table(const fit_results *results) {
   for (int k = 0; k < problem->parameter_count; k++) print_row(results, k, width);
 }
 
+const char *fit_results_objective(const fit_results *results) {
+  if (results->problem->poisson) return "deviance";
+  return results->problem->settings.scales_errors ? "sum of squares" : "chi-square";
+}
+
 static void print_summary(const fit_results *results) {
   const fit_result *fit = &results->fit;
   const bool scales = results->problem->settings.scales_errors;
-  const char *objective = results->problem->poisson ? "deviance"
-                          : scales                  ? "sum of squares"
-                                                    : "chi-square";
+  const char *objective = fit_results_objective(results);
   printf("minimum %.10g (%s), ndf %" PRId64, fit->minimum, objective, fit->ndf);
   if (fit->ndf > 0) printf(", minimum/ndf %.5g", fit->minimum / (double)fit->ndf);
   puts(scales ? "\nwithout sigma, the errors are scaled by sqrt(minimum/ndf)" : "");

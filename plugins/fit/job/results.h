@@ -19,6 +19,7 @@ typedef struct fit_results {
 } fit_results;
 
 const char *fit_results_outcome(const fit_results *results);
+const char *fit_results_objective(const fit_results *results);
 const char *fit_state_name(fit_state state);
 const char *fit_crossing_name(fit_crossing crossing);
 

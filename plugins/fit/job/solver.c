@@ -133,6 +133,7 @@ static yoke_status store_curves(fit_solver *self) {
     const fit_data_set *set = cells->set;
     const fit_plot plot = {.name = set->name,
                            .rows = &self->points.sets[i],
+                           .label = set->y.text.text,
                            .unit = set->y.formula ? NULL : set->y.columns[0]->unit,
                            .has_sigma = set->sigma.text.text != NULL,
                            .poisson = self->problem->poisson,

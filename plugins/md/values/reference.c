@@ -146,13 +146,18 @@ yoke_status md_reference_describe(md_simulation *simulation, const md_words *wor
   const bool is_scalar = form == MD_SCALAR && !reference->count;
   const bool of_table = found.instance && !is_scalar && form != MD_PER_ATOM;
   const char *unit = of_table ? md_instance_table_unit(found.instance) : results->unit;
+  const bool is_axis = of_table && found.instance->axis_unit && reference->count &&
+                       reference->index[reference->count - 1] == 1;
+  if (is_axis) unit = found.instance->axis_unit;
   *facts =
       (md_value_facts){.form = form,
                        .extensive = is_scalar ? results->extensive_scalar
                                               : form != MD_PER_ATOM && results->extensive_table,
                        .every = results->every,
                        .rows = form == MD_VECTOR ? results->rows : 0,
-                       .unit = unit ? unit : "1"};
+                       .unit = unit ? unit : "1",
+                       .style = found.instance ? found.instance->style->name : NULL,
+                       .is_axis = is_axis};
   if (form == MD_SCALAR && reference->count && results->rows > 0 && !rows_vary(&found)) {
     YOKE_TRY(check_index(words, reference, 0, results->rows, results->columns ? "row" : "element"));
     const bool *extensive = found.instance ? found.instance->extensive_elements : NULL;

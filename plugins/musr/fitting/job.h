@@ -10,6 +10,8 @@
 typedef enum musr_mode { MUSR_FIT, MUSR_EVALUATE, MUSR_SIMULATE } musr_mode;
 extern const char *const musr_modes[]; // their names, and NULL
 
+#define MUSR_MUON_LIFETIME "2.1969811" // in microseconds
+
 enum { MUSR_OWN_RUN = -1 }; // the file is no template
 
 // What the first run's data file says; NaN where it does not.
@@ -77,6 +79,9 @@ yoke_status musr_simulate(musr_job *job);
 
 // commands.c: carries out COMMANDS up to the first fit that fails, or only evaluates.
 yoke_status musr_run_commands(musr_job *job);
+
+// describe.c: collective, once the solver has reported.
+yoke_status musr_describe_runs(musr_job *job);
 
 // result.c
 yoke_status musr_choose_result_path(musr_job *job);

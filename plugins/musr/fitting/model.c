@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define MUON_LIFETIME "2.1969811"
-
 typedef struct symbol {
   char text[16];
 } symbol;
@@ -40,7 +38,7 @@ static void write_signal(FILE *text, musr_job *job, const musr_run *run) {
   (void)job;
   if (run->type == MUSR_SINGLE_HISTOGRAM) {
     fprintf(text, "%s * exp(-t / %s) * (1 + theory) + %s", symbol_of(run, run->norm, "1").text,
-            symbol_of(run, run->lifetime, MUON_LIFETIME).text,
+            symbol_of(run, run->lifetime, MUSR_MUON_LIFETIME).text,
             symbol_of(run, run->fitted_background, "background").text);
   } else if (run->type == MUSR_ASYMMETRY) {
     const symbol a = symbol_of(run, run->alpha, "1"), b = symbol_of(run, run->beta, "1");

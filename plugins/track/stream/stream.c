@@ -1,5 +1,6 @@
 #include "stream/stream.h"
 
+#include "stream/display.h"
 #include "stream/pipeline.h"
 
 #include <inttypes.h>
@@ -7,6 +8,7 @@
 typedef struct track_stream {
   straw_geometry geometry;
   track_pipeline pipeline;
+  track_display display;
 } track_stream;
 
 static yoke_status create_slots(yoke_stage *stage, track_pipeline *pipeline) {
@@ -57,8 +59,11 @@ yoke_status track_stream_create(yoke_stage *stage, const track_finder *finder, v
 }
 
 yoke_status track_stream_run(yoke_stage *stage, void *state) {
-  track_pipeline *pipeline = &((track_stream *)state)->pipeline;
+  track_stream *self = state;
+  track_pipeline *pipeline = &self->pipeline;
   YOKE_TIMED(stage, "hand over", track_cutter_begin_batch(&pipeline->cutter));
+  if (pipeline->output.is_stored && pipeline->output.wanted > TRACK_HIT_INDEX)
+    YOKE_TRY(track_display_add(&self->display, &pipeline->source, pipeline->cutter.seen));
   // Another stage's hits are in memory already, and soon searched again.
   return track_pipeline_run(pipeline, pipeline->source.table != NULL);
 }
@@ -86,9 +91,10 @@ yoke_status track_stream_finish(yoke_stage *stage, void *state) {
 
 yoke_status track_stream_keep(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint) {
   (void)stage;
-  track_pipeline *pipeline = &((track_stream *)state)->pipeline;
-  YOKE_TRY(track_cutter_keep(&pipeline->cutter, checkpoint));
-  return track_output_keep(&pipeline->output, checkpoint);
+  track_stream *self = state;
+  YOKE_TRY(YOKE_KEEP(checkpoint, "display_hits", YOKE_INT64, self->display.hits));
+  YOKE_TRY(track_cutter_keep(&self->pipeline.cutter, checkpoint));
+  return track_output_keep(&self->pipeline.output, checkpoint);
 }
 
 void track_stream_destroy(void *state) {

@@ -34,7 +34,8 @@ class Refined(Case):
             return None
         with h5py.File(self.folder / "out.h5") as out:
             self.regions = list(out["timing/region"].asstr())
-            return [{key: item[()] for key, item in out[s["name"]].items()} for s in stages]
+            groups = [out[stage["name"]] for stage in stages]
+            return [{key: group[key][()] for key in group if key != "display"} for group in groups]
 
     def test_helices_are_measured_an_hour_into_the_stream(self):
         particles, starts = random_particles(60, 1), 3.6e12 + 1000.0 * np.arange(60)

@@ -17,7 +17,8 @@ class Sources(Case):
 
     def tracks(self, output, name):
         with h5py.File(self.folder / output) as file:
-            return {column: values[:] for column, values in file[name].items()}
+            columns = (set(file[name]) - {"display"}) | {"display/tube_id", "display/time"}
+            return {column: file[name][column][:] for column in columns}
 
     def save_hours_later(self):
         """Times in whole ticks, which the shift leaves exact."""

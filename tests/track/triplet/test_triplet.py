@@ -49,7 +49,7 @@ class TripletCase(Case):
         self.run_variants(*variants)
         with h5py.File(self.folder / "out.h5") as file:
             groups = [file[f"v{k}"] for k in range(len(variants))]
-            return [{name: data[()] for name, data in group.items()} for group in groups]
+            return [{key: group[key][()] for key in group if key != "display"} for group in groups]
 
     def assert_same(self, results, variants):
         for result, variant in zip(results, variants):

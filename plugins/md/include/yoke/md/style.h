@@ -72,6 +72,8 @@ typedef struct md_instance {
   // md_atom_potentials.
   yoke_buffer *atom_virials;
   bool atom_virials_wanted;
+  // Set by an array whose first column is what the others are a function of: that column's unit.
+  const char *axis_unit;
 } md_instance;
 
 // As md_refuse, for what goes wrong in the course of a run: names the instance, and gives

@@ -37,6 +37,8 @@ typedef struct md_value_facts {
   int64_t rows;     // of a vector, as last computed; 0 where that is not known yet
   const char *unit; // never NULL
   double constant;
+  const char *style; // of the compute or fix that it comes from; else NULL
+  bool is_axis;      // the column of an array against which the others are drawn
 } md_value_facts;
 
 // Collective. Looks up what the value refers to, or refuses it, and builds its kernels. Call it in
