@@ -1,0 +1,2 @@
+yoke_add_python_test(python_reading test_reading.py)
+yoke_add_python_test(python_results test_results.py)
