@@ -132,22 +132,20 @@ def _draw_event(title: str, tracker: Tracker, traces: list[Trace], others: Any) 
     detail.spines[:].set_visible(True)
     whole.add_patch(Rectangle((x, y), 2 * DETAIL, 2 * DETAIL, fill=False, color=INK, zorder=4))
 
-    lines = whole.lines[: min(len(traces), len(COLOURS))]
-    place = (0.81, 0.3)
-    figure.legend(
-        handles=lines, loc="upper center", bbox_to_anchor=place, ncols=2, title="charge, pt"
-    )
+    if len(traces) <= len(COLOURS):  # beyond that, a colour names no track
+        place: Any = {"loc": "upper center", "bbox_to_anchor": (0.81, 0.3), "ncols": 2}
+        figure.legend(handles=whole.lines[: len(traces)], title="charge, pt", **place)
     return figure
 
 
 def _collisions(tracks: xr.Dataset, until: float, curling_pt: float) -> list[Any]:
-    """Groups of tracks that start together before `until`; the first have most stiff ones."""
+    """Groups of tracks that start together before `until`; the best to show come first."""
     times = tracks["time"].values
     order = np.argsort(times)
     groups = np.split(order, np.flatnonzero(np.diff(times[order]) > COLLISION_GAP) + 1)
     groups = [group for group in groups if len(group) and times[group].max() < until]
     merit = np.where(tracks["pt"].values < curling_pt, -1, 1)
-    return sorted(groups, key=lambda group: -merit[group].sum())
+    return sorted(groups, key=lambda group: (len(group) > len(COLOURS), -merit[group].sum()))
 
 
 def _draw_events(group: Group, tracks: xr.Dataset) -> Drawings:

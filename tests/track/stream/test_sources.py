@@ -17,7 +17,10 @@ class Sources(Case):
 
     def tracks(self, output, name):
         with h5py.File(self.folder / output) as file:
-            columns = (set(file[name]) - {"display"}) | {"display/tube_id", "display/time"}
+            columns = [*file[name]]
+            if "display" in columns:
+                columns.remove("display")
+                columns += ["display/tube_id", "display/time"]
             return {column: file[name][column][:] for column in columns}
 
     def save_hours_later(self):
@@ -47,6 +50,8 @@ class Sources(Case):
             np.testing.assert_equal(self.tracks("second.h5", name), first, name)
         later = self.tracks("second.h5", "later")
         np.testing.assert_allclose(later.pop("time") - HOURS, first.pop("time"), rtol=0, atol=0.01)
+        ticks = np.floor(32 * first.pop("display/time")) / 32
+        np.testing.assert_equal(later.pop("display/time") - HOURS, ticks)
         np.testing.assert_equal(later, first)
 
     def test_triplet(self):

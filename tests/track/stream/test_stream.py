@@ -75,7 +75,7 @@ class StreamCase(Case):
     def assert_tracks(self, expected, *names):
         with self.output() as output:
             for name in names:
-                self.assertEqual(set(output[name]), set(expected))
+                self.assertEqual(set(output[name]) - {"display"}, set(expected))
                 for column, values in expected.items():
                     np.testing.assert_array_equal(output[name][column], values, f"{name}/{column}")
 
