@@ -16,17 +16,19 @@ class Case(installing.Case):
         """Every run has left a complete file, and those that the README names are among them."""
         outputs = {path.name for path in self.folder.glob("clone/*.h5")}
         self.assertEqual(len(outputs), sum("yoke run" in line for line in COMMANDS))
-        self.assertLessEqual(set(re.findall(r"\w+\.h5", "\n".join(COMMANDS))), outputs)
+        self.assertLessEqual(set(re.findall(r"[\w-]+\.h5", "\n".join(COMMANDS))), outputs)
         for name in outputs:
             self.assert_complete(f"clone/{name}")
+        self.assertTrue(list(self.folder.glob("clone/momentum-peak*/*.png")))
 
 
 class Quick(Case):
-    def test_the_commands_of_yoke_with_scripts_cut_short(self):
+    def test_all_but_the_builds_with_scripts_cut_short(self):
         shutil.copytree(harness.SOURCE / "inputs", self.folder / "clone/inputs")
+        (self.folder / "clone/python").symlink_to(harness.SOURCE / "python")
         self.put_on_path(harness.BUILD / "bin")
         for line in COMMANDS:
-            if line.startswith(("yoke ", "mpirun ")):
+            if not line.startswith(("./dev", "cmake", "cpack", "ctest")):
                 self.shell(line + " -var steps 2" * ("inputs/in." in line), "clone")
         self.assert_promises_kept()
 
