@@ -4,6 +4,10 @@
 #include "output/output.h"
 #include "script/state.h"
 
+// An interval of `restart` that suits a CPU may pass in milliseconds on a GPU. So its checkpoints
+// are at least this many times as far apart as one takes.
+static const double WORK_PER_CHECKPOINT = 20;
+
 static yoke_status keep_definitions(md_simulation *simulation, yoke_checkpoint *checkpoint) {
   static const md_member STORE_PATH[] = {
       MD_MEMBER(struct md_store_path, name), MD_MEMBER(struct md_store_path, uses), {0}};
@@ -100,15 +104,29 @@ yoke_status md_checkpoint_look(md_simulation *simulation, bool *due) {
   return YOKE_OK;
 }
 
+// By the first rank's clock.
+static yoke_status weigh_wish(md_simulation *simulation, bool *due) {
+  md_checkpoints *checkpoints = &simulation->script->checkpoints;
+  if (!checkpoints->is_wished) return YOKE_OK;
+  checkpoints->is_wished = false;
+  *due |= yoke_stage_seconds(simulation->stage) >= checkpoints->affordable_from;
+  return yoke_comm_broadcast(simulation->comm, 0, due, sizeof *due);
+}
+
 yoke_status md_checkpoint_offer(md_simulation *simulation, md_own_state own) {
   md_checkpoints *checkpoints = &simulation->script->checkpoints;
   bool due = false;
   YOKE_TRY(md_checkpoint_look(simulation, &due));
+  YOKE_TRY(weigh_wish(simulation, &due));
   if (!due) return YOKE_OK;
   checkpoints->due = false;
   checkpoints->own = own;
   YOKE_TRY(md_engine_pause(simulation->engine));
-  return yoke_checkpoint_take(simulation->stage);
+  const double start = yoke_stage_seconds(simulation->stage);
+  YOKE_TRY(yoke_checkpoint_take(simulation->stage));
+  const double end = yoke_stage_seconds(simulation->stage);
+  checkpoints->affordable_from = end + WORK_PER_CHECKPOINT * (end - start);
+  return YOKE_OK;
 }
 
 yoke_status md_resume_definitions(md_simulation *simulation) {

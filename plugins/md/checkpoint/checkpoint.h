@@ -16,12 +16,15 @@ typedef struct md_checkpoints {
   md_journal journal;
   md_scene prepared; // that the run in hand was prepared in
   bool due;
+  bool is_wished;         // by `restart`, at this step
+  double affordable_from; // the stage's seconds from which such a wish is granted
   md_own_state own;
 } md_checkpoints;
 
 // Between steps: finds out whether one is due. If so, `offer` has to come before the next step.
 yoke_status md_checkpoint_look(md_simulation *simulation, bool *due);
-// After the output of a step: takes one if it is due. YOKE_STOPPED ends the job.
+// After the output of a step: takes one if it is due, or wished and affordable. YOKE_STOPPED ends
+// the job.
 yoke_status md_checkpoint_offer(md_simulation *simulation, md_own_state own);
 // The plugin's `save`.
 yoke_status md_checkpoint_save(md_simulation *simulation, yoke_checkpoint *checkpoint);

@@ -84,7 +84,7 @@ static yoke_status follow(md_simulation *simulation, const md_words *words,
   YOKE_TRY(md_script_numbered_path(simulation, words, series->names[series->turn], path));
   YOKE_TIMED(simulation->stage, "restart", md_restart_write(simulation, path));
   if (*series->names[1]) series->turn = !series->turn;
-  script->checkpoints.due = true;
+  script->checkpoints.is_wished = true;
   return find_next_step(simulation, words, series);
 }
 

@@ -120,6 +120,12 @@ class Quick(Case):
             float(energy), thermo["md/thermo/etotal"][-1] - thermo["md/thermo/epair"][-1]
         )
 
+    def test_frequent_restart_files_bring_few_checkpoints_and_hide_no_point(self):
+        self.enter("eager", scripts.melt("fix move all nve\nrestart 1 state\nrun 30"))
+        done = self.run_job("--stop-after", 9, status=STOPPED, ranks=2)
+        self.assertEqual(len(list(self.folder.glob("state.*"))), 8)
+        self.assertIn(done.stderr.count("wrote out.h5.checkpoint"), range(2, 8))
+
     def test_another_jobs_files_are_not_cut(self):
         script = """
             variable seed index 1
