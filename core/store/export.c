@@ -41,10 +41,12 @@ static yoke_status take_rows(void *context, const void *rows, int64_t count) {
   return YOKE_OK;
 }
 
+// A checkpoint has hundreds of small entries that the first rank alone holds. They need no message.
 static yoke_status write_rows(yoke_export *file, const yoke_file_entry *entry) {
-  const int64_t own = entry->partitioned || file->writes ? entry->count : 0;
+  if (!entry->partitioned && !file->writes) return YOKE_OK;
+  const int64_t own = entry->count;
   int64_t rows = own;
-  YOKE_TRY(yoke_comm_reduce(file->comm, YOKE_SUM, YOKE_INT64, &rows, 1));
+  if (entry->partitioned) YOKE_TRY(yoke_comm_reduce(file->comm, YOKE_SUM, YOKE_INT64, &rows, 1));
   const int64_t row_bytes =
       (int64_t)yoke_type_size(entry->type) * (entry->width ? entry->width : 1);
   const bool is_collective = entry->partitioned && rows * row_bytes >= file->collective_bytes;
@@ -62,10 +64,13 @@ static yoke_status write_rows(yoke_export *file, const yoke_file_entry *entry) {
     yoke_series_open(archive, series);
     yoke_entry_attribute(archive, entry->path, "units", &unit);
   }
-  const yoke_status status =
-      is_collective
-          ? yoke_parallel_append(file->session, file->comm, archive, series, entry->rows, own)
-          : yoke_comm_funnel(file->comm, row_bytes, entry->rows, own, take_rows, file);
+  yoke_status status = YOKE_OK;
+  if (is_collective)
+    status = yoke_parallel_append(file->session, file->comm, archive, series, entry->rows, own);
+  else if (entry->partitioned)
+    status = yoke_comm_funnel(file->comm, row_bytes, entry->rows, own, take_rows, file);
+  else if (own > 0)
+    status = take_rows(file, entry->rows, own);
   if (archive) yoke_series_drain(archive, series);
   yoke_series_close(series);
   return status;
