@@ -43,6 +43,7 @@ static int find_named(const yoke_view *view, entry name, const yoke_card **card)
   for (int i = 0; i < view->card_count; i++) {
     if (!names_card(name, &view->cards[i])) continue;
     *card = &view->cards[i];
+    if ((int)strlen((*card)->uuid) == name.length) return 1; // its partitions' UUIDs begin alike
     found++;
   }
   return found;

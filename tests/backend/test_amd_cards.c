@@ -10,14 +10,19 @@
 
 static const struct {
   const char *architecture, *uuid;
-} mocks[] = {{"gfx90a:sramecc+:xnack-", "5f1c0a07e93b26d4"}, {"gfx1030", "XX"}, {"gfx1030", ""}};
+  int bus, partition;
+} mocks[] = {{"gfx90a:sramecc+:xnack-", "5f1c0a07e93b26d4", 0xc1, 0},
+             {"gfx1030", "XX", 0xc2, 0},
+             {"gfx1030", "", 0xc3, 0},
+             {"gfx942", "80b7d3e6a1c4592f", 0xc4, 0},
+             {"gfx942", "80b7d3e6a1c4592f", 0xc4, 1}};
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 MOCK hipGetDeviceCount(int *count) { return *count = YOKE_COUNT(mocks), hipSuccess; }
 MOCK hipSetDevice(int ordinal) { return (void)ordinal, hipSuccess; }
 
 MOCK hipGetDeviceProperties(hipDeviceProp_t *facts, int ordinal) {
-  *facts = (hipDeviceProp_t){.name = "Mock", .pciBusID = 0xc1 + ordinal};
+  *facts = (hipDeviceProp_t){.name = "Mock", .pciBusID = mocks[ordinal].bus};
   snprintf(facts->gcnArchName, sizeof facts->gcnArchName, "%s", mocks[ordinal].architecture);
   return hipSuccess;
 }
@@ -25,6 +30,11 @@ MOCK hipGetDeviceProperties(hipDeviceProp_t *facts, int ordinal) {
 MOCK hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int ordinal) {
   (void)ordinal;
   *value = attribute == hipDeviceAttributeComputeMode ? hipComputeModeDefault : 64 << 10;
+  return hipSuccess;
+}
+
+MOCK hipDeviceGetPCIBusId(char *address, int size, int ordinal) {
+  snprintf(address, size, "0000:%02x:00.%d", mocks[ordinal].bus, mocks[ordinal].partition);
   return hipSuccess;
 }
 
@@ -59,11 +69,14 @@ static int end(void **state) {
 
 static void test_cards_have_distinct_names(void **state) {
   const bench *self = *state;
-  assert_int_equal(self->count, 3);
+  assert_int_equal(self->count, 5);
   assert_int_equal(self->cards[0].mode, YOKE_MODE_SHARED);
   assert_string_equal(self->cards[0].uuid, "GPU-5f1c0a07e93b26d4");
   assert_string_equal(self->cards[1].uuid, "PCI-0000:c2:00.0");
   assert_string_equal(self->cards[2].uuid, "PCI-0000:c3:00.0");
+  assert_string_equal(self->cards[3].uuid, "GPU-80b7d3e6a1c4592f");
+  assert_string_equal(self->cards[4].uuid, "GPU-80b7d3e6a1c4592f-1");
+  assert_string_equal(self->cards[4].pci, self->cards[3].pci); // the one that hwloc knows
 }
 
 static void test_the_target_is_the_one_that_a_login_node_names(void **state) {

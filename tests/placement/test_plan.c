@@ -243,6 +243,16 @@ static void test_gpus_overrides(void **state) {
   assert_cores(s, 1, "8-15,24-31", 8);
 }
 
+static void test_a_whole_uuid_does_not_name_the_cards_partitions(void **state) {
+  scene *s = describe(state, 4, 1, "ab");
+  yoke_card *cards = s->views[0].cards;
+  snprintf(cards[0].uuid, sizeof cards[0].uuid, "GPU-5f1c-1");
+  snprintf(cards[1].uuid, sizeof cards[1].uuid, "GPU-5f1c");
+  s->node.gpus = "GPU-5f1c";
+  plan(s);
+  assert_ptr_equal(s->choices[0].card, &cards[1]);
+}
+
 static void test_bad_gpus(void **state) {
   scene *s = describe(state, 4, 2, "abc");
   show(s, 1, "ab");
@@ -336,19 +346,21 @@ static void test_random_nodes_against_exhaustive_search(void **state) {
 #define SCENE_TEST(test) cmocka_unit_test_setup_teardown(test, open_scene, close_scene)
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SCENE_TEST(test_four_cards),
-                                     SCENE_TEST(test_eight_cards),
-                                     SCENE_TEST(test_ranks_bound_to_alternate_sockets),
-                                     SCENE_TEST(test_a_far_card_is_better_than_a_shared_one),
-                                     SCENE_TEST(test_a_cgroup_far_from_the_card_is_kept),
-                                     SCENE_TEST(test_mixed_cards),
-                                     SCENE_TEST(test_every_rank_sees_another_card_zero),
-                                     SCENE_TEST(test_earlier_ranks_make_way),
-                                     SCENE_TEST(test_compute_modes),
-                                     SCENE_TEST(test_slices_of_one_card),
-                                     SCENE_TEST(test_gpus_overrides),
-                                     SCENE_TEST(test_bad_gpus),
-                                     SCENE_TEST(test_cores_without_cards),
-                                     SCENE_TEST(test_random_nodes_against_exhaustive_search)};
+  const struct CMUnitTest tests[] = {
+      SCENE_TEST(test_four_cards),
+      SCENE_TEST(test_eight_cards),
+      SCENE_TEST(test_ranks_bound_to_alternate_sockets),
+      SCENE_TEST(test_a_far_card_is_better_than_a_shared_one),
+      SCENE_TEST(test_a_cgroup_far_from_the_card_is_kept),
+      SCENE_TEST(test_mixed_cards),
+      SCENE_TEST(test_every_rank_sees_another_card_zero),
+      SCENE_TEST(test_earlier_ranks_make_way),
+      SCENE_TEST(test_compute_modes),
+      SCENE_TEST(test_slices_of_one_card),
+      SCENE_TEST(test_gpus_overrides),
+      SCENE_TEST(test_a_whole_uuid_does_not_name_the_cards_partitions),
+      SCENE_TEST(test_bad_gpus),
+      SCENE_TEST(test_cores_without_cards),
+      SCENE_TEST(test_random_nodes_against_exhaustive_search)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

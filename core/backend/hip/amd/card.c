@@ -4,8 +4,19 @@
 #include <dlfcn.h>
 #include <string.h>
 
+// The partitions of a card, such as an MI300X has, differ in the function of their PCI address.
+static yoke_status read_partition(yoke_error *error, int ordinal, char *partition) {
+  char address[32] = "";
+  YOKE_TRY(yoke_gpu_check(error, hipDeviceGetPCIBusId(address, sizeof address, ordinal),
+                          "read a card's PCI address"));
+  const char *dot = strrchr(address, '.');
+  *partition = (char)(dot ? dot[1] : '0');
+  return YOKE_OK;
+}
+
 // HIP gives the 16 digits as text, which rocminfo prints and ROCR_VISIBLE_DEVICES takes after
 // "GPU-". Some cards have none; on one node, the PCI address tells those apart.
+// Partitions may all have their card's UUID.
 yoke_status yoke_vendor_name_card(yoke_error *error, const yoke_vendor_facts *facts,
                                   yoke_card *card) {
   (void)facts;
@@ -17,6 +28,10 @@ yoke_status yoke_vendor_name_card(yoke_error *error, const yoke_vendor_facts *fa
     snprintf(card->uuid, sizeof card->uuid, "GPU-%s", digits);
   else
     snprintf(card->uuid, sizeof card->uuid, "PCI-%s", card->pci);
+  char partition;
+  YOKE_TRY(read_partition(error, card->ordinal, &partition));
+  const size_t length = strlen(card->uuid);
+  if (partition != '0') snprintf(card->uuid + length, sizeof card->uuid - length, "-%c", partition);
   return YOKE_OK;
 }
 
