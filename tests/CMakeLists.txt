@@ -1,5 +1,9 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(MPI REQUIRED COMPONENTS C)
+if(NOT MPIEXEC_EXECUTABLE)
+  message(FATAL_ERROR "The tests need mpiexec${MPI_EXECUTABLE_SUFFIX}. Install it and configure in an "
+                      "empty folder, or set -DBUILD_TESTING=OFF")
+endif()
 
 # The first Python on the path may be one that lacks the system's packages.
 if(NOT Python3_EXECUTABLE)
