@@ -136,8 +136,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)  # it leaves groups that follow an option
+    if rest and ("groups" not in options or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    options.groups = [*getattr(options, "groups", ()), *rest]
+    return options
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parse(arguments)
     try:
         output = open_output(options.file)
         if output.status not in ("complete", None):

@@ -21,6 +21,7 @@ from ._style import (
     label,
     new_figure,
     new_panels,
+    numbered,
     pages,
     plain,
     thinned,
@@ -67,7 +68,7 @@ def draw_set(group: Group, fit: Group | None) -> Drawings:
     (dim,) = data["observed"].dims
     if not data.sizes[dim]:
         return
-    data = thinned(data.assign_coords({dim: data[dim]}), dim).load().sortby(dim)
+    data = thinned(numbered(data, dim), dim).load().sortby(dim)
     x, observed, curve = data[dim].values, data["observed"].values, data["curve"].values
     errors = data["observed_errors"].values if "observed_errors" in data else None
     if _objective(fit) == "deviance":

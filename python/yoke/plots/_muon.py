@@ -82,8 +82,8 @@ def _draw_spectrum(axes: Axes, time: Numbers, observed: Numbers, curve: Numbers)
 
 
 def draw_run(group: Group, fit: Group | None) -> Drawings:
-    columns = np.array([*asymmetry(group), group.array("residual").values])
-    time, observed, errors, curve, residuals = columns[:, np.isfinite(columns).all(axis=0)]
+    columns = np.array(asymmetry(group))
+    time, observed, errors, curve = columns[:, np.isfinite(columns).all(axis=0) & (columns[2] > 0)]
     if len(time) < 2:
         return
     figure = new_figure(group.path, 13, 5)
@@ -99,7 +99,7 @@ def draw_run(group: Group, fit: Group | None) -> Drawings:
     top.set(ylabel="asymmetry", ylim=(curve.min() - margin, curve.max() + margin))
     top.tick_params(labelbottom=False)
     bottom.sharex(top)
-    draw_residuals(bottom, x, _packed(residuals, packing) * np.sqrt(packing), are_pulls=True)
+    draw_residuals(bottom, x, _packed(observed - curve, packing) / noise, are_pulls=True)
     bottom.set_xlabel("time (µs)" + f", {packing} bins to a point" * (packing > 1))
     write_parameters(panels["p"], fit, group)
     figure.align_ylabels()

@@ -10,7 +10,17 @@ from matplotlib.axes import Axes
 
 from .._group import Group
 from .._layout import words
-from ._style import COLOURS, Drawings, draw_bins, draw_points, label, new_panels, plain, thinned
+from ._style import (
+    COLOURS,
+    Drawings,
+    draw_bins,
+    draw_points,
+    label,
+    new_panels,
+    numbered,
+    plain,
+    thinned,
+)
 
 MOST_CURVES = 6
 MOST_PIXELS = 1024
@@ -30,9 +40,7 @@ def _draw_curves(axes: Axes, group: Group, data: xr.Dataset, signal: str) -> Non
     names = [signal, *words(group.attrs.get("auxiliary_signals"))]
     names = [name for name in names if name in data and data[name].dims == (dim,)]
     edges = _edges(group, 0, data.sizes[dim])
-    if dim not in data.coords:
-        centres = np.arange(data.sizes[dim]) if edges is None else _centres(edges)
-        data = data.assign_coords({dim: centres})
+    data = numbered(_centred(data, dim, edges), dim)
     shown = thinned(data, dim)
     x = shown[dim].values
     x = np.array([plain(text) for text in x]) if x.dtype.kind == "O" else x
@@ -45,22 +53,24 @@ def _draw_curves(axes: Axes, group: Group, data: xr.Dataset, signal: str) -> Non
             draw_bins(axes, y.values, edges.values, **style)
         else:
             axes.plot(x, y.values, marker="o" if y.size < 30 else "", markersize=4, **style)
-    named = data[dim] if edges is None or data[dim].attrs else edges
-    axes.set(xlabel=label(named), ylabel=label(data[signal]))
+    axes.set(xlabel=label(data[dim]), ylabel=label(data[signal]))
     if len(names) > 1:
         axes.legend()
 
 
-def _centres(edges: xr.DataArray) -> Any:
-    return (edges.values[1:] + edges.values[:-1]) / 2
+def _centred(data: Any, dim: Any, edges: xr.DataArray | None) -> Any:
+    if edges is None or dim in data.coords:
+        return data
+    centres = (edges.values[1:] + edges.values[:-1]) / 2
+    return data.assign_coords({dim: (dim, centres, {"long_name": edges.name, **edges.attrs})})
 
 
 def draw_image(axes: Axes, image: xr.DataArray) -> None:
     """The first dimension runs across."""
     for dim in image.dims:
-        if dim not in image.coords or image[dim].dtype.kind not in "iuf":
-            image = image.assign_coords({dim: np.arange(image.sizes[dim])})
-        image = thinned(image, dim, MOST_PIXELS)
+        if image[dim].dtype.kind not in "iuf":
+            image = image.drop_vars([dim])
+        image = thinned(numbered(image, dim), dim, MOST_PIXELS)
     x, y = (image[dim] for dim in image.dims)
     mesh = axes.pcolormesh(x.values, y.values, image.values.T, shading="nearest", rasterized=True)
     axes.figure.colorbar(mesh, ax=axes, label=label(image))
@@ -69,7 +79,7 @@ def draw_image(axes: Axes, image: xr.DataArray) -> None:
 
 def _draw_columns(axes: Axes, table: xr.DataArray) -> None:
     along, across = table.dims
-    table = thinned(table.assign_coords({along: table[along]}), along)
+    table = thinned(numbered(table, along), along)
     for k, name in enumerate(table[across].values):
         axes.plot(table[along].values, table[:, k].values, label=plain(f"{across} = {name}"))
     axes.set(xlabel=label(table[along]), ylabel=label(table))
@@ -87,10 +97,7 @@ def draw(group: Group) -> Drawings:
         _draw_curves(axes, group, data, name)
     else:
         for k, dim in enumerate(signal.dims):
-            edges = _edges(group, k, signal.shape[k])
-            if edges is not None and dim not in signal.coords:
-                centres = xr.Variable(dim, _centres(edges), {"long_name": edges.name} | edges.attrs)
-                signal = signal.assign_coords({dim: centres})
+            signal = _centred(signal, dim, _edges(group, k, signal.shape[k]))
         last = {dim: signal[dim].values[-1] for dim in signal.dims[:-2]}
         axes.set_title(plain(", ".join(f"{dim} = {at}" for dim, at in last.items())))
         signal = signal.isel(dict.fromkeys(last, -1))

@@ -60,5 +60,6 @@ def _draw_residuals(group: Group) -> Drawings:
 
 
 def draw(group: Group) -> Drawings:
-    yield from _draw_efficiency(group)
-    yield from _draw_residuals(group)
+    if group.array("efficiency").attrs["total"]:
+        yield from _draw_efficiency(group)
+        yield from _draw_residuals(group)

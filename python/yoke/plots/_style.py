@@ -57,6 +57,12 @@ def thinned(data: Any, dim: Any, most: int = MOST_POINTS) -> Any:
     return data.isel({dim: slice(None, None, max(math.ceil(data.sizes[dim] / most), 1))})
 
 
+def numbered(data: Any, dim: Any) -> Any:
+    """An array or dataset whose dimension has a coordinate, if only the rows' numbers."""
+    rows = (dim, range(data.sizes[dim]), {"long_name": "index"})
+    return data if dim in data.coords else data.assign_coords({dim: rows})
+
+
 def new_figure(title: str, width: float = 7.2, height: float = 4.6) -> Figure:
     figure = Figure(figsize=(width, height), layout="constrained")
     figure.suptitle(plain(title), x=0.01, ha="left", fontweight="bold")
