@@ -27,7 +27,7 @@ static yoke_status load(yoke_stage *stage, problem *p, fit_objective *objective)
   yoke_table *table = NULL;
   const yoke_column *column = NULL;
   yoke_buffer *points = NULL;
-  YOKE_TRY(yoke_table_open(stage, yoke_value_text(yoke_stage_option(stage, "data")), &table));
+  YOKE_TRY(yoke_table_open(stage, yoke_option_text(stage, "data"), &table));
   YOKE_TRY(yoke_table_find(table, "points", &column));
   YOKE_TRY(yoke_buffer_create(stage,
                               YOKE_SPEC(yoke_buffer_spec, .name = "points", .type = YOKE_DOUBLE,
@@ -60,7 +60,7 @@ static yoke_status measure(yoke_stage *stage, problem *p, const fit_objective *o
   }
   qsort(seconds, ROUNDS, sizeof *seconds, compare);
   const double results[] = {seconds[ROUNDS / 2], sum};
-  return yoke_store_numbers(stage, ".", name, YOKE_DOUBLE, results, YOKE_COUNT(results));
+  return yoke_attribute_numbers(stage, ".", name, YOKE_DOUBLE, results, YOKE_COUNT(results));
 }
 
 static yoke_status create(yoke_stage *stage, void **state) {

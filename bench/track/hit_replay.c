@@ -15,7 +15,7 @@ static yoke_status create_pair(yoke_stage *stage, const char *time_name, const c
   yoke_buffer_spec spec = {.struct_size = sizeof spec,
                            .name = time_name,
                            .type = YOKE_DOUBLE,
-                           .replicated = yoke_value_flag(yoke_stage_option(stage, "replicated"))};
+                           .replicated = yoke_option_flag(stage, "replicated")};
   YOKE_TRY(yoke_buffer_create(stage, &spec, time));
   spec.name = tube_name;
   spec.type = YOKE_INT32;
@@ -37,7 +37,7 @@ static yoke_status create(yoke_stage *stage, void **state) {
   replay *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
   yoke_table *table = NULL;
-  YOKE_TRY(yoke_table_open(stage, yoke_value_text(yoke_stage_option(stage, "hits")), &table));
+  YOKE_TRY(yoke_table_open(stage, yoke_option_text(stage, "hits"), &table));
   YOKE_TRY(read_column(stage, table, "time", &self->rows, &self->times));
   YOKE_TRY(read_column(stage, table, "tube_id", &self->rows, &self->ids));
   YOKE_TRY(create_pair(stage, "time", "tube_id", &self->time, &self->tube));
@@ -45,8 +45,7 @@ static yoke_status create(yoke_stage *stage, void **state) {
 }
 
 static yoke_status publish(yoke_stage *stage, yoke_buffer *to, yoke_buffer *filled) {
-  if (strcmp(yoke_value_text(yoke_stage_option(stage, "side")), "host") == 0)
-    return yoke_buffer_swap(to, filled);
+  if (strcmp(yoke_option_text(stage, "side"), "host") == 0) return yoke_buffer_swap(to, filled);
   YOKE_TRY(yoke_buffer_reset(to, yoke_buffer_rows(filled)));
   return yoke_buffer_transfer(to, YOKE_DEVICE, 0, filled, 0, YOKE_ALL_ROWS, NULL);
 }
@@ -63,7 +62,7 @@ static yoke_status fill(yoke_stage *stage, replay *self, int64_t first, int64_t 
   double *times = yoke_buffer_host(self->host_time, YOKE_WRITE);
   int32_t *ids = yoke_buffer_host(self->host_tube, YOKE_WRITE);
   if (!times || !ids) return YOKE_FAILED;
-  const double period = yoke_value_real(yoke_stage_option(stage, "period"));
+  const double period = yoke_option_real(stage, "period");
   int64_t lap = first / self->rows, row = first % self->rows;
   for (int64_t k = 0; k < count; k++) {
     times[k] = self->times[row] + (double)lap * period;
@@ -95,7 +94,7 @@ static yoke_status run(yoke_stage *stage, void *state) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   const int64_t resident = (int64_t)usage.ru_maxrss * 1024;
-  YOKE_TRY(yoke_store_numbers(stage, ".", "peak_resident_bytes", YOKE_INT64, &resident, 0));
+  YOKE_TRY(yoke_attribute_numbers(stage, ".", "peak_resident_bytes", YOKE_INT64, &resident, 0));
   return yoke_store_commit(stage);
 }
 

@@ -5,14 +5,14 @@ YOKE_ENDS_WITH(yoke_buffer_spec, rows);
 YOKE_ENDS_WITH(yoke_dataset_spec, frame_rows);
 YOKE_ENDS_WITH(yoke_fft_spec, batch);
 YOKE_ENDS_WITH(yoke_formula_spec, names);
-YOKE_ENDS_WITH(yoke_function, optional_count);
+YOKE_ENDS_WITH(yoke_function, argument_names);
 YOKE_ENDS_WITH(yoke_grid, stream);
 YOKE_ENDS_WITH(yoke_offer, table);
 YOKE_ENDS_WITH(yoke_option, help);
-YOKE_ENDS_WITH(yoke_plugin, restore);
+YOKE_ENDS_WITH(yoke_plugin, destroy);
 YOKE_ENDS_WITH(yoke_port, help);
 YOKE_ENDS_WITH(yoke_product, beta);
-YOKE_ENDS_WITH(yoke_program_spec, launches);
+YOKE_ENDS_WITH(yoke_program_spec, constants);
 YOKE_ENDS_WITH(yoke_chains, stream);
 YOKE_ENDS_WITH(yoke_translation_spec, functions);
 

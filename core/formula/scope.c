@@ -92,8 +92,7 @@ static yoke_name name_of(const yoke_scope *scope, const yoke_binding *binding) {
   if (binding->role != ROLE_FUNCTION) return (yoke_name){.text = binding->name};
   const yoke_function *function = &scope->functions[binding->index];
   return (yoke_name){binding->name, YOKE_NAME_CALL,
-                     function->argument_count - (int)function->optional_count,
-                     function->argument_count};
+                     function->argument_count - function->optional_count, function->argument_count};
 }
 
 static yoke_status parse_all(yoke_scope *scope, const yoke_translation_spec *spec) {

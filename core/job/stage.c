@@ -1,8 +1,10 @@
 // What a stage knows of itself: its options and its messages.
+#include "backend/backend.h"
 #include "job/job.h"
 #include "timing/timers.h"
 
 const char *yoke_stage_name(const yoke_stage *stage) { return stage->name; }
+const char *yoke_stage_device(const yoke_stage *stage) { return stage->session->backend->name; }
 
 yoke_comm *yoke_stage_comm(yoke_stage *stage) { return stage->comm; }
 

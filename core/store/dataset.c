@@ -58,7 +58,7 @@ static yoke_status create(yoke_stage *stage, const yoke_dataset_spec *spec, int6
                                                  .path = located,
                                                  .values = values,
                                                  .series = &made->series});
-  return yoke_store_text(stage, spec->path, "units", spec->unit ? spec->unit : "1");
+  return yoke_attribute_text(stage, spec->path, "units", spec->unit ? spec->unit : "1");
 }
 
 yoke_status yoke_dataset_create(yoke_stage *stage, const yoke_dataset_spec *spec,

@@ -27,8 +27,8 @@ static yoke_status check_attribute(yoke_stage *stage, const char *name, int coun
   return yoke_stage_fail(stage, YOKE_FAILED, "an attribute needs a name and a count of 0 or more");
 }
 
-yoke_status yoke_store_texts(yoke_stage *stage, const char *path, const char *name,
-                             const char *const *texts, int count) {
+yoke_status yoke_attribute_texts(yoke_stage *stage, const char *path, const char *name,
+                                 const char *const *texts, int count) {
   YOKE_TRY(check_attribute(stage, name, count));
   return submit_texts(stage, path, name, texts, count);
 }
@@ -38,8 +38,8 @@ yoke_status yoke_store_text_array(yoke_stage *stage, const char *path, const cha
   return submit_texts(stage, path, NULL, texts, count);
 }
 
-yoke_status yoke_store_numbers(yoke_stage *stage, const char *path, const char *name,
-                               yoke_type type, const void *values, int count) {
+yoke_status yoke_attribute_numbers(yoke_stage *stage, const char *path, const char *name,
+                                   yoke_type type, const void *values, int count) {
   char located[YOKE_OBJECT_PATH_BYTES];
   YOKE_TRY(yoke_store_locate(stage, path, located));
   YOKE_TRY(check_attribute(stage, name, count));
@@ -73,9 +73,9 @@ yoke_status yoke_store_link(yoke_stage *stage, const char *path, const char *tar
 
 yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const char *signal,
                             const char *axis) {
-  YOKE_TRY(yoke_store_text(stage, group, "NX_class", "NXdata"));
-  YOKE_TRY(yoke_store_text(stage, group, "signal", signal));
-  return yoke_store_text(stage, group, "axes", axis);
+  YOKE_TRY(yoke_attribute_text(stage, group, "NX_class", "NXdata"));
+  YOKE_TRY(yoke_attribute_text(stage, group, "signal", signal));
+  return yoke_attribute_text(stage, group, "axes", axis);
 }
 
 static yoke_stage run_group(yoke_session *session) {

@@ -45,6 +45,10 @@
 //   yoke_launch_now(name, teams, team_size, arguments...)     Starts it beside the caller.
 //   yoke_launch_next(name, teams, team_size, arguments...)    Starts it after the caller's grid and
 //                                       all that this has launched so far.
+//
+// No function of the dialect or its other headers allocates, keeps a pointer, fails or involves
+// other ranks. Each is one member's own, unless it says that all of a team or a wave call it. Names
+// that are not listed at the head of their file or in docs/kernels.md are internal, and may change.
 #ifndef YOKE_KERNEL_H
 #define YOKE_KERNEL_H
 

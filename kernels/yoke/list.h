@@ -8,6 +8,10 @@
 //   yoke_list_reader list = yoke_list_open(lists, depth, item, count);
 //   while (yoke_list_next(&list))
 //     for (int k = 0; k < yoke_list_size(&list); k++) use(list.entries[k]);
+//
+//   yoke_list_writer list = yoke_list_begin(lists, depth, item);
+//   yoke_list_add(&list, entry);
+//   count = yoke_list_end(&list);     // unless that is below the depth, the list is void
 #ifndef YOKE_LIST_H
 #define YOKE_LIST_H
 

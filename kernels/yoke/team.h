@@ -1,5 +1,8 @@
 // Sums, maxima and scans over a team. All members call them, and all get the result.
 // The order of the operations depends on the team's size alone, so the bits repeat.
+//
+//   yoke_team_sum(value), yoke_team_max(value)     Of doubles.
+//   yoke_team_scan(count, &total)                  Of int32_t: the sum over the members before.
 #ifndef YOKE_TEAM_H
 #define YOKE_TEAM_H
 

@@ -13,7 +13,7 @@ typedef struct fit {
 static yoke_status create(yoke_stage *stage, void **state) {
   fit *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  if (strcmp(yoke_value_text(yoke_stage_option(stage, "mode")), "batch") == 0)
+  if (strcmp(yoke_option_text(stage, "mode"), "batch") == 0)
     return fit_batch_create(stage, &self->batch);
   if (yoke_stage_is_child(stage))
     return FIT_REFUSE(stage, yoke_stage_name(stage),

@@ -14,7 +14,7 @@ static bool is_usable(const histogram_axis *axis) {
 }
 
 yoke_status histogram_axis_read(yoke_stage *stage, histogram_axis *axis) {
-  const int32_t bins = (int32_t)yoke_value_integer(yoke_stage_option(stage, "bins"));
+  const int32_t bins = (int32_t)yoke_option_integer(stage, "bins");
   *axis = (histogram_axis){.bins = bins, .high = 1};
   const yoke_value *range = yoke_stage_option(stage, "range");
   if (!range) return YOKE_OK;

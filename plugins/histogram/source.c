@@ -32,7 +32,7 @@ static yoke_status choose_samples(yoke_stage *stage, int64_t width, histogram_so
 }
 
 yoke_status histogram_source_find(yoke_stage *stage, histogram_source *source) {
-  source->name = yoke_value_text(yoke_stage_option(stage, "buffer"));
+  source->name = yoke_option_text(stage, "buffer");
   YOKE_TRY(yoke_buffer_find(stage, source->name, &source->buffer));
   const yoke_buffer_spec *spec = yoke_buffer_describe(source->buffer);
   const size_t width = yoke_buffer_row_bytes(source->buffer) / yoke_type_size(spec->type);

@@ -53,8 +53,8 @@ yoke_status archive_open_group(md_instance *self, archive *store, char group[MD_
   YOKE_TRY(
       archive_make_dataset(self, group, SERIES("time", YOKE_DOUBLE, time_unit, 0), &store->times));
   YOKE_TRY(store_names(self, store, group));
-  YOKE_TRY(yoke_store_text(self->stage, group, "style", self->style->name));
-  return yoke_store_text(self->stage, group, "group", self->group_name);
+  YOKE_TRY(yoke_attribute_text(self->stage, group, "style", self->style->name));
+  return yoke_attribute_text(self->stage, group, "group", self->group_name);
 }
 
 yoke_status archive_add_step(md_instance *self, const archive *store) {
@@ -82,7 +82,7 @@ static yoke_status make_columns(md_instance *self, archive *store, const char *g
         self, group, SERIES(name, YOKE_DOUBLE, made->unit, k < store->width ? store->rows : 0),
         &made->dataset));
     snprintf(path, sizeof path, "%s/%s", group, name);
-    if (made->style) YOKE_TRY(yoke_store_text(self->stage, path, "style", made->style));
+    if (made->style) YOKE_TRY(yoke_attribute_text(self->stage, path, "style", made->style));
   }
   return YOKE_OK;
 }
@@ -96,7 +96,7 @@ static yoke_status make_axis(md_instance *self, archive *store, const char *grou
   const char *unit = store->has_axis ? store->columns[0].unit : NULL;
   YOKE_TRY(archive_make_dataset(self, group, SERIES("axis", YOKE_DOUBLE, unit, 0), &axis));
   YOKE_TRY(yoke_dataset_append(axis, store->scratch, store->rows));
-  return yoke_store_texts(self->stage, group, "axes", MD_CHOICES("step", "axis"), 2);
+  return yoke_attribute_texts(self->stage, group, "axes", MD_CHOICES("step", "axis"), 2);
 }
 
 static yoke_status open_columns(md_instance *self, archive *store, int64_t rows,

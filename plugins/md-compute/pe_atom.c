@@ -26,7 +26,7 @@ static yoke_status energies(md_instance *self, yoke_buffer **rows) {
   yoke_buffer *potentials = NULL;
   YOKE_TRY(per_atom_begin(self, &atoms, rows));
   if (!(compute->terms & ~MD_FROM_FIXES)) return yoke_buffer_zero(*rows);
-  YOKE_TRY(md_atom_potentials_of(self, compute->terms & ~MD_FROM_FIXES, &potentials));
+  YOKE_TRY(md_atom_potentials(self, compute->terms & ~MD_FROM_FIXES, &potentials));
   return YOKE_LAUNCH(compute->base.program, "potential_energies", YOKE_GRID(atoms->count),
                      GROUP_OF(self, atoms), YOKE_IN(potentials), YOKE_OUT(*rows));
 }

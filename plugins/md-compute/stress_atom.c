@@ -101,7 +101,7 @@ static yoke_status stresses(md_instance *self, yoke_buffer **rows) {
   YOKE_TRY(compute->kinetic ? set_thermal_part(self, atoms) : yoke_buffer_zero(*rows));
   if (compute->terms & MD_FROM_FIXES) YOKE_TRY(add_virials_of_fixes(self, atoms));
   if (!(compute->terms & ~MD_FROM_FIXES)) return YOKE_OK;
-  YOKE_TRY(md_atom_potentials_of(self, compute->terms & ~MD_FROM_FIXES, &potentials));
+  YOKE_TRY(md_atom_potentials(self, compute->terms & ~MD_FROM_FIXES, &potentials));
   return add_virials(self, atoms, potentials);
 }
 

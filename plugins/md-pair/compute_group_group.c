@@ -42,8 +42,7 @@ static yoke_status create(md_instance *self, md_words *words) {
 static yoke_status sum(md_instance *self) {
   group_group *compute = self->state;
   if (!compute->counts_pairs) return YOKE_OK;
-  return md_sum_between_molecules(self, self->group, compute->other, compute->molecules,
-                                  compute->sums);
+  return md_sum_between(self, self->group, compute->other, compute->molecules, compute->sums);
 }
 
 static yoke_status prepare(md_instance *self) { return self->rehearsal ? sum(self) : YOKE_OK; }

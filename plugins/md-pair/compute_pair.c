@@ -36,7 +36,7 @@ static yoke_status create(md_instance *self, md_words *words) {
 static yoke_status scalar(md_instance *self, double *value) {
   const pair_energy *compute = self->state;
   double all = 0, coulomb = 0;
-  YOKE_TRY(md_split_pair_energy(self, compute->terms, &all, &coulomb));
+  YOKE_TRY(md_pair_energy(self, compute->terms, &all, &coulomb));
   *value = compute->part == EPAIR ? all : compute->part == ECOUL ? coulomb : all - coulomb;
   return YOKE_OK;
 }

@@ -13,8 +13,8 @@ static yoke_status create_engine(md_plugin *plugin) {
   yoke_stage *stage = job->stage;
   const md_engine_options options = {
       .double_precision = yoke_stage_precision(stage) == YOKE_PRECISION_DOUBLE,
-      .ghost_images = yoke_value_flag(yoke_stage_option(stage, "ghost_images")),
-      .overlap = yoke_value_flag(yoke_stage_option(stage, "overlap")),
+      .ghost_images = yoke_option_flag(stage, "ghost_images"),
+      .overlap = yoke_option_flag(stage, "overlap"),
   };
   job->atoms = &plugin->atoms;
   YOKE_TRY(md_atoms_create(job->atoms, stage, job->units));

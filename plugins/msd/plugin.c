@@ -112,7 +112,7 @@ static yoke_status run(yoke_stage *stage, void *state) {
   YOKE_TRY(append(stage, &self->time, elapsed));
   YOKE_TRY(append(stage, &self->value, mean));
   if (is_first) {
-    YOKE_TRY(yoke_store_text(stage, "value", "long_name", "mean squared displacement"));
+    YOKE_TRY(yoke_attribute_text(stage, "value", "long_name", "mean squared displacement"));
     YOKE_TRY(yoke_store_plot(stage, ".", "value", "time"));
   }
   return yoke_store_commit(stage);

@@ -32,7 +32,7 @@ static yoke_status create(yoke_stage *stage, void **state) {
 }
 
 static yoke_status report(musr_job *job) {
-  YOKE_TRY(yoke_store_text(job->stage, ".", "title", job->input->title));
+  YOKE_TRY(yoke_attribute_text(job->stage, ".", "title", job->input->title));
   YOKE_TRY(yoke_store_link(job->stage, "/fit", "."));
   const yoke_status status = job->fit->report(job->solver);
   YOKE_TRY(musr_describe_runs(job));

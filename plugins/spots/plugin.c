@@ -44,10 +44,10 @@ static yoke_status create(yoke_stage *stage, void **state) {
   if (!self) return YOKE_FAILED;
   YOKE_TRY(check_batches(stage));
   const yoke_comm *comm = yoke_stage_comm(stage);
-  const int64_t total = yoke_value_integer(yoke_stage_option(stage, "count"));
+  const int64_t total = yoke_option_integer(stage, "count");
   self->first = total * yoke_comm_rank(comm) / yoke_comm_size(comm);
   self->count = total * (yoke_comm_rank(comm) + 1) / yoke_comm_size(comm) - self->first;
-  self->side = (int)yoke_value_integer(yoke_stage_option(stage, "side"));
+  self->side = (int)yoke_option_integer(stage, "side");
   for (int k = 0; k < BUFFERS; k++) {
     const int side = k == IMAGE ? self->side : 0;
     YOKE_TRY(yoke_buffer_create(stage,
@@ -64,7 +64,7 @@ static yoke_status create(yoke_stage *stage, void **state) {
 static yoke_status draw(yoke_stage *stage, const spots *self, bool for_host) {
   yoke_buffer *const *buffers = self->buffers;
   for (int k = 0; k < BUFFERS; k++) YOKE_TRY(yoke_buffer_reset(buffers[k], self->count));
-  const double width = yoke_value_real(yoke_stage_option(stage, "width"));
+  const double width = yoke_option_real(stage, "width");
   YOKE_TRY(YOKE_LAUNCH(self->program, "spots_draw", YOKE_GRID(self->count),
                        YOKE_VALUE(int64_t, self->first), YOKE_VALUE(int32_t, self->side),
                        YOKE_VALUE(double, width), YOKE_OUT(buffers[IMAGE]), YOKE_OUT(buffers[X]),

@@ -47,7 +47,7 @@ static yoke_status refuse_late_readers(yoke_stage *stage, bool is_kept) {
 
 static bool needs_batches(yoke_stage *stage, const straw_sim *self) {
   const bool has_children = yoke_stage_next_due(stage, -1) < INT64_MAX;
-  return has_children || self->listeners || yoke_value_flag(yoke_stage_option(stage, "store"));
+  return has_children || self->listeners || yoke_option_flag(stage, "store");
 }
 
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -95,7 +95,7 @@ static yoke_status run(yoke_stage *stage, void *state) {
   const bool is_kept = strcmp(place_to_keep(stage), "none") != 0;
   YOKE_TRY(refuse_late_readers(stage, is_kept));
   if (is_kept && !needs_batches(stage, self)) return YOKE_OK;
-  if (yoke_value_flag(yoke_stage_option(stage, "store"))) YOKE_TRY(open_datasets(stage, self));
+  if (yoke_option_flag(stage, "store")) YOKE_TRY(open_datasets(stage, self));
   yoke_comm *comm = yoke_stage_comm(stage);
   const int64_t total = self->slicer.settings.collisions;
   const int64_t ranks = yoke_comm_size(comm), rank = yoke_comm_rank(comm);
@@ -177,7 +177,7 @@ static yoke_status finish(yoke_stage *stage, void *state) {
   YOKE_TRY(yoke_comm_reduce(comm, YOKE_SUM, YOKE_INT64, &self->hits, 1));
   yoke_stage_say(stage, "%" PRId64 " hits from %" PRId64 " collisions", self->hits,
                  self->slicer.settings.collisions);
-  return yoke_store_numbers(stage, ".", "hits", YOKE_INT64, &self->hits, 0);
+  return yoke_attribute_numbers(stage, ".", "hits", YOKE_INT64, &self->hits, 0);
 }
 
 static void destroy(void *state) {

@@ -68,9 +68,7 @@ const yoke_option sim_options[] = {
     STRAW_OPTIONS,
     {0}};
 
-static double real(yoke_stage *stage, const char *name) {
-  return yoke_value_real(yoke_stage_option(stage, name));
-}
+static double real(yoke_stage *stage, const char *name) { return yoke_option_real(stage, name); }
 
 // NaN for a list of another length.
 static double of_pair(const yoke_value *pair, int index) {
@@ -121,13 +119,12 @@ static yoke_status read_physics(yoke_stage *stage, sim_physics *physics) {
 }
 
 yoke_status sim_settings_read(yoke_stage *stage, sim_settings *settings) {
-  *settings =
-      (sim_settings){.seed = (uint64_t)yoke_value_integer(yoke_stage_option(stage, "seed")),
-                     .collisions = yoke_value_integer(yoke_stage_option(stage, "collisions")),
-                     .batch = yoke_value_integer(yoke_stage_option(stage, "batch")),
-                     .multiplicity = real(stage, "multiplicity"),
-                     .dead_time = real(stage, "dead_time"),
-                     .noise = real(stage, "noise") * 1e-6};
+  *settings = (sim_settings){.seed = (uint64_t)yoke_option_integer(stage, "seed"),
+                             .collisions = yoke_option_integer(stage, "collisions"),
+                             .batch = yoke_option_integer(stage, "batch"),
+                             .multiplicity = real(stage, "multiplicity"),
+                             .dead_time = real(stage, "dead_time"),
+                             .noise = real(stage, "noise") * 1e-6};
   YOKE_TRY(read_beam(stage, settings));
   return read_physics(stage, &settings->physics);
 }

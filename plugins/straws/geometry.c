@@ -34,7 +34,7 @@ static yoke_status share_tables(yoke_stage *stage, straw_geometry *geometry) {
 
 static yoke_status build(straw_survey *survey, straw_geometry *geometry) {
   yoke_stage *stage = survey->stage;
-  geometry->detector.tube_radius = (float)yoke_value_real(yoke_stage_option(stage, "tube_radius"));
+  geometry->detector.tube_radius = (float)yoke_option_real(stage, "tube_radius");
   const yoke_value *path = yoke_stage_option(stage, "tubes");
   YOKE_TRY(path ? straw_read_table(survey, yoke_value_text(path)) : straw_make_hexagon(survey));
   YOKE_TRY(straw_map_tubes(survey, geometry));

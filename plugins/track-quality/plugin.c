@@ -61,9 +61,9 @@ static yoke_status create(yoke_stage *stage, void **state) {
                            yoke_value_origin(every), yoke_stage_name(stage));
   quality_ledger *ledger = &self->ledger;
   ledger->stage = stage;
-  ledger->fewest_hits = yoke_value_integer(yoke_stage_option(stage, "fewest_hits"));
-  ledger->purity = yoke_value_real(yoke_stage_option(stage, "purity"));
-  ledger->figures.largest_pt = yoke_value_real(yoke_stage_option(stage, "largest_pt"));
+  ledger->fewest_hits = yoke_option_integer(stage, "fewest_hits");
+  ledger->purity = yoke_option_real(stage, "purity");
+  ledger->figures.largest_pt = yoke_option_real(stage, "largest_pt");
   ledger->hits = (queue){.stage = stage, .row_bytes = sizeof(int64_t)};
   ledger->particles = (queue){.stage = stage, .row_bytes = sizeof(quality_particle)};
   for (int k = 0; k < TRACK_COLUMNS; k++)

@@ -19,8 +19,7 @@ static void note_unused(yoke_stage *stage, const yoke_option *option, const char
 }
 
 static yoke_status create(yoke_stage *stage, void **state) {
-  const bool is_triplet =
-      strcmp(yoke_value_text(yoke_stage_option(stage, "method")), "triplet") == 0;
+  const bool is_triplet = strcmp(yoke_option_text(stage, "method"), "triplet") == 0;
   note_unused(stage, is_triplet ? refined_options : triplet_options,
               is_triplet ? "refined" : "triplet");
   return track_stream_create(stage, is_triplet ? &track_triplet_finder : &track_refined_finder,

@@ -61,6 +61,10 @@ class Exam(driving.Case):
         verdicts, _ = self.examine("echo")
         self.assert_has(verdicts, order="skipped", device="skipped", restart="skipped")
 
+    def test_a_plugin_for_one_device_is_tested_there(self):
+        verdicts, _ = self.examine(FLAWED, "--set", "flaw=picky")
+        self.assert_has(verdicts, buffers="ok", order="skipped", device="skipped", restart="ok")
+
     def test_flaws_of_the_descriptor(self):
         real = '.name = "a", .type = YOKE_OPTION_REAL'
         flaws = {

@@ -10,11 +10,11 @@ typedef struct feeder {
 } feeder;
 
 static int64_t integer(yoke_stage *stage, const char *name) {
-  return yoke_value_integer(yoke_stage_option(stage, name));
+  return yoke_option_integer(stage, name);
 }
 
 static bool has_layout(yoke_stage *stage, const char *layout) {
-  return strcmp(yoke_value_text(yoke_stage_option(stage, "layout")), layout) == 0;
+  return strcmp(yoke_option_text(stage, "layout"), layout) == 0;
 }
 
 static yoke_status create(yoke_stage *stage, void **state) {
@@ -64,7 +64,7 @@ static yoke_status load(yoke_stage *stage, feeder *self, FILE *file, int64_t fra
 }
 
 static yoke_status run(yoke_stage *stage, void *state) {
-  FILE *file = fopen(yoke_value_text(yoke_stage_option(stage, "file")), "rb");
+  FILE *file = fopen(yoke_option_text(stage, "file"), "rb");
   if (!file) return yoke_stage_fail(stage, YOKE_FAILED, "there is no such file");
   yoke_status status = YOKE_OK;
   for (int64_t frame = 0; frame < integer(stage, "frames") && status == YOKE_OK; frame++)

@@ -85,8 +85,9 @@ static yoke_status store_frame(job *self) {
         stage, YOKE_SPEC(yoke_dataset_spec, .path = "late", .type = YOKE_DOUBLE, .frame_rows = 2),
         &self->datasets[LATE]));
   if (self->datasets[LATE]) YOKE_TRY(append(self, LATE, (self->frame - LATE_FRAME) * 2, 2, 1));
-  if (self->frame == 1) YOKE_TRY(yoke_store_text(stage, "frames", "once", "in the second frame"));
-  YOKE_TRY(yoke_store_numbers(stage, ".", "last", YOKE_INT64, &self->frame, 0));
+  if (self->frame == 1)
+    YOKE_TRY(yoke_attribute_text(stage, "frames", "once", "in the second frame"));
+  YOKE_TRY(yoke_attribute_numbers(stage, ".", "last", YOKE_INT64, &self->frame, 0));
   self->frame++;
   self->streamed += streamed;
   return yoke_store_commit(stage);

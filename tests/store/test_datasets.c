@@ -99,7 +99,7 @@ static void misuse_is_named(void **state) {
   scratch_open(stage);
   ASSERT_FAILS(stage, create(stage, "/run/x", YOKE_BYTE, 0, &dataset), "relative");
   ASSERT_FAILS(stage, create(stage, "x", 0, 0, &dataset), "type or shape");
-  ASSERT_FAILS(stage, yoke_store_text(stage, ".", "", "text"), "needs a name");
+  ASSERT_FAILS(stage, yoke_attribute_text(stage, ".", "", "text"), "needs a name");
   ASSERT_OK(stage, create(stage, "x", YOKE_BYTE, 100, &dataset));
   ASSERT_FAILS(stage, yoke_dataset_append(dataset, "a", 1), "frames have 100");
   ASSERT_OK(stage, create(stage, "x", YOKE_BYTE, 0, &dataset));

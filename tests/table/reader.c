@@ -79,7 +79,7 @@ static yoke_status read_files(yoke_stage *stage, const double *ballast, int64_t 
 
 static yoke_status run(yoke_stage *stage, void *state) {
   (void)state;
-  const int64_t rows = yoke_value_integer(yoke_stage_option(stage, "ballast"));
+  const int64_t rows = yoke_option_integer(stage, "ballast");
   double *ballast = yoke_stage_allocate(stage, rows, sizeof *ballast);
   const yoke_status status = ballast ? read_files(stage, ballast, rows) : YOKE_FAILED;
   free(ballast);

@@ -12,8 +12,8 @@ static const double default_tolerance = 1e-4; // leaves room for single precisio
 // What the tests hand on to later ones.
 typedef struct record {
   yoke_exam exam;
-  yoke_audit on_check, on_device; // each has a `device` once that run has succeeded
-  bool is_skipped;                // the test in hand
+  yoke_audit first, on_device; // each has a `device` once that run has succeeded
+  bool is_skipped;             // the test in hand
 } record;
 
 // Leaves a message whatever the outcome: what has been shown, or why not.
@@ -49,23 +49,29 @@ static yoke_status run_on_check(const record *r, const char *name, const char *s
                        &(yoke_trial){.name = name, .device = "check", .environment = environment});
 }
 
+static bool runs_on_check(const record *r) { return strcmp(r->first.device, "check") == 0; }
+
 static yoke_status test_buffers(record *r) {
   const yoke_exam *exam = &r->exam;
   const yoke_plugin *plugin = &exam->library->plugin;
-  const yoke_status status = run_on_check(r, "check", "1");
+  const char *device = exam->driver->arguments.device;
+  yoke_status status = run_on_check(r, "check", "1");
+  if (status == YOKE_BAD_INPUT) // as that of a plugin with CUDA code of its own
+    status = yoke_exam_run(exam, &(yoke_trial){.name = "first", .device = device});
   if (status == YOKE_BAD_INPUT && exam->driver->arguments.more_inputs.count == 0)
     return FAULT(r, "%s\nIf the plugin needs options or a parent, add --set or a job file.",
                  exam->error->message);
   YOKE_TRY(status);
   if (!exam->audit->is_used && !plugin->offers->name)
     return FAULT(r, "no stage of %s uses %s", exam->input, exam->library->path);
-  r->on_check = *exam->audit;
-  if (*r->on_check.unmade.message) return FAULT(r, "%s", r->on_check.unmade.message);
-  return PASS(r, "made and used as declared, on check");
+  r->first = *exam->audit;
+  if (*r->first.unmade.message) return FAULT(r, "%s", r->first.unmade.message);
+  return PASS(r, runs_on_check(r) ? "made and used as declared" : "made as declared");
 }
 
 static yoke_status test_leaks(record *r) {
-  if (*r->on_check.hoarded.message) return FAULT(r, "%s", r->on_check.hoarded.message);
+  if (*r->first.hoarded.message) return FAULT(r, "%s", r->first.hoarded.message);
+  if (!runs_on_check(r)) return SKIP(r, "the job refuses check");
   bool looked = false;
   YOKE_TRY(yoke_exam_leaks(&r->exam, &looked));
   if (looked) return PASS(r, "no host memory is lost, and no buffers pile up");
@@ -73,6 +79,7 @@ static yoke_status test_leaks(record *r) {
 }
 
 static yoke_status test_order(record *r) {
+  if (!runs_on_check(r)) return SKIP(r, "the job refuses check");
   YOKE_TRY(run_on_check(r, "shuffled", "2"));
   return compare(r, "check", "shuffled", 0, "with items and teams in another order");
 }
@@ -81,6 +88,7 @@ static yoke_status test_device(record *r) {
   const yoke_arguments *given = &r->exam.driver->arguments;
   YOKE_TRY(yoke_exam_run(&r->exam, &(yoke_trial){.name = "device", .device = given->device}));
   r->on_device = *r->exam.audit;
+  if (!runs_on_check(r)) return SKIP(r, "the job refuses check");
   char circumstance[64];
   snprintf(circumstance, sizeof circumstance, "on check and %s", r->on_device.device);
   const double tolerance = given->has_tolerance ? given->tolerance : default_tolerance;
@@ -143,7 +151,7 @@ static yoke_status find_input(yoke_exam *exam) {
 static yoke_status take_all(record *r) {
   YOKE_TRY(find_input(&r->exam));
   bool passed = take(r, "descriptor", test_descriptor) && take(r, "buffers", test_buffers);
-  if (*r->on_check.device) { // the others need a job that runs
+  if (*r->first.device) { // the others need a job that runs
     passed &= take(r, "leaks", test_leaks);
     passed &= take(r, "order", test_order);
     passed &= take(r, "device", test_device);

@@ -19,7 +19,7 @@ static yoke_status create(yoke_stage *stage, void **state) {
 
   const yoke_comm *comm = yoke_stage_comm(stage);
   const int rank = yoke_comm_rank(comm), ranks = yoke_comm_size(comm);
-  self->strips = yoke_value_integer(yoke_stage_option(stage, "strips"));
+  self->strips = yoke_option_integer(stage, "strips");
   self->first = self->strips * rank / ranks;
   const int64_t rows = self->strips * (rank + 1) / ranks - self->first;
 
@@ -50,7 +50,7 @@ static yoke_status run(yoke_stage *stage, void *state) {
   if (yoke_comm_rank(comm) == 0) printf("area = %.9f\n", area);
 
   YOKE_TRY(yoke_store_buffer(stage, "areas", self->areas));
-  return yoke_store_numbers(stage, ".", "area", YOKE_DOUBLE, &area, 0);
+  return yoke_attribute_numbers(stage, ".", "area", YOKE_DOUBLE, &area, 0);
 }
 
 static const yoke_option options[] = {{.name = "strips",

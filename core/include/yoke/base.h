@@ -1,14 +1,20 @@
 // Statuses, element types and the opaque handles that all other headers share.
 //
-// Conventions of the whole interface:
-// - A function is local unless its comment says "Collective": then every rank of the stage calls
-//   it, in the same order.
-// - A function that fails has recorded its message already. Pass its status up with YOKE_TRY.
-// - A stage owns whatever is created on it and frees that after the plugin's `destroy`.
-// - Strings and structs passed in are copied, unless a comment says otherwise.
-// - Call yoke from the thread that called the plugin, and leave the working directory as it is.
-// - Later releases may add enum values, and members at the end of structs that carry their size.
-//   The other structs that a plugin fills in never change.
+// These hold for every function, unless its comment or its header's says otherwise.
+//
+// Ranks      It is local. If it is called "collective", every rank of the stage calls it, in the
+//            same order.
+// Errors     It can fail only if it returns a yoke_status, or a pointer that is "NULL on failure".
+//            It has then recorded a message, and its results are unset: pass the status up with
+//            YOKE_TRY. That is YOKE_BAD_INPUT where the user is at fault, and else YOKE_FAILED. A
+//            collective call may fail on some ranks only; passing that up ends the job on all.
+//            A fault of queued work shows in a later call that waits for it.
+// Ownership  What is created on a stage is the stage's, and is freed after the plugin's `destroy`.
+//            A pointer that comes back is yoke's, and lasts as long as the handle that it came
+//            from. Strings, structs and arrays that go in are copied, or not needed afterwards.
+// Handles    are never NULL, and are used only on the thread that called the plugin.
+//
+// Leave the working directory as it is. docs/compatibility.md says what later releases may change.
 #ifndef YOKE_BASE_H
 #define YOKE_BASE_H
 
@@ -44,7 +50,21 @@ typedef enum yoke_status {
 
 // A pointer to a struct that starts with its own size, so that later releases can add members.
 // Members left out are zero, which always means the default.
+#ifndef __cplusplus
 #define YOKE_SPEC(type, ...) (&(const type){.struct_size = sizeof(type), __VA_ARGS__})
+#define YOKE_ARRAY(type, ...) ((const type[]){__VA_ARGS__})
+#else
+// C++ wants the members in their order, and keeps these only to the end of the statement.
+extern "C++" {
+template <typename T> static inline const T *yoke_temporary(const T &value) { return &value; }
+template <typename T, size_t N>
+static inline auto yoke_temporaries(const T (&values)[N]) -> const T (&)[N] {
+  return values;
+}
+}
+#define YOKE_SPEC(type, ...) yoke_temporary(type{.struct_size = sizeof(type), __VA_ARGS__})
+#define YOKE_ARRAY(type, ...) yoke_temporaries<type>({__VA_ARGS__})
+#endif
 
 typedef enum yoke_type {
   YOKE_BYTE = 1,
@@ -74,7 +94,7 @@ typedef struct yoke_dataset yoke_dataset;
 typedef struct yoke_formula yoke_formula;
 typedef struct yoke_checkpoint yoke_checkpoint;
 
-// For the C source of whoever reads a struct with a `struct_size`. A member added in its final
+// For the C source of whoever offers an interface with a `struct_size`. A member added in its final
 // padding would leave its size as it was, and be read from the unset bytes of an older plugin.
 #define YOKE_ENDS_WITH(type, member)                                                               \
   _Static_assert(offsetof(type, member) + sizeof(__typeof__(((type *)0)->member)) == sizeof(type), \

@@ -37,7 +37,8 @@ YOKE_API yoke_status yoke_buffer_create(yoke_stage *stage, const yoke_buffer_spe
 // Frees a buffer before its stage ends.
 YOKE_API void yoke_buffer_destroy(yoke_buffer *buffer);
 
-// "STAGE/NAME", or just "NAME" for one of the parent's that the descriptor's `reads` has.
+// "STAGE/NAME", or just "NAME" for one of the parent's that the descriptor's `reads` has. It
+// stays its writer's. Find it in `create`, so that the writer and checkpoints know of the reader.
 YOKE_API yoke_status yoke_buffer_find(yoke_stage *stage, const char *name, yoke_buffer **buffer);
 
 // What the buffer was created with; `rows` is that of the creation too.
@@ -57,6 +58,7 @@ YOKE_API yoke_status yoke_buffer_resize_halo(yoke_buffer *buffer, int64_t halo_r
 // For a producer that counts its rows on the device: the first element of `counter`, a YOKE_INT64
 // buffer, says how many rows are in use. Consumers pass the counter to their kernels, or settle it.
 YOKE_API yoke_status yoke_buffer_set_counter(yoke_buffer *buffer, yoke_buffer *counter);
+// NULL where there is none.
 YOKE_API yoke_buffer *yoke_buffer_counter(const yoke_buffer *buffer);
 // The rows in use: waits for the counter if there is one, and fails if it has overflowed.
 YOKE_API yoke_status yoke_buffer_settle(yoke_buffer *buffer, int64_t *rows);
@@ -102,6 +104,7 @@ YOKE_API yoke_status yoke_buffer_swap(yoke_buffer *buffer, yoke_buffer *other);
 
 // For plugins with CUDA code of their own: the back end's stream (a cudaStream_t), and a device
 // pointer for work on that stream. Take all the pointers, and queue the work before any other call.
+// The pointer is NULL on failure (YOKE_FAILED), never for a buffer without rows.
 YOKE_API void *yoke_stream_native(yoke_stage *stage, yoke_stream *stream);
 YOKE_API void *yoke_buffer_native(yoke_buffer *buffer, yoke_access access, yoke_stream *stream);
 

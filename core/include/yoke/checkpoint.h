@@ -51,7 +51,7 @@ YOKE_API yoke_status yoke_checkpoint_values(yoke_checkpoint *checkpoint, const c
 YOKE_API yoke_status yoke_checkpoint_text(yoke_checkpoint *checkpoint, const char *name,
                                           const char **text);
 // This rank's part of rows of `width` numbers. On as many ranks as before, each gets its own rows
-// back. Otherwise each gets an even share, in the same order, and alike for entries of one length.
+// back. Otherwise each gets the rows that yoke_comm_share gives it.
 YOKE_API yoke_status yoke_checkpoint_rows(yoke_checkpoint *checkpoint, const char *name,
                                           yoke_type type, int width, void *rows, int64_t count);
 // Numbers that the ranks will add up in the end, without rounding: counts, or those that only one

@@ -1,4 +1,4 @@
-// Communication among the ranks of a stage. All but rank, size and native are collective.
+// Communication among the ranks of a stage. All but rank, size, share and native are collective.
 #ifndef YOKE_COMM_H
 #define YOKE_COMM_H
 
@@ -6,7 +6,17 @@
 
 YOKE_API int yoke_comm_rank(const yoke_comm *comm);
 YOKE_API int yoke_comm_size(const yoke_comm *comm);
-// The communicator's Fortran handle, for MPI_Comm_f2c.
+
+// This rank's part of `total` rows in rank order, as a restart on other ranks shares them out.
+static inline void yoke_comm_share(const yoke_comm *comm, int64_t total, int64_t *first,
+                                   int64_t *rows) {
+  const int64_t rank = yoke_comm_rank(comm), ranks = yoke_comm_size(comm), rest = total % ranks;
+  *first = rank * (total / ranks) + (rank < rest ? rank : rest);
+  *rows = total / ranks + (rank < rest);
+}
+
+// The communicator's Fortran handle, for MPI_Comm_f2c. It stays yoke's: duplicate it for
+// messages of your own.
 YOKE_API int yoke_comm_native(const yoke_comm *comm);
 
 // Returns on every rank the status of the first rank that failed, and gives them its message.
@@ -38,6 +48,7 @@ YOKE_API yoke_status yoke_comm_exchange_begin(yoke_comm *comm, yoke_buffer *outb
                                               int64_t first, const int64_t *received,
                                               yoke_stream *stream);
 YOKE_API yoke_status yoke_comm_exchange_end(yoke_comm *comm);
+// As yoke_comm_exchange, between arrays of the host.
 YOKE_API yoke_status yoke_comm_exchange_host(yoke_comm *comm, size_t row_bytes, const void *outbox,
                                              const int64_t *sent, void *inbox,
                                              const int64_t *received);

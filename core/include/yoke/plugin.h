@@ -44,6 +44,7 @@ typedef struct yoke_offer {
   const void *table;
 } yoke_offer;
 
+// It is not copied, nor is anything that it points to.
 // Arrays end with an entry whose name is NULL. Every callback but `run` may be NULL, and that too
 // in a plugin that only has `offers`.
 typedef struct yoke_plugin {
@@ -51,39 +52,41 @@ typedef struct yoke_plugin {
 
   const char *name, *version, *summary;
   const yoke_option *options;
-  const yoke_port *reads;  // of the parent; the job is refused if the parent lacks one
-  const yoke_port *writes; // all that other stages can find
+  const yoke_port *reads;   // of the parent; the job is refused if the parent lacks one
+  const yoke_port *writes;  // all that other stages can find
+  const yoke_offer *offers; // see yoke_stage_collect_offers
 
-  // Whether `yoke run PATH` is meant for this plugin; `head` holds the file's first bytes and a
-  // NUL. If so, PATH becomes the option `input_option`, and the words of the command line that are
-  // not yoke's own become the list `arguments_option`.
+  // Local. Whether `yoke run PATH` is meant for this plugin; `head` holds the file's first bytes
+  // and a NUL. If so, PATH becomes the option `input_option`, and the words of the command line
+  // that are not yoke's own become the list `arguments_option`.
   bool (*claims)(const char *path, const char *head);
   const char *input_option, *arguments_option;
+  // The list that gets B, C... of `yoke run A B C`; NULL for a plugin that takes one input.
+  const char *more_inputs_option;
 
-  // All are collective. Every stage of a job is created, parents first, before any runs.
-  // `create` validates, makes buffers and may compile, but writes no file: `yoke check` ends there.
+  // All but `destroy` are collective. Every stage of a job is created, parents first, before any
+  // runs. `create` validates, makes buffers and may compile, but writes no file: `yoke check` ends
+  // there.
   yoke_status (*create)(yoke_stage *stage, void **state);
   // Once for a stage of the job's list; for a stage under `each`, whenever it is due.
   yoke_status (*run)(yoke_stage *stage, void *state);
-  // After the last `run`, children first, and before the next stage of the list runs.
-  yoke_status (*finish)(yoke_stage *stage, void *state);
-  // Local. Called whenever `create` left a state, also if it or anything later failed.
-  void (*destroy)(void *state);
-
-  const yoke_offer *offers; // see yoke_stage_collect_offers
-  // The list that gets B, C... of `yoke run A B C`; NULL for a plugin that takes one input.
-  const char *more_inputs_option;
-  // Collective. After the last `run` and before its children finish: a stage that has held work
-  // back does it now, and may run them once more.
+  // After the last `run` and before its children finish: a stage that has held work back does it
+  // now, and may run them once more.
   yoke_status (*flush)(yoke_stage *stage, void *state);
+  // After that, children first, and before the next stage of the list runs.
+  yoke_status (*finish)(yoke_stage *stage, void *state);
 
-  // Collective; both or neither, see <yoke/checkpoint.h>. A checkpoint calls `save` of the running
-  // stage of the list, and then of the stages under it that have run, parents first. Saving must
-  // not change any result, and its handle ends with the call. Finished stages need none.
+  // Both or neither, see <yoke/checkpoint.h>. A checkpoint calls `save` of the running stage of the
+  // list, and then of the stages under it that have run, parents first. Saving must not change any
+  // result, and its handle ends with the call. Finished stages need none.
   yoke_status (*save)(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint);
   // On a restart, for the same stages in the same order: the output is open, and `run` comes next.
   // The handle lasts until the next checkpoint or the end of that `run`, so reading can be put off.
   yoke_status (*restore)(yoke_stage *stage, void *state, yoke_checkpoint *checkpoint);
+
+  // Called whenever `create` left a state, also if it or anything later failed. A state from
+  // yoke_stage_reserve needs none.
+  void (*destroy)(void *state);
 } yoke_plugin;
 
 #define YOKE_PLUGIN_HEAD                                                                           \

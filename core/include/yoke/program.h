@@ -19,21 +19,29 @@ typedef struct yoke_constant {
   double real;     // for YOKE_FLOAT and YOKE_DOUBLE
 } yoke_constant;
 
-#define YOKE_INT_CONSTANT(name, value) ((yoke_constant){name, YOKE_INT32, value, 0})
-#define YOKE_DOUBLE_CONSTANT(name, value) ((yoke_constant){name, YOKE_DOUBLE, 0, value})
+#ifndef __cplusplus
+#define YOKE_CONSTANT_OF(...) ((yoke_constant){__VA_ARGS__})
+#define YOKE_ADDRESS_OF(type, value) ((const type[]){value})
+#else
+#define YOKE_CONSTANT_OF(...) (yoke_constant{__VA_ARGS__})
+#define YOKE_ADDRESS_OF(type, value) yoke_temporary<type>(value)
+#endif
+
+#define YOKE_INT_CONSTANT(name, value) YOKE_CONSTANT_OF(name, YOKE_INT32, (int64_t)(value), 0)
+#define YOKE_DOUBLE_CONSTANT(name, value) YOKE_CONSTANT_OF(name, YOKE_DOUBLE, 0, (double)(value))
 
 typedef struct yoke_program_spec {
   size_t struct_size;
   const char *file;           // the one to compile
   const yoke_source *sources; // that file and all it may include; ends with a NULL name
   bool collective; // all ranks ask for this program: one per target compiles and shares it
+  bool launches;   // its kernels launch others, which is bad input where the back end cannot
   int constant_count;
   const yoke_constant *constants;
-  // True if its kernels launch others, which is refused as bad input where the back end cannot.
-  int64_t launches;
 } yoke_program_spec;
 
 // Compiles, or finds in the cache. A stage that asks for the same program again gets the same one.
+// Collective if the spec says so. A failure's message has the compiler's.
 YOKE_API yoke_status yoke_program_build(yoke_stage *stage, const yoke_program_spec *spec,
                                         yoke_program **program);
 
@@ -51,7 +59,7 @@ typedef struct yoke_grid {
   yoke_stream *stream;
 } yoke_grid;
 
-#define YOKE_GRID(count) YOKE_SPEC(yoke_grid, .size = {count})
+#define YOKE_GRID(count) YOKE_SPEC(yoke_grid, .size = {(int64_t)(count)})
 
 // Rows of a buffer, which the kernel gets as a pointer to row `first`, or else a plain value.
 typedef struct yoke_argument {
@@ -69,17 +77,22 @@ typedef struct yoke_argument {
 #define YOKE_INOUT(buffer) YOKE_ROWS(buffer, YOKE_READ_WRITE, 0, YOKE_ALL_ROWS)
 // `type` is that of the kernel's parameter: a number or a struct without pointers.
 #define YOKE_VALUE(type, value)                                                                    \
-  { NULL, YOKE_READ, 0, 0, (const type[]){value}, sizeof(type) }
+  { NULL, YOKE_READ, 0, 0, YOKE_ADDRESS_OF(type, value), sizeof(type) }
 
-// Queues a kernel. Values are copied before it returns.
+// Queues a kernel. Values are copied before it returns. It fails if the arguments do not fit the
+// kernel's parameters, or read rows that nobody has written.
 YOKE_API yoke_status yoke_program_launch(yoke_program *program, const char *kernel,
                                          const yoke_grid *grid, const yoke_argument *arguments,
                                          int count);
 
+// The last two parameters of such a function.
+#define YOKE_ARGUMENTS(...)                                                                        \
+  YOKE_ARRAY(yoke_argument, __VA_ARGS__),                                                          \
+      (int)(sizeof(YOKE_ARRAY(yoke_argument, __VA_ARGS__)) / sizeof(yoke_argument))
+
 // YOKE_LAUNCH(program, "axpy", YOKE_GRID(n), YOKE_VALUE(double, a), YOKE_IN(x), YOKE_INOUT(y))
 #define YOKE_LAUNCH(program, kernel, grid, ...)                                                    \
-  yoke_program_launch(program, kernel, grid, (const yoke_argument[]){__VA_ARGS__},                 \
-                      (int)(sizeof((const yoke_argument[]){__VA_ARGS__}) / sizeof(yoke_argument)))
+  yoke_program_launch(program, kernel, grid, YOKE_ARGUMENTS(__VA_ARGS__))
 
 enum { YOKE_MAX_LINKS = 16, YOKE_MAX_CHAIN_STREAMS = 32 };
 
@@ -112,6 +125,7 @@ YOKE_API yoke_status yoke_program_launch_chains(yoke_program *program, const yok
 YOKE_API yoke_status yoke_recording_begin(yoke_stage *stage, yoke_recording **recording);
 YOKE_API yoke_status yoke_recording_end(yoke_recording *recording);
 YOKE_API yoke_status yoke_recording_replay(yoke_recording *recording);
+// Frees a recording before its stage ends.
 YOKE_API void yoke_recording_destroy(yoke_recording *recording);
 
 #endif

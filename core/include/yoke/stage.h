@@ -13,6 +13,8 @@ typedef enum yoke_precision {
 YOKE_API const char *yoke_stage_name(const yoke_stage *stage);
 YOKE_API yoke_comm *yoke_stage_comm(yoke_stage *stage);
 YOKE_API yoke_precision yoke_stage_precision(const yoke_stage *stage);
+// The back end that runs the kernels: "cuda", "hip", "cpu" or "check".
+YOKE_API const char *yoke_stage_device(const yoke_stage *stage);
 
 // True under `yoke check`: `create` should build all its programs, and nothing will run.
 YOKE_API bool yoke_stage_only_checks(const yoke_stage *stage);
@@ -24,6 +26,7 @@ YOKE_API bool yoke_stage_reproducible(yoke_stage *stage);
 // Records why the stage fails; use yoke_stage_fail. The job prints one message, whichever ranks
 // fail. A later message replaces an earlier one, so it can add context to yoke_stage_error.
 YOKE_API void yoke_stage_vfail(yoke_stage *stage, const char *format, va_list values);
+// The latest message; it holds until the next failure.
 YOKE_API const char *yoke_stage_error(const yoke_stage *stage);
 
 // Prints a line on stderr from the stage's first rank; use yoke_stage_say.
@@ -48,17 +51,40 @@ YOKE_API yoke_status yoke_stage_adopt_option(yoke_stage *stage, const char *name
 // A path from within a list or a map option, resolved as that option would be if it were a path.
 // It lasts as long as the stage. NULL on failure (YOKE_FAILED).
 YOKE_API const char *yoke_stage_path(yoke_stage *stage, const char *option, const char *path);
+// What a value that is not of that type gives: false, 0 and NaN.
 YOKE_API bool yoke_value_flag(const yoke_value *value);
 YOKE_API int64_t yoke_value_integer(const yoke_value *value);
 YOKE_API double yoke_value_real(const yoke_value *value);
 // The text of any scalar; NULL for a list or a map.
 YOKE_API const char *yoke_value_text(const yoke_value *value);
-// The entries of a list or a map, and the keys of a map, in the user's order.
+// The entries of a list or a map, and the keys of a map, in the user's order. `index` is below the
+// count.
 YOKE_API int yoke_value_count(const yoke_value *value);
 YOKE_API const yoke_value *yoke_value_item(const yoke_value *value, int index);
 YOKE_API const char *yoke_value_key(const yoke_value *value, int index);
 // Where the user wrote it, to start a message with: "job.yaml:7".
 YOKE_API const char *yoke_value_origin(const yoke_value *value);
+
+// The values of options of these types. One that is unset gives false, 0 or NULL.
+static inline bool yoke_option_flag(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value && yoke_value_flag(value);
+}
+
+static inline int64_t yoke_option_integer(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value ? yoke_value_integer(value) : 0;
+}
+
+static inline double yoke_option_real(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value ? yoke_value_real(value) : 0;
+}
+
+static inline const char *yoke_option_text(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value ? yoke_value_text(value) : NULL;
+}
 
 // For parents: the first step after `step` at which a child is due, or INT64_MAX.
 YOKE_API int64_t yoke_stage_next_due(const yoke_stage *stage, int64_t step);
@@ -101,8 +127,8 @@ YOKE_API yoke_status yoke_stage_collect_offers(yoke_stage *stage, const char *na
 // line break and why. It is empty if all loaded.
 YOKE_API const char *yoke_stage_passed_over(const yoke_stage *stage);
 
-// Zeroed host memory that the stage owns, for descriptions that point into each other, and a text
-// in such memory; use yoke_stage_format. Both give NULL on failure (YOKE_FAILED).
+// Zeroed host memory that the stage owns, for a plugin's state and whatever lasts as long, and a
+// text in such memory; use yoke_stage_format. Both give NULL on failure (YOKE_FAILED).
 YOKE_API void *yoke_stage_reserve(yoke_stage *stage, size_t count, size_t size);
 YOKE_API const char *yoke_stage_vformat(yoke_stage *stage, const char *format, va_list values);
 

@@ -23,7 +23,7 @@ typedef struct yoke_dataset_spec {
 // Whatever else is stored again replaces what was there.
 YOKE_API yoke_status yoke_dataset_create(yoke_stage *stage, const yoke_dataset_spec *spec,
                                          yoke_dataset **dataset);
-// From host memory.
+// From host memory. A dataset lasts until the job's output is closed.
 YOKE_API yoke_status yoke_dataset_append(yoke_dataset *dataset, const void *rows, int64_t count);
 
 // yoke_dataset_create and one append, laid out for a dataset that will not grow.
@@ -37,14 +37,14 @@ YOKE_API yoke_status yoke_store_text_array(yoke_stage *stage, const char *path,
 YOKE_API yoke_status yoke_store_buffer(yoke_stage *stage, const char *path, yoke_buffer *buffer);
 
 // Attributes of a dataset or a group ("." is the stage's). A count of 0 stores one as a scalar.
-YOKE_API yoke_status yoke_store_numbers(yoke_stage *stage, const char *path, const char *name,
-                                        yoke_type type, const void *values, int count);
-YOKE_API yoke_status yoke_store_texts(yoke_stage *stage, const char *path, const char *name,
-                                      const char *const *texts, int count);
+YOKE_API yoke_status yoke_attribute_numbers(yoke_stage *stage, const char *path, const char *name,
+                                            yoke_type type, const void *values, int count);
+YOKE_API yoke_status yoke_attribute_texts(yoke_stage *stage, const char *path, const char *name,
+                                          const char *const *texts, int count);
 
-static inline yoke_status yoke_store_text(yoke_stage *stage, const char *path, const char *name,
-                                          const char *text) {
-  return yoke_store_texts(stage, path, name, &text, 0);
+static inline yoke_status yoke_attribute_text(yoke_stage *stage, const char *path, const char *name,
+                                              const char *text) {
+  return yoke_attribute_texts(stage, path, name, &text, 0);
 }
 
 // A second name for `target`. For formats that prescribe names at the file's root, `path` may be

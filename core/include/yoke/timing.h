@@ -7,6 +7,7 @@
 
 #include <yoke/base.h>
 
+// They come in pairs, except that a failure may leave regions open. Ranks need not agree in them.
 YOKE_API void yoke_region_begin(yoke_stage *stage, const char *name);
 YOKE_API void yoke_region_end(yoke_stage *stage);
 

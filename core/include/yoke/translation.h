@@ -32,12 +32,12 @@ typedef struct yoke_function {
   size_t struct_size;
   const char *name, *help;
   int argument_count;
+  int optional_count; // a call may leave out so many arguments at the end, which are then 0
   const char *source;
   int table_size;           // in doubles
   uint32_t table_arguments; // a bit for each
   const char *formula;
   const char *const *argument_names;
-  int64_t optional_count; // a call may leave out so many arguments at the end, which are then 0
 } yoke_function;
 
 // Lists end with NULL, or with a NULL name, and may themselves be NULL.

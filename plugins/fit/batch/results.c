@@ -56,8 +56,9 @@ static yoke_status describe(const batch_problem *problem) {
   YOKE_TRY(yoke_store_array(
       stage, YOKE_SPEC(yoke_dataset_spec, .path = "ndf", .type = YOKE_INT64, .replicated = true),
       &ndf, 1));
-  YOKE_TRY(yoke_store_texts(stage, "status", "meanings", batch_status_names, FIT_BATCH_STATUSES));
-  return yoke_store_text(stage, ".", "model", problem->options.model.text);
+  YOKE_TRY(
+      yoke_attribute_texts(stage, "status", "meanings", batch_status_names, FIT_BATCH_STATUSES));
+  return yoke_attribute_text(stage, ".", "model", problem->options.model.text);
 }
 
 yoke_status batch_output_open(const batch_problem *problem, const batch_results *results,

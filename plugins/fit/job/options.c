@@ -86,7 +86,7 @@ yoke_status fit_collect_functions(yoke_stage *stage, const yoke_function ***func
 }
 
 yoke_status fit_options_read(yoke_stage *stage, fit_options *options) {
-  const char *objective = yoke_value_text(yoke_stage_option(stage, "objective"));
+  const char *objective = yoke_option_text(stage, "objective");
   *options = (fit_options){.poisson = strcmp(objective, "poisson") == 0};
   YOKE_TRY(fit_collect_functions(stage, &options->functions));
   YOKE_TRY(fit_value_text(stage, yoke_stage_option(stage, "model"), "model", &options->model));

@@ -33,7 +33,7 @@ static yoke_status store_series(const target *self, const char *name, const char
 
 static yoke_status label_observed(const target *self, const char *label) {
   const char *path = yoke_stage_format(self->curves->stage, "%s/observed", self->group);
-  return path ? yoke_store_text(self->curves->stage, path, "long_name", label) : YOKE_FAILED;
+  return path ? yoke_attribute_text(self->curves->stage, path, "long_name", label) : YOKE_FAILED;
 }
 
 static double *take_column(const target *self, int column) {
@@ -78,5 +78,5 @@ yoke_status fit_plot_store(const fit_curves *curves, const fit_plot *plot) {
   YOKE_TRY(store_series(&self, "residual", plot->has_sigma || plot->poisson ? NULL : unit,
                         curves->residuals + plot->rows->first));
   YOKE_TRY(store_variables(&self, plot));
-  return yoke_store_texts(curves->stage, self.group, "auxiliary_signals", &auxiliary, 1);
+  return yoke_attribute_texts(curves->stage, self.group, "auxiliary_signals", &auxiliary, 1);
 }

@@ -2,11 +2,11 @@
 
 static void read_settings(yoke_stage *stage, fit_problem *problem) {
   const yoke_value *iterations = yoke_stage_option(stage, "max_iterations");
-  const char *covariance = yoke_value_text(yoke_stage_option(stage, "covariance"));
+  const char *covariance = yoke_option_text(stage, "covariance");
   problem->settings.max_iterations =
       iterations ? (int)yoke_value_integer(iterations) : FIT_DEFAULT_MAX_ITERATIONS;
   problem->settings.from_hessian = strcmp(covariance, "hessian") == 0;
-  problem->stores_curves = yoke_value_flag(yoke_stage_option(stage, "curves"));
+  problem->stores_curves = yoke_option_flag(stage, "curves");
 }
 
 static yoke_status refuse_options_of_batches(yoke_stage *stage) {

@@ -15,7 +15,7 @@ static yoke_status store_summary(yoke_stage *stage, const fit_results *results) 
   const char *outcome = fit_results_outcome(results);
   YOKE_TRY(yoke_store_text_array(stage, "outcome", &outcome, 0));
   YOKE_TRY(store_numbers(stage, "minimum", YOKE_DOUBLE, 0, &fit->minimum, 1));
-  YOKE_TRY(yoke_store_text(stage, "minimum", "long_name", fit_results_objective(results)));
+  YOKE_TRY(yoke_attribute_text(stage, "minimum", "long_name", fit_results_objective(results)));
   YOKE_TRY(store_numbers(stage, "ndf", YOKE_INT64, 0, &fit->ndf, 1));
   YOKE_TRY(store_numbers(stage, "iterations", YOKE_INT32, 0, &fit->iterations, 1));
   return store_numbers(stage, "evaluations", YOKE_INT32, 0, &fit->evaluations, 1);
@@ -61,8 +61,8 @@ static yoke_status store_scan(yoke_stage *stage, const fit_results *results, int
   const fit_scan_result *scan = &results->scans[index];
   YOKE_TRY(store_numbers(stage, values, YOKE_DOUBLE, 0, scan->values, request->points));
   YOKE_TRY(store_numbers(stage, sums, YOKE_DOUBLE, 0, scan->sums, request->points));
-  YOKE_TRY(yoke_store_text(stage, values, "long_name", name));
-  YOKE_TRY(yoke_store_text(stage, sums, "long_name", fit_results_objective(results)));
+  YOKE_TRY(yoke_attribute_text(stage, values, "long_name", name));
+  YOKE_TRY(yoke_attribute_text(stage, sums, "long_name", fit_results_objective(results)));
   return yoke_store_plot(stage, group, "objective", "value");
 }
 

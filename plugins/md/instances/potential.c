@@ -92,11 +92,7 @@ static yoke_status share(md_simulation *simulation, const md_words *asker, int s
   return md_bonded_add_shares(simulation, asker, sources, shares);
 }
 
-yoke_status md_atom_potentials(md_instance *self, yoke_buffer **shares) {
-  return md_atom_potentials_of(self, MD_FROM_PAIRS, shares);
-}
-
-yoke_status md_atom_potentials_of(md_instance *self, int sources, yoke_buffer **shares) {
+yoke_status md_atom_potentials(md_instance *self, int sources, yoke_buffer **shares) {
   md_simulation *simulation = md_simulation_of(self);
   md_instances *instances = simulation->instances;
   YOKE_TRY(md_read_lists(self, &(const md_list_arguments *){NULL}));

@@ -65,12 +65,12 @@ static path path_of(const md_trajectory *trajectory, const char *name, const cha
 
 static yoke_status describe_format(yoke_stage *stage) {
   const int32_t version[] = {1, 1}, units_version[] = {1, 0};
-  YOKE_TRY(yoke_store_numbers(stage, "h5md", "version", YOKE_INT32, version, 2));
-  YOKE_TRY(yoke_store_text(stage, "h5md/author", "name", "unknown"));
-  YOKE_TRY(yoke_store_text(stage, "h5md/creator", "name", "yoke"));
-  YOKE_TRY(yoke_store_text(stage, "h5md/creator", "version", MD_VERSION));
+  YOKE_TRY(yoke_attribute_numbers(stage, "h5md", "version", YOKE_INT32, version, 2));
+  YOKE_TRY(yoke_attribute_text(stage, "h5md/author", "name", "unknown"));
+  YOKE_TRY(yoke_attribute_text(stage, "h5md/creator", "name", "yoke"));
+  YOKE_TRY(yoke_attribute_text(stage, "h5md/creator", "version", MD_VERSION));
   YOKE_TRY(
-      yoke_store_numbers(stage, "h5md/modules/units", "version", YOKE_INT32, units_version, 2));
+      yoke_attribute_numbers(stage, "h5md/modules/units", "version", YOKE_INT32, units_version, 2));
   YOKE_TRY(yoke_store_link(stage, "/h5md", "h5md"));
   return yoke_store_link(stage, "/particles", "particles");
 }
@@ -81,8 +81,8 @@ static yoke_status describe_box(const md_trajectory *trajectory, md_simulation *
   const char *boundary[3];
   for (int axis = 0; axis < 3; axis++)
     boundary[axis] = md_box_is_periodic(&simulation->model.box, axis) ? "periodic" : "none";
-  YOKE_TRY(yoke_store_numbers(simulation->stage, box.text, "dimension", YOKE_INT32, &axes, 0));
-  return yoke_store_texts(simulation->stage, box.text, "boundary", boundary, 3);
+  YOKE_TRY(yoke_attribute_numbers(simulation->stage, box.text, "dimension", YOKE_INT32, &axes, 0));
+  return yoke_attribute_texts(simulation->stage, box.text, "boundary", boundary, 3);
 }
 
 static yoke_status create_series(md_trajectory *trajectory, md_simulation *simulation, int index) {
@@ -98,7 +98,7 @@ static yoke_status create_series(md_trajectory *trajectory, md_simulation *simul
                 .frame_rows = index < POSITION ? 0 : trajectory->atoms),
       &trajectory->series[index]));
   if (series->dimension != NUMBER)
-    YOKE_TRY(yoke_store_text(stage, values.text, "unit", h5md_unit(units, series->dimension)));
+    YOKE_TRY(yoke_attribute_text(stage, values.text, "unit", h5md_unit(units, series->dimension)));
   if (index < EDGES || index == POSITION) return YOKE_OK;
   YOKE_TRY(yoke_store_link(stage, path_of(trajectory, series->name, "/step").text,
                            path_of(trajectory, all_series[STEP].name, "").text));

@@ -236,7 +236,7 @@ static yoke_status require_sites_for_later_stages(const md_job *job) {
   return yoke_stage_fail(job->stage, YOKE_BAD_INPUT,
                          "%s: %s reads the atoms' neighbours, which a minimisation does not leave "
                          "behind; end the script with 'run 0'",
-                         yoke_value_text(yoke_stage_option(job->stage, "script")), reader);
+                         yoke_option_text(job->stage, "script"), reader);
 }
 
 yoke_status md_job_execute(md_job *job) {

@@ -96,10 +96,10 @@ static yoke_status read_flags(md_job *job, const yoke_value *list) {
 yoke_status md_job_read(md_job *job, yoke_stage *stage) {
   *job = (md_job){
       .stage = stage,
-      .directory = yoke_value_text(yoke_stage_option(stage, "directory")),
+      .directory = yoke_option_text(stage, "directory"),
       .log = "log.lammps",
       .echo = MD_ECHO_LOG,
-      .trajectory_every = yoke_value_integer(yoke_stage_option(stage, "trajectory")),
+      .trajectory_every = yoke_option_integer(stage, "trajectory"),
       .promises.earlier = yoke_stage_interface(stage, PROMISES, 1),
   };
   YOKE_TRY(yoke_stage_offer(stage, PROMISES, 1, &job->promises));
@@ -108,7 +108,7 @@ yoke_status md_job_read(md_job *job, yoke_stage *stage) {
   const yoke_value *map = yoke_stage_option(stage, "variables");
   for (int k = 0; map && k < yoke_value_count(map); k++)
     YOKE_TRY(add_preset(job, (md_preset){yoke_value_key(map, k), map, k, 1}));
-  return md_source_read(&job->source, stage, yoke_value_text(yoke_stage_option(stage, "script")));
+  return md_source_read(&job->source, stage, yoke_option_text(stage, "script"));
 }
 
 void md_job_free(md_job *job) {

@@ -61,7 +61,7 @@ yoke_status md_thermo_open_group(md_simulation *simulation) {
     if (!signal && !integer && strcmp(column->keyword, "time") != 0) signal = column->keyword;
   }
   YOKE_TRY(
-      yoke_store_text(stage, group, "energies", table->stored_per_atom ? "per atom" : "total"));
+      yoke_attribute_text(stage, group, "energies", table->stored_per_atom ? "per atom" : "total"));
   return yoke_store_plot(stage, group, signal ? signal : "run", "step");
 }
 

@@ -104,8 +104,7 @@ yoke_status md_find_pair_style(md_instance *self, const char *name, int number, 
   return md_refuse(self->origin, "pair_style has no%s '%s'", number > 1 ? " further" : "", name);
 }
 
-yoke_status md_split_pair_energy(md_instance *self, uint32_t terms, double *energy,
-                                 double *coulomb) {
+yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy, double *coulomb) {
   md_simulation *simulation = md_simulation_of(self);
   const uint32_t many_body = terms & many_body_terms(md_field_of(simulation));
   double of_pairs[MD_BETWEEN_COLUMNS] = {0}, of_many_body[MD_POTENTIAL_COLUMNS] = {0};
@@ -119,17 +118,8 @@ yoke_status md_split_pair_energy(md_instance *self, uint32_t terms, double *ener
   return YOKE_OK;
 }
 
-yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy) {
-  return md_split_pair_energy(self, terms, energy, &(double){0});
-}
-
-yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
+yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other, md_molecule_rule rule,
                            double sums[MD_BETWEEN_COLUMNS]) {
-  return md_sum_between_molecules(self, group, other, MD_ANY_MOLECULES, sums);
-}
-
-yoke_status md_sum_between_molecules(md_instance *self, uint32_t group, uint32_t other,
-                                     md_molecule_rule rule, double sums[MD_BETWEEN_COLUMNS]) {
   md_simulation *simulation = md_simulation_of(self);
   const md_force_field *field = md_field_of(simulation);
   if (!field) return md_refuse(self->origin, "it needs a pair_style");

@@ -8,7 +8,7 @@ const char *const musr_modes[] = {
     [MUSR_FIT] = "fit", [MUSR_EVALUATE] = "evaluate", [MUSR_SIMULATE] = "simulate", NULL};
 
 musr_mode musr_mode_of(yoke_stage *stage) {
-  const char *name = yoke_value_text(yoke_stage_option(stage, "mode"));
+  const char *name = yoke_option_text(stage, "mode");
   musr_mode mode = MUSR_FIT;
   while (mode < MUSR_SIMULATE && strcmp(musr_modes[mode], name) != 0) mode++;
   return mode;
@@ -20,7 +20,7 @@ yoke_status musr_job_open(yoke_stage *stage, const char *path, int run, musr_job
   job->stage = stage;
   job->run = run;
   job->mode = musr_mode_of(stage);
-  job->quirks.reproduced = yoke_value_flag(yoke_stage_option(stage, "quirks"));
+  job->quirks.reproduced = yoke_option_flag(stage, "quirks");
   YOKE_TIMED(stage, "read input",
              yoke_comm_agree(yoke_stage_comm(stage), musr_input_read(stage, path, &job->input)));
   if (run != MUSR_OWN_RUN) YOKE_TRY(musr_fill_template(job));

@@ -24,7 +24,7 @@ yoke_status musr_prepare_blank(musr_job *job, const musr_run *run, musr_part *pa
   musr_data data = {.path = "the simulated data",
                     .field = NAN,
                     .energy = NAN,
-                    .bin_width = yoke_value_real(yoke_stage_option(job->stage, "bin_width"))};
+                    .bin_width = yoke_option_real(job->stage, "bin_width")};
   if (!job->has_blanks)
     yoke_stage_say(job->stage,
                    "%s\nRuns without data are simulated with a `bin_width` of %.10g ns.",
@@ -57,7 +57,7 @@ static void draw_asymmetry(musr_random *random, double model, double *y, double 
 }
 
 static void draw_run(musr_job *job, int run, const double *model) {
-  const uint64_t seed = yoke_value_integer(yoke_stage_option(job->stage, "seed"));
+  const uint64_t seed = yoke_option_integer(job->stage, "seed");
   const musr_fit_type type = job->input->runs[run].type;
   musr_spectrum *spectrum = &job->parts[run].spectrum;
   for (int64_t k = 0; k < spectrum->count; k++) {

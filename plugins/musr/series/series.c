@@ -55,7 +55,7 @@ static int latest_good_member(const musr_series *series) {
 // The ranks take turns; a chain is the first rank's alone.
 static yoke_status take_share(musr_series *series) {
   const yoke_comm *comm = yoke_stage_comm(series->stage);
-  const bool chained = yoke_value_flag(yoke_stage_option(series->stage, "chain"));
+  const bool chained = yoke_option_flag(series->stage, "chain");
   const int rank = yoke_comm_rank(comm), stride = chained ? 1 : yoke_comm_size(comm);
   const int count = series->member_count;
   while (series->done < count) {
@@ -102,7 +102,7 @@ yoke_status musr_series_create(yoke_stage *stage, musr_series **created) {
 }
 
 static yoke_status report(musr_series *series) {
-  musr_quirks quirks = {.reproduced = yoke_value_flag(yoke_stage_option(series->stage, "quirks"))};
+  musr_quirks quirks = {.reproduced = yoke_option_flag(series->stage, "quirks")};
   YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(series->stage), YOKE_SUM, YOKE_INT32,
                             series->quirks_met, MUSR_QUIRK_COUNT));
   for (int quirk = 0; quirk < MUSR_QUIRK_COUNT; quirk++)

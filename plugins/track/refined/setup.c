@@ -7,7 +7,7 @@
 static const float BLUR = 0.04F, LAST_BLUR = 0.12F;
 
 static float real_of(yoke_stage *stage, const char *name) {
-  return (float)yoke_value_real(yoke_stage_option(stage, name));
+  return (float)yoke_option_real(stage, name);
 }
 
 static int32_t ticks_of(float ns) { return (int32_t)ceilf(ns * TRACK_TICKS_PER_NS); }
@@ -30,8 +30,7 @@ static refined_setup read_setup(yoke_stage *stage, const straw_detector *detecto
                          .pt_per_radius = (float)STRAW_PT_PER_TESLA_CM * real_of(stage, "field"),
                          .inverse_radiation_length = 1 / real_of(stage, "radiation_length"),
                          .vertex_spread = real_of(stage, "vertex_spread"),
-                         .fewest_hits =
-                             (int32_t)yoke_value_integer(yoke_stage_option(stage, "fewest_hits")),
+                         .fewest_hits = (int32_t)yoke_option_integer(stage, "fewest_hits"),
                          .gate = real_of(stage, "hit_chi2"),
                          .longest_gap = real_of(stage, "longest_gap") * detector->pitch,
                          .most_chi2 = real_of(stage, "most_chi2"),
@@ -76,7 +75,7 @@ static void hasten(refined_round *round, const straw_detector *detector) {
 
 refined_plan refined_plan_read(yoke_stage *stage, const straw_detector *detector) {
   refined_plan plan = {.setup = read_setup(stage, detector),
-                       .round_count = (int)yoke_value_integer(yoke_stage_option(stage, "rounds"))};
+                       .round_count = (int)yoke_option_integer(stage, "rounds")};
   for (int k = 0; k < plan.round_count; k++)
     plan.rounds[k] = plain_round(real_of(stage, "least_score"), detector);
   if (plan.round_count > 1) hasten(&plan.rounds[0], detector);

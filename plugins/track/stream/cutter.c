@@ -11,7 +11,7 @@ static const int64_t FAR_TICK = INT64_C(1) << 61;
 yoke_status track_cutter_create(track_source *source, track_margin margin, int64_t usual_hits,
                                 track_cutter *cutter) {
   yoke_stage *stage = source->stage;
-  const double disorder = yoke_value_real(yoke_stage_option(stage, "disorder"));
+  const double disorder = yoke_option_real(stage, "disorder");
   const yoke_value *hits = yoke_stage_option(stage, "chunk_hits");
   *cutter = (track_cutter){.source = source,
                            .margin = margin,

@@ -41,11 +41,12 @@ static yoke_status store_tracker(yoke_stage *stage, const straw_geometry *geomet
   free(wires);
   YOKE_TRY(status);
   const char *group = "display/tubes";
-  const double field = yoke_value_real(yoke_stage_option(stage, "field"));
-  YOKE_TRY(yoke_store_numbers(stage, group, "field", YOKE_DOUBLE, &field, 0));
-  YOKE_TRY(yoke_store_numbers(stage, group, "tube_radius", YOKE_FLOAT, &detector->tube_radius, 0));
-  return yoke_store_numbers(stage, group, "drift_curve", YOKE_FLOAT, detector->drift.terms,
-                            STRAW_DRIFT_TERMS);
+  const double field = yoke_option_real(stage, "field");
+  YOKE_TRY(yoke_attribute_numbers(stage, group, "field", YOKE_DOUBLE, &field, 0));
+  YOKE_TRY(
+      yoke_attribute_numbers(stage, group, "tube_radius", YOKE_FLOAT, &detector->tube_radius, 0));
+  return yoke_attribute_numbers(stage, group, "drift_curve", YOKE_FLOAT, detector->drift.terms,
+                                STRAW_DRIFT_TERMS);
 }
 
 static yoke_status open_display(track_display *display, const track_source *source) {

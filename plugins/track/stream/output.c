@@ -9,9 +9,9 @@ typedef struct host_columns {
 } host_columns;
 
 yoke_status track_output_create(yoke_stage *stage, track_output *output) {
-  const bool has_lists = yoke_value_flag(yoke_stage_option(stage, "hit_lists"));
+  const bool has_lists = yoke_option_flag(stage, "hit_lists");
   *output = (track_output){.stage = stage,
-                           .is_stored = yoke_value_flag(yoke_stage_option(stage, "store")),
+                           .is_stored = yoke_option_flag(stage, "store"),
                            .wanted = has_lists ? TRACK_HIT_OFFSET : TRACK_HIT_INDEX};
   output->rank_hits =
       yoke_stage_allocate(stage, yoke_comm_size(yoke_stage_comm(stage)), sizeof(int64_t));

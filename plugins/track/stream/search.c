@@ -7,7 +7,7 @@ enum { HITS_FOR_A_TRACK = 12, SPARE_ROWS = 64, MOST_ROOM = 1 << 30 };
 
 yoke_status track_search_create(track_search *search) {
   yoke_stage *stage = search->stage;
-  search->has_field = yoke_value_real(yoke_stage_option(stage, "field")) != 0;
+  search->has_field = yoke_option_real(stage, "field") != 0;
   YOKE_TRY(track_scratch(stage, "tracks in buckets", 0, &search->counts));
   YOKE_TRY(track_scratch(stage, "starts of buckets", 0, &search->starts));
   YOKE_TRY(track_scratch(stage, "places in buckets", 0, &search->places));

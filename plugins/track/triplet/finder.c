@@ -49,13 +49,12 @@ typedef struct finder {
       YOKE_INOUT((work)->found_hits)
 
 static int32_t integer_of(yoke_stage *stage, const char *name) {
-  return (int32_t)yoke_value_integer(yoke_stage_option(stage, name));
+  return (int32_t)yoke_option_integer(stage, name);
 }
 
 static int choice_of(yoke_stage *stage, const char *name, const char *const *choices) {
   int choice = 0;
-  while (choices[choice + 1] &&
-         strcmp(choices[choice], yoke_value_text(yoke_stage_option(stage, name))) != 0)
+  while (choices[choice + 1] && strcmp(choices[choice], yoke_option_text(stage, name)) != 0)
     choice++;
   return choice;
 }

@@ -5,9 +5,7 @@
 
 enum { MOST_PIVOT_PAIRS = STRAW_MOST_PIVOTS * (STRAW_MOST_PIVOTS - 1) / 2, SLOPE_CELLS = 64 };
 
-static double real_of(yoke_stage *stage, const char *name) {
-  return yoke_value_real(yoke_stage_option(stage, name));
-}
+static double real_of(yoke_stage *stage, const char *name) { return yoke_option_real(stage, name); }
 
 // Leaves `values` as they are where the option is unset.
 static yoke_status read_list(yoke_stage *stage, const char *name, int count, double least,
@@ -90,12 +88,11 @@ yoke_status triplet_settings_read(yoke_stage *stage, const straw_geometry *geome
                               : 1.05 * geometry->detector.drift.longest;
   *settings = (triplet_settings){
       .lifetime = (int32_t)(lifetime * TRACK_TICKS_PER_NS),
-      .triplet_hits = (int32_t)yoke_value_integer(yoke_stage_option(stage, "triplet_hits")),
+      .triplet_hits = (int32_t)yoke_option_integer(stage, "triplet_hits"),
       .band = (float)real_of(stage, "axial_band"),
-      .tests_every_hit =
-          strcmp(yoke_value_text(yoke_stage_option(stage, "association")), "every-hit") == 0,
+      .tests_every_hit = strcmp(yoke_option_text(stage, "association"), "every-hit") == 0,
       .shared_part = (float)real_of(stage, "duplicate_share"),
-      .own_hits = (int32_t)yoke_value_integer(yoke_stage_option(stage, "own_hits")),
+      .own_hits = (int32_t)yoke_option_integer(stage, "own_hits"),
       .stereo_band = (float)real_of(stage, "stereo_band"),
       .skewlet_reach = (float)real_of(stage, "skewlet_reach"),
       .pt_per_cm = (float)(STRAW_PT_PER_TESLA_CM * real_of(stage, "field")),

@@ -8,13 +8,13 @@ typedef struct tally {
 } tally;
 
 static yoke_status find_source(yoke_stage *stage, tally *self) {
-  return yoke_buffer_find(stage, yoke_value_text(yoke_stage_option(stage, "of")), &self->source);
+  return yoke_buffer_find(stage, yoke_option_text(stage, "of"), &self->source);
 }
 
 static yoke_status create(yoke_stage *stage, void **state) {
   tally *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  return yoke_value_flag(yoke_stage_option(stage, "late")) ? YOKE_OK : find_source(stage, self);
+  return yoke_option_flag(stage, "late") ? YOKE_OK : find_source(stage, self);
 }
 
 static yoke_status run(yoke_stage *stage, void *state) {
@@ -25,7 +25,7 @@ static yoke_status run(yoke_stage *stage, void *state) {
   const int64_t *values = yoke_buffer_host_rows(self->source, YOKE_READ, 0, rows);
   if (!values) return YOKE_FAILED;
   for (int64_t i = 0; i < rows; i++) self->sum += values[i];
-  const int64_t seconds = yoke_value_integer(yoke_stage_option(stage, "sleep"));
+  const int64_t seconds = yoke_option_integer(stage, "sleep");
   if (seconds) yoke_stage_say(stage, "asleep");
   sleep(seconds);
   return YOKE_OK;

@@ -14,7 +14,7 @@ typedef struct walk {
 } walk;
 
 static int64_t option(yoke_stage *stage, const char *name) {
-  return yoke_value_integer(yoke_stage_option(stage, name));
+  return yoke_option_integer(stage, name);
 }
 
 static yoke_status make(yoke_stage *stage, const char *name, int64_t rows, yoke_buffer **buffer) {

@@ -33,7 +33,7 @@ static yoke_status visit(counter *self, int64_t step) {
 }
 
 static yoke_status run(yoke_stage *stage, void *state) {
-  const int64_t steps = yoke_value_integer(yoke_stage_option(stage, "steps"));
+  const int64_t steps = yoke_option_integer(stage, "steps");
   trace(stage, "run");
   for (int64_t step = 0; step <= steps; step = yoke_stage_next_due(stage, step))
     YOKE_TRY(visit(state, step));

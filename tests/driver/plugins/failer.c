@@ -10,9 +10,9 @@ static const yoke_option options[] = {
 static yoke_status pass(yoke_stage *stage, const char *phase) {
   yoke_comm *comm = yoke_stage_comm(stage);
   const yoke_value *rank = yoke_stage_option(stage, "rank");
-  if (strcmp(phase, yoke_value_text(yoke_stage_option(stage, "phase"))) == 0 &&
+  if (strcmp(phase, yoke_option_text(stage, "phase")) == 0 &&
       (!rank || yoke_value_integer(rank) == yoke_comm_rank(comm))) {
-    if (yoke_value_flag(yoke_stage_option(stage, "silent"))) return YOKE_FAILED;
+    if (yoke_option_flag(stage, "silent")) return YOKE_FAILED;
     return yoke_stage_fail(stage, YOKE_FAILED, "gave up in %s", phase);
   }
   int64_t ranks = 1;

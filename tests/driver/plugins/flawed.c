@@ -26,7 +26,8 @@ static yoke_status make(yoke_stage *stage, const char *name, yoke_type type, yok
 static yoke_status create(yoke_stage *stage, void **state) {
   flawed *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  self->flaw = yoke_value_text(yoke_stage_option(stage, "flaw"));
+  self->flaw = yoke_option_text(stage, "flaw");
+  if (has(self, "picky") && strcmp(yoke_stage_device(stage), "cpu") != 0) return YOKE_BAD_INPUT;
   self->factor = 1;
   YOKE_TRY(make(stage, has(self, "name") ? "valeu" : "value", YOKE_DOUBLE, &self->values));
   YOKE_TRY(make(stage, "turn", YOKE_INT32, &self->turn));

@@ -1,5 +1,9 @@
 #include <yoke/kernel.h>
 
+#ifndef ORDER
+enum { ORDER = 0, DEVICE = 0 };
+#endif
+
 YOKE_FLAT(grow, (double, factor), (int32_t *, turn), (double *, values)) {
   const int64_t i = yoke_item(0);
   const int32_t rank = yoke_atomic_add_int32(turn, 1);

@@ -15,8 +15,7 @@ static const char *const writes[] = {"left", "right", NULL};
 
 static yoke_status run(yoke_stage *stage, void *state) {
   (void)state;
-  printf("%s %s\n", yoke_value_text(yoke_stage_option(stage, "first")),
-         yoke_value_text(yoke_stage_option(stage, "second")));
+  printf("%s %s\n", yoke_option_text(stage, "first"), yoke_option_text(stage, "second"));
   return YOKE_OK;
 }
 

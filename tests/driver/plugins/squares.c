@@ -11,8 +11,8 @@ typedef struct squares {
 static yoke_status create(yoke_stage *stage, void **state) {
   squares *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
-  const int64_t count = yoke_value_integer(yoke_stage_option(stage, "count"));
-  const bool broken = yoke_value_flag(yoke_stage_option(stage, "broken"));
+  const int64_t count = yoke_option_integer(stage, "count");
+  const bool broken = yoke_option_flag(stage, "broken");
   YOKE_TRY(yoke_buffer_create(stage,
                               YOKE_SPEC(yoke_buffer_spec, .name = "value", .type = YOKE_INT64,
                                         .replicated = true, .rows = count),

@@ -9,12 +9,12 @@ static const yoke_option options[] = {
     {0}};
 
 static yoke_status create(yoke_stage *stage, void **state) {
-  const int version = (int)yoke_value_integer(yoke_stage_option(stage, "version"));
+  const int version = (int)yoke_option_integer(stage, "version");
   const counter_interface *counter = yoke_stage_interface(stage, "counter", version);
   if (!counter) return YOKE_BAD_INPUT;
   trace(stage, "create on %s", counter->owner);
   yoke_buffer *buffer;
-  YOKE_TRY(yoke_buffer_find(stage, yoke_value_text(yoke_stage_option(stage, "buffer")), &buffer));
+  YOKE_TRY(yoke_buffer_find(stage, yoke_option_text(stage, "buffer"), &buffer));
   *state = buffer;
   return YOKE_OK;
 }

@@ -4,7 +4,7 @@
 
 static yoke_status run(yoke_stage *stage, void *state) {
   (void)state;
-  const int version = (int)yoke_value_integer(yoke_stage_option(stage, "version"));
+  const int version = (int)yoke_option_integer(stage, "version");
   const void *const *tables;
   YOKE_TRY(yoke_stage_collect_offers(stage, "greeting", version, &tables));
   for (; *tables && yoke_comm_rank(yoke_stage_comm(stage)) == 0; tables++) puts(*tables);

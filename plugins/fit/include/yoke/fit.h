@@ -1,4 +1,5 @@
 // What other plugins can add to the fit plugin, and how they can have it fit for them.
+// The conventions of <yoke/base.h> hold here too.
 #ifndef YOKE_FIT_H
 #define YOKE_FIT_H
 
@@ -98,6 +99,7 @@ typedef struct yoke_fit {
   yoke_status (*minimise)(yoke_fit_solver *solver);
   // Adds profile errors to a result that has converged.
   yoke_status (*profile)(yoke_fit_solver *solver);
+  // The solver's own; it holds until the solver is next used.
   const yoke_fit_result *(*result)(const yoke_fit_solver *solver);
 
   // Once. Prints the result, or else an evaluation, with the parameters' present values, and stores

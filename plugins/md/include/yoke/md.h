@@ -1,4 +1,4 @@
-// What the md plugin offers to other plugins.
+// What the md plugin offers to other plugins. The conventions of <yoke/base.h> hold here too.
 //
 // Whenever a child of md runs, these buffers of md belong to the step in hand:
 //
@@ -28,7 +28,8 @@ typedef struct yoke_md {
   size_t struct_size;
 
   // Collective. From now on `array` has a row for each atom, zero at first, which follows that
-  // atom when md sorts and migrates. Its rows must be a multiple of 4 bytes.
+  // atom when md sorts and migrates. Its rows must be a multiple of 4 bytes. It stays the caller's,
+  // who must not destroy it.
   yoke_status (*add_array)(const struct yoke_md *md, yoke_buffer *array);
 
   // Collective. Gives a buffer with a row for each atom a halo with the owners' rows for all

@@ -1,8 +1,10 @@
 // All that a pair style, a many-body force, a fix or a compute of md includes.
 // docs/md-styles.md has examples; the conventions of <yoke/base.h> hold here too.
 //
-// A function is local unless it or its header says collective. What it makes, md frees with the
-// instance; what it points to is md's own. Structs grow at their ends only.
+// So a function is local unless it or its header says collective, and one that fails has recorded
+// its message; a refusal is YOKE_BAD_INPUT, with the script's file and line. What a function makes,
+// md frees with the instance, and what it points to is md's own. A style and its forms are not
+// copied.
 #ifndef YOKE_MD_STYLE_H
 #define YOKE_MD_STYLE_H
 

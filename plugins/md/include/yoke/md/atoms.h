@@ -67,8 +67,7 @@ MD_API yoke_status md_make_total(md_instance *self, yoke_operation operation, in
 MD_API yoke_status md_total_launch(md_total *total, yoke_program *program, const char *kernel,
                                    const yoke_argument *arguments, int count);
 #define MD_LAUNCH_TOTAL(total, program, kernel, ...)                                               \
-  md_total_launch(total, program, kernel, (const yoke_argument[]){__VA_ARGS__},                    \
-                  (int)(sizeof((const yoke_argument[]){__VA_ARGS__}) / sizeof(yoke_argument)))
+  md_total_launch(total, program, kernel, YOKE_ARGUMENTS(__VA_ARGS__))
 // Of the latest launch; before the first, as of no atoms.
 MD_API yoke_status md_total_read(md_total *total, double *values);
 // The same as the one row of a YOKE_DOUBLE buffer, for kernels. A single rank does not wait.
@@ -94,9 +93,8 @@ MD_API yoke_status md_words_terms(md_words *words, int *sources, bool *kinetic);
 enum { MD_POTENTIAL_ENERGY = 6, MD_POTENTIAL_COLUMNS };
 MD_API yoke_status md_potential(md_instance *self, int sources,
                                 double totals[MD_POTENTIAL_COLUMNS]);
-// Each atom's share of MD_FROM_PAIRS, without tail corrections, as rows of YOKE_DOUBLE.
-MD_API yoke_status md_atom_potentials(md_instance *self, yoke_buffer **shares);
-// The same of any sources; fixes have no shares. The rows hold until the next call of either.
-MD_API yoke_status md_atom_potentials_of(md_instance *self, int sources, yoke_buffer **shares);
+// Each atom's share of that, without tail corrections, as rows of YOKE_DOUBLE; fixes have no
+// shares. The rows hold until the next call.
+MD_API yoke_status md_atom_potentials(md_instance *self, int sources, yoke_buffer **shares);
 
 #endif

@@ -101,24 +101,22 @@ MD_API yoke_status md_read_pair_parameter(md_instance *self, const char *name, d
 // it has no namesake; all bits for the name of the pair style itself. Look it up in `prepare`.
 MD_API yoke_status md_find_pair_style(md_instance *self, const char *name, int number,
                                       uint32_t *terms);
-// Collective. Their energy at the latest forces, without tail corrections.
-MD_API yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy);
-// The same, and the part of it that is between charges.
-MD_API yoke_status md_split_pair_energy(md_instance *self, uint32_t terms, double *energy,
-                                        double *coulomb);
+// Collective. Their energy at the latest forces, without tail corrections, and the part of it that
+// is between charges.
+MD_API yoke_status md_pair_energy(md_instance *self, uint32_t terms, double *energy,
+                                  double *coulomb);
 
-// Collective. The pair force on `group` from `other`, then the energy of the pairs with an atom in
-// each. It refuses many-body forces, and in a rehearsal does no more.
-enum { MD_BETWEEN_ENERGY = 3, MD_BETWEEN_COLUMNS };
-MD_API yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
-                                  double sums[MD_BETWEEN_COLUMNS]);
-// The same, of only the pairs whose molecule ids differ, or agree.
+// The pairs to count: all, or only those whose molecule ids differ, or agree.
 typedef enum md_molecule_rule {
   MD_ANY_MOLECULES,
   MD_ACROSS_MOLECULES,
   MD_WITHIN_MOLECULES
 } md_molecule_rule;
-MD_API yoke_status md_sum_between_molecules(md_instance *self, uint32_t group, uint32_t other,
-                                            md_molecule_rule rule, double sums[MD_BETWEEN_COLUMNS]);
+
+// Collective. The pair force on `group` from `other`, then the energy of the pairs with an atom in
+// each. It refuses many-body forces, and in a rehearsal does no more.
+enum { MD_BETWEEN_ENERGY = 3, MD_BETWEEN_COLUMNS };
+MD_API yoke_status md_sum_between(md_instance *self, uint32_t group, uint32_t other,
+                                  md_molecule_rule rule, double sums[MD_BETWEEN_COLUMNS]);
 
 #endif

@@ -127,6 +127,7 @@ struct md_style {
   md_hook *start;
   md_hook *at[MD_MOMENTS];
   bool integrates;           // no atom may be in the groups of two such fixes
+  bool places_atoms;         // moves them without integrating, so an integrator may share them
   bool changes_box;          // thermo's fixed styles then show the volume
   bool acts_in_minimisation; // with `start`, MD_AFTER_REBUILD and MD_AFTER_FORCES
 
@@ -148,8 +149,6 @@ struct md_style {
   // Of a fix: reports trouble that its kernels have noted. It comes when md waits for the device
   // anyway, at rebuilds and before output, and must not ask for the atoms.
   md_hook *heed;
-  // Not 0 for a fix that moves atoms without integrating, so that an integrator may share them.
-  int64_t places_atoms;
   const struct md_bonded_form *bonded; // of MD_BOND_STYLE and its like
   // Of a fix: the degrees of freedom that it takes from a group. It may come before `prepare`.
   yoke_status (*constraints)(md_instance *self, uint32_t group, int64_t *count);

@@ -41,10 +41,11 @@ MD_API yoke_status md_words_real(md_words *words, const char *what, double *valu
 MD_API yoke_status md_words_integer(md_words *words, const char *what, int64_t least, int64_t most,
                                     int64_t *value);
 MD_API yoke_status md_words_flag(md_words *words, const char *what, bool *value); // yes, no, on...
+typedef const char *md_word;
 // One of `choices`, which ends with NULL. Any other word is refused with the nearest of them.
 MD_API yoke_status md_words_choice(md_words *words, const char *what, const char *const *choices,
                                    int *index);
-#define MD_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define MD_CHOICES(...) YOKE_ARRAY(md_word, __VA_ARGS__, NULL)
 // The same for a table of structs that start with their name and end with a NULL name.
 MD_API yoke_status md_words_entry(md_words *words, const char *what, const void *table,
                                   size_t entry_size, int *index);
