@@ -61,7 +61,7 @@ install(FILES completion.bash DESTINATION share/bash-completion/completions RENA
 
 install(DIRECTORY ../inputs DESTINATION share/yoke)
 install(FILES ../README.md DESTINATION share/doc/yoke)
-install(DIRECTORY ../docs DESTINATION share/doc/yoke)
+install(DIRECTORY ../docs ../examples DESTINATION share/doc/yoke)
 
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)

@@ -81,6 +81,6 @@ foreach(part support fuzz backend checkpoint comm driver formula jit memory plac
              track/triplet track/refined
              table histogram fit/batch fit/job fit/minimiser fit/pass
              musr/fitting musr/msr musr/readers musr/runs musr/theory resume
-             install python)
+             examples install interface python)
   add_subdirectory(${part})
 endforeach()

@@ -89,41 +89,5 @@ class Loading(driving.Case):
         self.assertRegex(page, "square +The step, squared.")
 
 
-class Headers(driving.Case):
-    def tool(self, name, *words):
-        if not shutil.which(name):
-            self.skipTest(f"{name} is not installed")
-        done = subprocess.run([name, *words], capture_output=True, text=True, check=False)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout
-
-    def test_a_plugin_exports_one_symbol_and_needs_none_of_yoke(self):
-        plugins = [GOOD / "counter.so", *(harness.BUILD / "lib/yoke/plugins").glob("*.so")]
-        for plugin in plugins:
-            symbols = [line.split()[-2:] for line in self.tool("nm", "-D", plugin).splitlines()]
-            ours = [(kind == "U", name) for kind, name in symbols if name.startswith("yoke")]
-            self.assertEqual(ours, [(False, "yoke_plugin_entry")], plugin)
-
-    def test_a_plugin_in_cxx(self):
-        source = self.write(
-            "hello.cpp",
-            """
-            #include <cstdio>
-            #include <yoke/yoke.h>
-
-            static yoke_status run(yoke_stage *stage, void *) {
-              std::printf("hello from %s\\n", yoke_stage_name(stage));
-              return YOKE_OK;
-            }
-
-            YOKE_PLUGIN = {YOKE_PLUGIN_HEAD, .name = "hello", .run = run};
-            """,
-        )
-        flags = ["-std=c++2a", "-Wall", "-Werror", "-shared", "-fPIC"]
-        headers = harness.SOURCE / "core/include"
-        self.tool("c++", *flags, f"-I{headers}", source, "-o", self.folder / "hello.so")
-        self.assertEqual(self.run_job("stages: [{use: hello.so}]").stdout, "hello from hello\n")
-
-
 if __name__ == "__main__":
     harness.main()

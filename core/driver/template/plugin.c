@@ -17,11 +17,9 @@ static yoke_status create(yoke_stage *stage, void **state) {
   integral *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
 
-  const yoke_comm *comm = yoke_stage_comm(stage);
-  const int rank = yoke_comm_rank(comm), ranks = yoke_comm_size(comm);
+  int64_t rows;
   self->strips = yoke_option_integer(stage, "strips");
-  self->first = self->strips * rank / ranks;
-  const int64_t rows = self->strips * (rank + 1) / ranks - self->first;
+  yoke_comm_share(yoke_stage_comm(stage), self->strips, &self->first, &rows);
 
   YOKE_TRY(yoke_buffer_create(
       stage, YOKE_SPEC(yoke_buffer_spec, .name = "areas", .type = YOKE_DOUBLE, .rows = rows),

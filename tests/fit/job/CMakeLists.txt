@@ -1,6 +1,4 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
-yoke_add_plugin(geometric SOURCES plugins/geometric.c)
-target_link_libraries(geometric PRIVATE yoke::fit)
 yoke_add_plugin(ramps SOURCES plugins/ramps.c)
 
 foreach(name fits sources pipeline)

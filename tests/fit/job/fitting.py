@@ -6,7 +6,7 @@ import h5py
 import numpy as np
 from harness import BUILD, Case
 
-PLUGINS = BUILD / "tests/fit/job/plugins"
+PLUGINS = f"{BUILD}/tests/fit/job/plugins:{BUILD}/examples"
 LINE = {"use": "fit", "model": "a*x + b", "parameters": {"a": 1, "b": 0}}
 
 

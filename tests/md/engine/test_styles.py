@@ -54,11 +54,6 @@ class OutsideFix(Case):
         np.testing.assert_allclose(kinetic, kinetic[0] * np.exp(-0.3 * time), rtol=1e-3)
         np.testing.assert_allclose(power, 0.3 * kinetic, rtol=1e-3)
 
-    def test_the_headers_compile_as_cpp(self):
-        source = self.write("style.cpp", "#include <yoke/md.h>\n#include <yoke/md_style.h>\n")
-        flags = ["-std=c++17", "-Wall", "-Werror", "-fsyntax-only"]
-        subprocess.run(["c++", *flags, *HEADERS, source], check=True)
-
     def test_a_plugin_that_does_not_load_is_named(self):
         self.write("drag/drag.so", "no shared object")
         self.write("in.drag", SCRIPT)

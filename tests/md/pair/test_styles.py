@@ -1,12 +1,9 @@
 """Pair styles against LAMMPS, against each other, and against their own energies."""
 
-import re
-import subprocess
-
 import oracle
 from cases import TABLES, PairCase, ask
 from derivatives import assert_derivatives
-from harness import SOURCE
+from harness import BUILD
 
 # Of like sizes, so that none hides another's error. Only a fine spline is a table's derivative.
 SMOOTH = """
@@ -38,15 +35,11 @@ class Styles(PairCase):
         assert_derivatives(self, {"all": SMOOTH})
 
     def test_lennard_jones_as_a_formula_and_from_outside_the_tree(self):
-        page = (SOURCE / "docs/md-forces.md").read_text()
-        self.write("my_lj.c", re.search(r"```c\n(// my_lj\.c\n.*?)```", page, re.S)[1])
-        (self.folder / "mine").mkdir()
-        command = re.search(r"^    (cc .*)$", page, re.M)[1].replace("YOKE/", f"{SOURCE}/")
-        subprocess.run(command.split(), cwd=self.folder, check=True)
         typed = '"4*epsilon*((sigma/r)^12-(sigma/r)^6)" epsilon:energy sigma:distance'
         styles = {"shipped": "lj/cut 5", "mine": "my/lj 5", "typed": f"formula 5 {typed}"}
         cases = {name: f"pair_style {style}{LIKE_PAIRS}" for name, style in styles.items()}
-        found = self.results(cases, cases, precision="mixed", env={"YOKE_PLUGIN_PATH": "mine"})
+        examples = {"YOKE_PLUGIN_PATH": str(BUILD / "examples")}
+        found = self.results(cases, cases, precision="mixed", env=examples)
         self.assertEqual(found["mine"], found["shipped"])
         oracle.assert_parts(self, {"shipped": found["typed"]}, found, 1e-5)
 

@@ -1,0 +1,5 @@
+stages:
+  - use: heat
+    size: 63
+    steps: 400
+    interval: 20

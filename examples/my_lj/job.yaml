@@ -1,0 +1,2 @@
+stages:
+  - {use: md, script: in.crystal}

@@ -1,0 +1,2 @@
+stages:
+  - {use: power, size: 1000}

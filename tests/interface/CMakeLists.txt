@@ -1,0 +1,1 @@
+yoke_add_python_test(interface test_interface.py)
