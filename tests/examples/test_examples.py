@@ -1,5 +1,6 @@
 """The examples, against exact answers."""
 
+import re
 import subprocess
 
 import h5py
@@ -58,11 +59,10 @@ class Short(Example):
 class Power(Example):
     def test_the_eigenvalue_and_its_vector(self):
         self.plugins = self.folder / "build"
-        for words in (
-            ["-S", EXAMPLES / "power", "-B", self.plugins, f"-Dyoke_ROOT={BUILD}"],
-            ["--build", self.plugins],
-        ):
-            subprocess.run(["cmake", *words], check=True)
+        nvcc = re.search(r"NVCC_EXECUTABLE:FILEPATH=(.*)", (BUILD / "CMakeCache.txt").read_text())
+        settings = [f"-Dyoke_ROOT={BUILD}", f"-DCMAKE_CUDA_COMPILER={nvcc[1]}"]
+        subprocess.run(["cmake", EXAMPLES / "power", "-B", self.plugins, *settings], check=True)
+        subprocess.run(["cmake", "--build", self.plugins], check=True)
         self.run_example("power")
         angle = np.pi / 2001
         vector = np.sin(angle * np.arange(1, 1001))
