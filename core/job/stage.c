@@ -67,3 +67,23 @@ void yoke_stage_progress(yoke_stage *stage, int64_t done, int64_t total, const c
   yoke_progress_update(&stage->node->job->progress, yoke_timers_now(stage->session->timers),
                        stage->name, done, total, unit);
 }
+
+bool yoke_option_flag(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value && yoke_value_flag(value);
+}
+
+int64_t yoke_option_integer(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value ? yoke_value_integer(value) : 0;
+}
+
+double yoke_option_real(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value ? yoke_value_real(value) : 0;
+}
+
+const char *yoke_option_text(yoke_stage *stage, const char *name) {
+  const yoke_value *value = yoke_stage_option(stage, name);
+  return value ? yoke_value_text(value) : NULL;
+}

@@ -66,25 +66,10 @@ YOKE_API const char *yoke_value_key(const yoke_value *value, int index);
 YOKE_API const char *yoke_value_origin(const yoke_value *value);
 
 // The values of options of these types. One that is unset gives false, 0 or NULL.
-static inline bool yoke_option_flag(yoke_stage *stage, const char *name) {
-  const yoke_value *value = yoke_stage_option(stage, name);
-  return value && yoke_value_flag(value);
-}
-
-static inline int64_t yoke_option_integer(yoke_stage *stage, const char *name) {
-  const yoke_value *value = yoke_stage_option(stage, name);
-  return value ? yoke_value_integer(value) : 0;
-}
-
-static inline double yoke_option_real(yoke_stage *stage, const char *name) {
-  const yoke_value *value = yoke_stage_option(stage, name);
-  return value ? yoke_value_real(value) : 0;
-}
-
-static inline const char *yoke_option_text(yoke_stage *stage, const char *name) {
-  const yoke_value *value = yoke_stage_option(stage, name);
-  return value ? yoke_value_text(value) : NULL;
-}
+YOKE_API bool yoke_option_flag(yoke_stage *stage, const char *name);
+YOKE_API int64_t yoke_option_integer(yoke_stage *stage, const char *name);
+YOKE_API double yoke_option_real(yoke_stage *stage, const char *name);
+YOKE_API const char *yoke_option_text(yoke_stage *stage, const char *name);
 
 // For parents: the first step after `step` at which a child is due, or INT64_MAX.
 YOKE_API int64_t yoke_stage_next_due(const yoke_stage *stage, int64_t step);

@@ -1,7 +1,7 @@
 #include <yoke/kernel.h>
 
 #ifndef ORDER
-enum { ORDER = 0, DEVICE = 0 };
+enum { ORDER = 1, DEVICE = 1 };
 #endif
 
 YOKE_FLAT(grow, (double, factor), (int32_t *, turn), (double *, values)) {
