@@ -7,8 +7,9 @@
 // A team works on a window of this many points along each axis. It serves the atoms whose stencils
 // start in a tile, which is smaller by the order less one.
 enum { MESH_WINDOW = 12 };
-// Atoms take turns among the bins of their tile, or all would queue at one counter.
-enum { MESH_BINS_PER_TILE = 8 };
+// A bin is a few rows of its tile. So atoms do not all queue at one counter, and those of a wave
+// read different banks of shared memory.
+enum { MESH_BINS_PER_TILE = 16 };
 enum { MESH_FIELDS = 3 };      // come back from the spectrum at a time
 enum { MESH_FIXED_BITS = 48 }; // the largest charge of an atom is 2^48 on the mesh
 enum { MESH_ALIASES = 2 };     // on either side, in the influence function

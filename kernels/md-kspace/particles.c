@@ -71,7 +71,7 @@ YOKE_FLAT(enter_atoms, (kspace_cell, cell), (mesh_brick, brick), (double, per_la
   if (charges[i] != 0) {
     double at[3];
     place_on_mesh(&cell, &brick, positions + 3 * i, at);
-    int32_t tile = 0;
+    int32_t tile = 0, within = 0;
     YOKE_UNROLL
     for (int axis = 2; axis >= 0; axis--) {
       const double whole = yoke_floor(at[axis]);
@@ -80,8 +80,9 @@ YOKE_FLAT(enter_atoms, (kspace_cell, cell), (mesh_brick, brick), (double, per_la
       own.offset[axis] = (md_real)(at[axis] - whole);
       tile = tile * ((brick.count[axis] + TILE - 1) / TILE) + point / TILE;
       own.corner = own.corner * MESH_WINDOW + point % TILE;
+      within = within * TILE + point % TILE;
     }
-    own.bin = tile * MESH_BINS_PER_TILE + (int32_t)(i % MESH_BINS_PER_TILE);
+    own.bin = tile * MESH_BINS_PER_TILE + within * MESH_BINS_PER_TILE / (TILE * TILE * TILE);
     own.ticket = yoke_atomic_add_int32(&counts[own.bin], 1);
   }
   entries[i] = own;
