@@ -21,10 +21,11 @@ class Exam(driving.Case):
         self.assertEqual([*scratch.iterdir(), *self.outputs()], [])
         return dict(re.findall(r"^(\w+) +(\w+)", done.stdout, re.M)), done.stdout
 
-    def assert_fails(self, words, tests, message):
+    def assert_fails(self, words, tests, *messages):
         verdicts, text = self.examine(*words, status=1)
         self.assertEqual([name for name in verdicts if verdicts[name] != "ok"], tests, text)
-        self.assertRegex(text, message)
+        for message in messages:
+            self.assertRegex(text, message)
 
     def test_a_sound_plugin_passes_all(self):
         verdicts, text = self.examine(FLAWED)
@@ -42,9 +43,11 @@ class Exam(driving.Case):
             "forgetful": (["restart"], "point 20 of 40, /flawed/value differs"),
             "amnesia": (["restart"], "starts all over"),
         }
-        for flaw, (tests, message) in flaws.items():
-            with self.subTest(flaw):
-                self.assert_fails([FLAWED, "--set", f"flaw={flaw}"], tests, message)
+        # Several at once, for time.
+        for names in ("access", "crash", "name+leak+device+forgetful", "hoard+order+amnesia"):
+            tests, messages = zip(*(flaws[name] for name in names.split("+")))
+            with self.subTest(names):
+                self.assert_fails([FLAWED, "--set", f"flaw={names}"], sum(tests, []), *messages)
 
     def test_a_job_finds_the_plugin_by_name_and_a_tolerance_widens(self):
         self.write("job.yaml", "stages: [{use: flawed, flaw: device}]")

@@ -1,4 +1,4 @@
-// A sound plugin, but for the one mistake that its option `flaw` names.
+// A sound plugin, but for the mistakes that its option `flaw` names.
 #include <signal.h>
 #include <yoke/yoke.h>
 
@@ -15,7 +15,7 @@ typedef struct flawed {
   yoke_program *program;
 } flawed;
 
-static bool has(const flawed *self, const char *flaw) { return strcmp(self->flaw, flaw) == 0; }
+static bool has(const flawed *self, const char *flaw) { return strstr(self->flaw, flaw); }
 
 static yoke_status make(yoke_stage *stage, const char *name, yoke_type type, yoke_buffer **buffer) {
   YOKE_TRY(yoke_buffer_create(
