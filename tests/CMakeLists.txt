@@ -80,7 +80,7 @@ foreach(part support fuzz backend checkpoint comm driver formula jit memory plac
              random track/straws
              track/triplet track/refined
              table histogram fit/batch fit/job fit/minimiser fit/pass
-             musr/fitting musr/msr musr/readers musr/runs musr/theory resume
+             musr/fitting musr/msr musr/readers musr/runs musr/theory resume formats
              examples install interface python)
   add_subdirectory(${part})
 endforeach()

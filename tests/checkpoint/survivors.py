@@ -42,7 +42,8 @@ JOBS = {
     "tracks": """
         stages:
           - use: straw-sim
-            collisions: 3000
+            collisions: 20000
+            batch: 100
             each:
               - use: track
                 method: triplet
@@ -51,7 +52,7 @@ JOBS = {
     """,
     "fits": """
         stages:
-          - {use: spots, count: 20000, side: 5}
+          - {use: spots, count: 100000, side: 5}
           - use: fit
             mode: batch
             chunk: 500

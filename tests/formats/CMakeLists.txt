@@ -1,0 +1,1 @@
+yoke_add_python_test(formats test_formats.py)
