@@ -72,7 +72,7 @@ function(yoke_add_python_test name file)
                      "${CMAKE_CURRENT_SOURCE_DIR}/${file}" ${test_CLASSES})
 endfunction()
 
-foreach(part support fuzz backend checkpoint comm driver formula jit memory placement store timing
+foreach(part support fuzz limits backend checkpoint comm driver formula jit memory placement store timing
              md/average md/balance md/bonded md/checkpoint md/compute md/constraints md/coulomb
              md/engine md/ensembles md/fixes md/kspace md/manybody md/minimise md/molecules
              md/output md/pair md/script md/system md/values msd

@@ -56,6 +56,7 @@ yoke_status yoke_formula_parse(yoke_stage *stage, const yoke_formula_spec *spec,
   if (!made) return YOKE_FAILED;
   *made = (yoke_formula){
       .services = stage->services, .stage = stage, .next = stage->formulas, .grammar = own.grammar};
+  if (made->next) made->next->previous = made;
   stage->formulas = made;
   const yoke_status status = fill(made, &own, length);
   if (status == YOKE_OK)
@@ -84,9 +85,8 @@ static void free_formula(yoke_formula *formula) {
 }
 
 void yoke_formula_destroy(yoke_formula *formula) {
-  yoke_formula **link = &formula->stage->formulas;
-  while (*link != formula) link = &(*link)->next;
-  *link = formula->next;
+  *(formula->previous ? &formula->previous->next : &formula->stage->formulas) = formula->next;
+  if (formula->next) formula->next->previous = formula->previous;
   free_formula(formula);
 }
 

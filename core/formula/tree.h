@@ -91,7 +91,7 @@ typedef struct yoke_node {
 struct yoke_formula {
   const yoke_services *services;
   yoke_stage *stage;
-  yoke_formula *next; // of the same stage
+  yoke_formula *next, *previous; // of the same stage
   yoke_grammar grammar;
   char *text;
   yoke_node *nodes, *root;

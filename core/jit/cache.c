@@ -70,10 +70,11 @@ static header describe(yoke_key key, const yoke_binary *binary) {
   return (header){"yoke 1\n", key, binary->size, XXH3_64bits(binary->bytes, binary->size)};
 }
 
-static bool read_entry(int file, yoke_key key, yoke_binary *binary) {
+static bool read_entry(int file, uint64_t limit_bytes, yoke_key key, yoke_binary *binary) {
   header found;
   struct stat facts;
-  if (fstat(file, &facts) || read(file, &found, sizeof found) != sizeof found ||
+  if (fstat(file, &facts) || (uint64_t)facts.st_size > limit_bytes ||
+      read(file, &found, sizeof found) != sizeof found ||
       found.size != facts.st_size - sizeof found)
     return false;
   const yoke_binary stored = {malloc(found.size), found.size};
@@ -92,7 +93,7 @@ bool yoke_cache_read(const yoke_cache *cache, yoke_key key, yoke_binary *binary)
   char path[PATH_MAX];
   const int file = name_entry(cache, key, "", path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
   if (file < 0) return false;
-  const bool is_sound = read_entry(file, key, binary);
+  const bool is_sound = read_entry(file, cache->limit_bytes, key, binary);
   if (is_sound) futimens(file, NULL);
   close(file);
   return is_sound;

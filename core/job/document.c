@@ -26,6 +26,7 @@ typedef struct document_reader {
   const char *origin; // of `event`
   size_t origin_line;
   anchor *anchors;
+  int anchor_count;
   extent total; // so far; its depth is the greatest within the value being read
 } document_reader;
 
@@ -162,6 +163,8 @@ static yoke_status read_map(document_reader *reader, int depth, yoke_value *map)
     YOKE_TRY(read_value(reader, depth, &entry.key));
     const char *key = entry.key->text;
     if (!key) return REFUSE(reader, "a key must be a name, not a list or a map");
+    if (map->count == YOKE_DOCUMENT_KEYS)
+      return REFUSE(reader, "over the limit of %d keys in a map", YOKE_DOCUMENT_KEYS);
     const bool merges = strcmp(key, "<<") == 0;
     const yoke_value *earlier = merges ? merged : yoke_value_find(map, key);
     if (earlier)
@@ -192,6 +195,8 @@ static yoke_status read_content(document_reader *reader, int depth, const yoke_v
 // An anchor becomes known only once its value is whole, so no value can contain itself.
 static yoke_status read_anchored(document_reader *reader, const char *name, int depth,
                                  const yoke_value **value) {
+  if (++reader->anchor_count > YOKE_DOCUMENT_ANCHORS)
+    return REFUSE(reader, "over the limit of %d anchors", YOKE_DOCUMENT_ANCHORS);
   anchor *added = yoke_arena_allocate(reader->arena, 1, sizeof *added);
   if (!added) return YOKE_FAILED;
   added->name = yoke_arena_print(reader->arena, "%s", name);

@@ -6,8 +6,10 @@
 
 enum {
   YOKE_DOCUMENT_BYTES = 1 << 20,
-  YOKE_DOCUMENT_DEPTH = 32,    // of lists and maps within each other, through aliases too
-  YOKE_DOCUMENT_VALUES = 20000 // keys included, with every alias counted as all it stands for
+  YOKE_DOCUMENT_DEPTH = 32,   // of lists and maps within each other, through aliases too
+  YOKE_DOCUMENT_KEYS = 10000, // of one map
+  YOKE_DOCUMENT_ANCHORS = 4096,
+  YOKE_DOCUMENT_VALUES = 200000 // keys included, with every alias counted as all it stands for
 };
 
 // Values get origins of the form "PATH:LINE".

@@ -176,6 +176,26 @@ bool yoke_archive_has(const yoke_archive *archive, const char *path) {
   return exists > 0;
 }
 
+void yoke_archive_require_stored(yoke_archive *archive, hid_t dataset) {
+  enum { FREELY_CLAIMED_BYTES = 64 << 20, MAX_PACKING = 4096 };
+  const hid_t space = H5Dget_space(dataset), type = H5Dget_type(dataset);
+  const hid_t creation = H5Dget_create_plist(dataset);
+  const double claimed = (double)H5Sget_simple_extent_npoints(space) * (double)H5Tget_size(type);
+  const bool lies_elsewhere =
+      H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
+  H5Pclose(creation);
+  H5Tclose(type);
+  H5Sclose(space);
+  if (claimed <= FREELY_CLAIMED_BYTES || lies_elsewhere) return;
+  const double stored = (double)H5Dget_storage_size(dataset);
+  if (claimed <= FREELY_CLAIMED_BYTES + MAX_PACKING * stored) return;
+  char reason[160];
+  snprintf(reason, sizeof reason,
+           "its shape claims %.3g bytes, and the file holds %.3g of it; was it ever written?",
+           claimed, stored);
+  yoke_archive_refuse(archive, reason);
+}
+
 hid_t yoke_archive_text_type(void) {
   const hid_t type = H5Tcopy(H5T_C_S1);
   H5Tset_size(type, H5T_VARIABLE);

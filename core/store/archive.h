@@ -66,6 +66,9 @@ void yoke_archive_sync_folder(yoke_archive *archive, const char *path);
 
 bool yoke_archive_has(const yoke_archive *archive, const char *path);
 
+// Fails the archive if the dataset's shape claims far more than its file holds, packed or not.
+void yoke_archive_require_stored(yoke_archive *archive, hid_t dataset);
+
 // For the caller to close: UTF-8 of any length, and link properties that make missing groups.
 hid_t yoke_archive_text_type(void);
 hid_t yoke_archive_link_properties(void);

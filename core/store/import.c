@@ -175,6 +175,7 @@ void yoke_import_peek(yoke_import *import, const char *path, const char *attribu
 
 static yoke_status describe(yoke_import *import, const char *path, open_dataset *dataset) {
   const char *objection = measure(dataset->id, &dataset->column);
+  if (!objection) yoke_archive_require_stored(&import->archive, dataset->id);
   char unit[MAX_UNIT_BYTES] = "";
   yoke_peek(dataset->id, "units", unit, sizeof unit);
   YOKE_TRY(outcome(import, path));

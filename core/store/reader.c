@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-enum { MAX_ELEMENTS = 1 << 26 };
+enum { MAX_ELEMENTS = 1 << 26, MAX_LINKS = 1024 };
 
 struct yoke_reader {
   yoke_error *error;
@@ -86,9 +86,11 @@ yoke_status yoke_reader_list(yoke_reader *reader, const char *group, char ***nam
   const hid_t opened = H5Gopen2(reader->archive.file, group, H5P_DEFAULT);
   H5G_info_t info = {0};
   H5Gget_info(opened, &info);
-  *names = allocate(info.nlinks * sizeof **names, reader);
+  if (info.nlinks > MAX_LINKS)
+    yoke_archive_refuse(&reader->archive, "it is over the limit of 1024 members");
+  *names = allocate(MAX_LINKS * sizeof **names, reader);
   *count = 0;
-  for (hsize_t k = 0; k < info.nlinks && !reader->archive.failed; k++) {
+  for (hsize_t k = 0; *names && k < info.nlinks && !reader->archive.failed; k++) {
     char *name = name_of_dataset(reader, opened, k);
     if (name) (*names)[(*count)++] = name;
   }
@@ -101,7 +103,9 @@ static void *read_all(yoke_reader *reader, const char *path, hid_t type, int64_t
   const hid_t space = H5Dget_space(dataset), transfer = H5Pcreate(H5P_DATASET_XFER);
   H5Pset_vlen_mem_manager(transfer, allocate, reader, NULL, NULL);
   *count = H5Sget_simple_extent_npoints(space);
-  if (*count > MAX_ELEMENTS) yoke_archive_fail(&reader->archive, EFBIG);
+  if (*count > MAX_ELEMENTS)
+    yoke_archive_refuse(&reader->archive, "it is over the limit of 2^26 elements");
+  yoke_archive_require_stored(&reader->archive, dataset);
   void *data = reader->archive.failed ? NULL : allocate(*count * H5Tget_size(type), reader);
   if (data) H5Dread(dataset, type, H5S_ALL, H5S_ALL, transfer, data);
   H5Pclose(transfer);

@@ -67,7 +67,7 @@ static shape tally(const yoke_cells *cells) {
     const yoke_cell_form form = yoke_cell_parse(cell, &value);
     if (k == 0) line.starts_empty = form == YOKE_CELL_EMPTY;
     line.texts += form == YOKE_CELL_TEXT;
-    line.words += form == YOKE_CELL_TEXT && !starts_like_number(cell);
+    line.words += form == YOKE_CELL_TEXT && !starts_like_number(cell) && strcmp(cell, "-") != 0;
     line.bracketed += *cell == '(' || *cell == '[';
     if (!yoke_cell_is_numeric(form)) continue;
     if (k == 0) line.starts_with_number = true;

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
+enum { FREELY_UNPACKED_BYTES = 16 << 20, MAX_PACKING = 200 };
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool starts_with(const char *text, const char *start) {
@@ -13,6 +15,16 @@ static yoke_status check_stream(yoke_lines *lines) {
   int code = Z_OK;
   const char *reason = gzerror(lines->file, &code); // starts with the path
   return code == Z_OK ? YOKE_OK : yoke_fail(lines->error, YOKE_BAD_INPUT, "cannot read %s", reason);
+}
+
+static yoke_status check_packing(yoke_lines *lines) {
+  lines->unchecked_bytes = 0;
+  if (gztell(lines->file) <= FREELY_UNPACKED_BYTES + MAX_PACKING * (int64_t)gzoffset(lines->file))
+    return YOKE_OK;
+  return yoke_fail(lines->error, YOKE_BAD_INPUT,
+                   "%s unpacks to more than the limit of %d times its size; if it is sound, gunzip "
+                   "it",
+                   lines->path, MAX_PACKING);
 }
 
 static yoke_status refuse_other_kinds(yoke_lines *lines) {
@@ -65,6 +77,7 @@ static yoke_status append_line(yoke_lines *lines, int64_t number, size_t *length
   int byte;
   while ((byte = gzgetc(file)) > 0 && byte != '\n' && byte != '\r' && at < end) *at++ = (char)byte;
   *at = '\0';
+  lines->unchecked_bytes += at - lines->buffer - (int64_t)*length + 1;
   *length = at - lines->buffer;
   if (byte == 0)
     return refuse(lines, lines->breaks + 1,
@@ -74,6 +87,7 @@ static yoke_status append_line(yoke_lines *lines, int64_t number, size_t *length
                   number > lines->breaks ? "the line is longer than the limit of 1 MiB"
                                          : "a quote is not closed within 1 MiB");
   if (byte == '\r' && (byte = gzgetc(file)) >= 0 && byte != '\n') gzungetc(byte, file);
+  if (lines->unchecked_bytes > YOKE_MAX_LINE_BYTES) YOKE_TRY(check_packing(lines));
   lines->breaks++;
   lines->at_end = byte < 0;
   return lines->at_end ? check_stream(lines) : YOKE_OK;

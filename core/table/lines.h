@@ -20,6 +20,7 @@ typedef struct yoke_lines {
   gzFile file;
   char *buffer;
   int64_t breaks; // passed so far
+  int64_t unchecked_bytes;
   bool at_end;
 } yoke_lines;
 

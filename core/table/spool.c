@@ -7,11 +7,11 @@
 #include <limits.h>
 #include <unistd.h>
 
-enum { BLOCK_CELLS = 1 << 21 };
+enum { BLOCK_CELLS = 1 << 21, FIRST_BLOCK_ROWS = 64 };
 
 yoke_status yoke_spool_open(yoke_spool *spool, yoke_error *error, int width) {
-  *spool = (yoke_spool){error, width, BLOCK_CELLS / width, .file = -1};
-  spool->block = yoke_allocate(error, BLOCK_CELLS, sizeof *spool->block);
+  *spool = (yoke_spool){error, width, FIRST_BLOCK_ROWS, .file = -1};
+  spool->block = yoke_allocate(error, (size_t)FIRST_BLOCK_ROWS * width, sizeof *spool->block);
   return spool->block ? YOKE_OK : YOKE_FAILED;
 }
 
@@ -46,8 +46,21 @@ static yoke_status file_block(yoke_spool *spool) {
   return YOKE_OK;
 }
 
+// The block doubles up to its limit, as a job may hold thousands of short tables.
+static yoke_status make_room(yoke_spool *spool) {
+  const int64_t rows = spool->block_rows;
+  if (2 * rows * spool->width > BLOCK_CELLS) return file_block(spool);
+  double *block = realloc(spool->block, 2 * rows * spool->width * sizeof *block);
+  if (!block) return yoke_fail(spool->error, YOKE_FAILED, "out of host memory for a table's rows");
+  for (int64_t column = spool->width - 1; column > 0; column--)
+    memcpy(block + 2 * column * rows, block + column * rows, rows * sizeof *block);
+  spool->block = block;
+  spool->block_rows = 2 * rows;
+  return YOKE_OK;
+}
+
 yoke_status yoke_spool_put(yoke_spool *spool, int column, int64_t row, double value) {
-  if (row - spool->filed_rows == spool->block_rows) YOKE_TRY(file_block(spool));
+  if (row - spool->filed_rows == spool->block_rows) YOKE_TRY(make_room(spool));
   spool->block[column * spool->block_rows + row - spool->filed_rows] = value;
   return YOKE_OK;
 }

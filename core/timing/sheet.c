@@ -2,8 +2,20 @@
 
 #include <math.h>
 
+enum { MAX_LOADED_ROWS = 100000 };
+
 static bool is_below(const char *name, const char *ancestor, size_t length) {
   return !strncmp(name, ancestor, length) && (name[length] == '/' || !name[length]);
+}
+
+static yoke_sheet_row *add_row(yoke_sheet *sheet, yoke_sheet_row **place, const char *name) {
+  const size_t values = (size_t)sheet->layout->column_count * sheet->ranks;
+  yoke_sheet_row *row = yoke_allocate(sheet->error, 1, sizeof *row + values * sizeof(double));
+  if (!row) return NULL;
+  snprintf(row->name, sizeof row->name, "%s", name);
+  row->next = *place;
+  sheet->row_count++;
+  return *place = row;
 }
 
 // A new row goes behind the last descendant of its parent.
@@ -14,13 +26,7 @@ static yoke_sheet_row *find_or_add_row(yoke_sheet *sheet, const char *name) {
     if (!strcmp(row->name, name)) return row;
     if (!slash || is_below(row->name, name, slash - name)) place = &row->next;
   }
-  const size_t values = (size_t)sheet->layout->column_count * sheet->ranks;
-  yoke_sheet_row *row = yoke_allocate(sheet->error, 1, sizeof *row + values * sizeof(double));
-  if (!row) return NULL;
-  snprintf(row->name, sizeof row->name, "%s", name);
-  row->next = *place;
-  sheet->row_count++;
-  return *place = row;
+  return add_row(sheet, place, name);
 }
 
 static yoke_status add_entries(void *context, const void *entries, int64_t count) {
@@ -80,6 +86,9 @@ yoke_status yoke_sheet_load(yoke_sheet *sheet, yoke_reader *reader, const char *
   int64_t rows = 0, count = 0;
   snprintf(path, sizeof path, "/timing/%s", sheet->layout->names_path);
   YOKE_TRY(yoke_reader_texts(reader, path, &names, &rows));
+  if (rows > MAX_LOADED_ROWS)
+    return yoke_fail(sheet->error, YOKE_BAD_INPUT, "%s: %s is over the limit of %d rows", file,
+                     path, MAX_LOADED_ROWS);
   for (int column = 0; column < sheet->layout->column_count; column++) {
     double *values = NULL;
     snprintf(path, sizeof path, "/timing/%s", sheet->layout->columns[column].path);
@@ -87,10 +96,10 @@ yoke_status yoke_sheet_load(yoke_sheet *sheet, yoke_reader *reader, const char *
     if (column == 0 && rows > 0) sheet->ranks = (int)(count / rows);
     if (sheet->ranks == 0 || count != rows * sheet->ranks)
       return yoke_fail(sheet->error, YOKE_BAD_INPUT, "%s: %s has the wrong shape", file, path);
-    for (int64_t k = 0; k < rows; k++) {
-      yoke_sheet_row *row = find_or_add_row(sheet, names[k]);
-      if (!row) return YOKE_FAILED;
-      memcpy(&row->values[column * sheet->ranks], &values[k * sheet->ranks],
+    yoke_sheet_row **place = &sheet->first;
+    for (int64_t k = 0; k < rows; k++, place = &(*place)->next) {
+      if (!*place && !add_row(sheet, place, names[k])) return YOKE_FAILED;
+      memcpy(&(*place)->values[column * sheet->ranks], &values[k * sheet->ranks],
              sheet->ranks * sizeof *values);
     }
   }

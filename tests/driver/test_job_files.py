@@ -129,7 +129,7 @@ class Mistakes(driving.Case):
                 "#" * 2**20 + "\n": "limit of 1048576 bytes",
                 "[" * 500_000: "limit of 32 levels",
                 "a0: &a0 x\n" + tower: "limit of 32 levels",
-                "a0: &a0 x\n" + laughs: "limit of 20000 values",
+                "a0: &a0 x\n" + laughs: "limit of 200000 values",
                 "stages: &loop [{use: echo, each: *loop}]": "no anchor &loop",
                 "stages:\n" + crowd: "job.yaml:258: over the limit of 256 stages",
             }

@@ -63,6 +63,7 @@ REFUSED = [
     ("1.o,2\n3,4\n5,6\n", ":1: '1.o,2' could be a title, a header or a broken row"),
     ("1\n3 4\n5 6\n", ":1: '1' could be a title"),
     (",0,1\n0,1.5,2\n1,2.5,3\n", ":1: ',0,1' could be a title, a header"),
+    ("t,U\n-,-\n3,4\n", ":2: '-,-' has no number"),
     ("t,U\n1,2\nt,U\n3,4\n", ":3: 't,U' has no number, like a second header"),
     ("t,U\n" + "1,2\n" * 2000 + "U,t\n3,4\n", ":2002: 'U,t' has no number"),
     ("t,U\n1,2\nt,U,w\n3,4,5\n6,7,8\n", ":2: '1,2' could be a title"),

@@ -99,6 +99,9 @@ yoke_status fit_columns_find(const fit_columns *columns, fit_text name, const fi
   return YOKE_OK;
 }
 
+// Of a wider table, the other columns are listed only where a formula names them.
+enum { LISTED_HEADERS = 256 };
+
 typedef struct name_list {
   const fit_columns *columns;
   const fit_options *options;
@@ -122,6 +125,14 @@ static const char *header(const fit_columns *columns, int index) {
   return columns->table ? yoke_table_name(columns->table, index) : NULL;
 }
 
+// For the message about a name that is unknown or ambiguous.
+static void add_nearest_header(name_list *list, const char *name) {
+  const char *nearest = NULL;
+  for (int i = 0; header(list->columns, i); i++)
+    nearest = yoke_spelling_nearer(name, nearest, header(list->columns, i));
+  if (nearest) add_name(list, nearest);
+}
+
 // The first name from `text` on that is not called, or NULL.
 static const char *next_word(const char *text, size_t *length) {
   for (; *text; text += *length ? *length : 1) {
@@ -142,9 +153,11 @@ static bool mentions(const char *formula, const char *name) {
 // But `t` beside `T` is another quantity, and alone it may be one too.
 static void add_other_spelling(name_list *list, const char *formula, const char *name) {
   const yoke_column *column;
-  if (strcmp(name, "pi") == 0 || is_taken(list, name) ||
-      yoke_table_find(list->columns->table, name, &column) != YOKE_OK)
+  if (strcmp(name, "pi") == 0 || is_taken(list, name)) return;
+  if (yoke_table_find(list->columns->table, name, &column) != YOKE_OK) {
+    add_nearest_header(list, name);
     return;
+  }
   if (strcmp(name, column->name) != 0 && mentions(formula, column->name)) return;
   if (strlen(name) == 1 && strcmp(name, column->name) != 0)
     yoke_stage_say(list->columns->stage, "%s has no column '%s', so that stands for '%s'",
@@ -165,15 +178,15 @@ static yoke_status add_other_spellings(name_list *list, const char *formula) {
 
 yoke_status fit_columns_variables(const fit_columns *columns, const fit_options *options,
                                   const char *formula, const char *const **variables) {
-  size_t most = columns->alias_count + strlen(formula) + 1;
-  for (int i = 0; header(columns, i); i++) most++;
+  size_t most = columns->alias_count + LISTED_HEADERS + strlen(formula) + 1;
   for (int i = 0; options->definitions[i].name; i++) most += strlen(options->definitions[i].text);
   name_list list = {.columns = columns, .options = options};
   FIT_ALLOCATE(columns->stage, list.names, most);
   *variables = list.names;
 
   for (int i = 0; i < columns->alias_count; i++) add_name(&list, columns->aliases[i].name);
-  for (int i = 0; header(columns, i); i++) add_name(&list, header(columns, i));
+  for (int i = 0; i < LISTED_HEADERS && header(columns, i); i++)
+    add_name(&list, header(columns, i));
   for (int i = 0; options->definitions[i].name; i++)
     YOKE_TRY(add_other_spellings(&list, options->definitions[i].text));
   return add_other_spellings(&list, formula);

@@ -122,16 +122,14 @@ yoke_status md_keep_stream(md_simulation *simulation, yoke_checkpoint *checkpoin
 
 yoke_status md_appended_files_note(md_simulation *simulation, const char *path) {
   md_appended_files *files = &simulation->script->job->appended;
-  for (int k = files->count - 1; k >= 0; k--)
-    if (!strcmp(files->items[k].path, path)) return YOKE_OK;
+  if (md_index_find(&files->index, path) >= 0) return YOKE_OK;
   struct md_appended_file *grown =
       md_list_grow(simulation->stage, files->items, files->count, sizeof *grown);
   if (!grown) return YOKE_FAILED;
   files->items = grown;
   grown[files->count] = (struct md_appended_file){.path = md_text_copy(simulation->stage, path)};
   if (!grown[files->count].path) return YOKE_FAILED;
-  files->count++;
-  return YOKE_OK;
+  return md_index_put(&files->index, simulation->stage, path, files->count++);
 }
 
 yoke_status md_appended_files_keep(md_simulation *simulation, yoke_checkpoint *checkpoint) {
@@ -147,6 +145,8 @@ yoke_status md_appended_files_keep(md_simulation *simulation, yoke_checkpoint *c
   YOKE_TRY(yoke_comm_agree(simulation->comm, status));
   YOKE_TRY(md_keep_list(simulation->stage, checkpoint, "appended files", MEMBERS,
                         (void *)&files->items, sizeof *files->items, &files->count));
+  for (int k = 0; restores && k < files->count; k++)
+    YOKE_TRY(md_index_put(&files->index, simulation->stage, files->items[k].path, k));
   for (int k = 0; acts && restores && k < files->count && status == YOKE_OK; k++)
     status = cut_back(simulation, files->items[k].path, files->items[k].end);
   return yoke_comm_agree(simulation->comm, status);
@@ -155,5 +155,6 @@ yoke_status md_appended_files_keep(md_simulation *simulation, yoke_checkpoint *c
 void md_appended_files_free(md_appended_files *files) {
   for (int k = 0; k < files->count; k++) free(files->items[k].path);
   free(files->items);
+  md_index_free(&files->index);
   *files = (md_appended_files){0};
 }

@@ -3,6 +3,7 @@
 #ifndef MD_CHECKPOINT_FILES_H
 #define MD_CHECKPOINT_FILES_H
 
+#include "script/index.h"
 #include "simulation.h"
 
 #include <stdio.h>
@@ -21,6 +22,7 @@ typedef struct md_appended_files {
     md_file_end end;
   } * items;
   int count;
+  md_index index;
 } md_appended_files;
 
 yoke_status md_appended_files_note(md_simulation *simulation, const char *path);

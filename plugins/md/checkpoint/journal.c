@@ -104,15 +104,21 @@ static bool is_needed(const md_entry *entry, const md_entry *definition) {
   return entry->family == THERMO && strstr(entry->text, "temp"); // it changes a compute for good
 }
 
+// A region must be deleted before its name is used again, and there may be very many.
+static bool may_end_life(const md_entry *entry) {
+  return entry->role == REMOVES || (entry->role == DEFINES && entry->family != REGION);
+}
+
 // Drops the life that the entry `end` ends, unless another entry needs it.
 static void drop_life(md_journal *journal, int end) {
   md_entry *entries = journal->entries;
-  const int first = entries[end].role == MODIFIES ? -1 : find_definition(journal, end);
+  const int first = may_end_life(&entries[end]) ? find_definition(journal, end) : -1;
   if (first < 0) return;
   for (int k = first + 1; k < end; k++)
     if (is_needed(&entries[k], &entries[first])) return;
   // The removal stays if it now ends an earlier life, which this one has replaced.
-  const bool drops_end = entries[end].role == REMOVES && find_definition(journal, first) < 0;
+  const bool drops_end = entries[end].role == REMOVES &&
+                         (!may_end_life(&entries[first]) || find_definition(journal, first) < 0);
   md_entry definition = entries[first];
   int count = first;
   for (int k = first + 1; k < journal->count; k++)
@@ -127,10 +133,14 @@ static void drop_life(md_journal *journal, int end) {
 // The end of one life may free those that it needed.
 static void prune(md_journal *journal) {
   enum { LOOKED_AT = 32 };
+  const int at_first = journal->count;
   for (int back = 1; back <= LOOKED_AT && back <= journal->count; back++) {
     const int count = journal->count;
     drop_life(journal, count - back);
-    if (journal->count < count) back = 0;
+    if (journal->count < count)
+      back = 0;
+    else if (count == at_first)
+      return;
   }
 }
 
@@ -171,8 +181,10 @@ yoke_status md_journal_note_coefficients(md_simulation *simulation, const md_wor
   if (!stream) return yoke_stage_fail(simulation->stage, YOKE_FAILED, "out of host memory");
   fprintf(stream, "%s %s", command, repeats_type ? words->words[1] : "");
   for (int k = 1; k < words->count; k++) fprintf(stream, " %s", words->words[k]);
-  const md_words head = {
-      .file = words->file, .line = words->line, .words = (char *[]){(char *)command}, .count = 1};
+  const md_words head = {.file = words->file,
+                         .line = words->line,
+                         .words = (char *[2]){(char *)command, ""},
+                         .count = 1};
   const yoke_status status =
       fclose(stream) == 0 ? md_journal_note(simulation, &head, text)
                           : yoke_stage_fail(simulation->stage, YOKE_FAILED, "out of host memory");

@@ -90,6 +90,7 @@ static yoke_status read_box(const restart_file *file, md_box *box) {
   YOKE_TRY(count_rows(file, "box/tilts", &tilt_count));
   if (tilt_count) YOKE_TRY(read_numbers(file, "box/tilts", 3, tilts));
   *box = (md_box){.xy = tilts[0], .xz = tilts[1], .yz = tilts[2], .triclinic = tilt_count > 0};
+  if (dimension != 2 && dimension != 3) return damaged(file, "box/dimension");
   box->planar = dimension == 2;
   YOKE_TRY(read_numbers(file, "box/low", 3, box->low));
   YOKE_TRY(read_numbers(file, "box/high", 3, box->high));
@@ -104,6 +105,8 @@ static yoke_status read_box(const restart_file *file, md_box *box) {
   return YOKE_OK;
 }
 
+static bool is_fraction(double factor) { return factor >= 0 && factor <= 1; }
+
 static yoke_status read_topology(const restart_file *file, md_topology *topology) {
   char style[32];
   double types[MD_TERM_KINDS], per_atom[MD_TERM_KINDS], needs[2];
@@ -112,6 +115,9 @@ static yoke_status read_topology(const restart_file *file, md_topology *topology
   if (!md_topology_set_style(topology, style)) return damaged(file, "atom_style");
   YOKE_TRY(read_numbers(file, "special_bonds/lj", MD_LEVELS, topology->lj_factors + 1));
   YOKE_TRY(read_numbers(file, "special_bonds/coul", MD_LEVELS, topology->coulomb_factors + 1));
+  for (int level = 1; level <= MD_LEVELS; level++)
+    if (!is_fraction(topology->lj_factors[level]) || !is_fraction(topology->coulomb_factors[level]))
+      return damaged(file, "special_bonds");
   YOKE_TRY(read_numbers(file, "special_bonds/angle_dihedral", 2, needs));
   topology->needs_angle = needs[0] != 0;
   topology->needs_dihedral = needs[1] != 0;
@@ -148,7 +154,12 @@ static yoke_status read_head(restart_file *file) {
   if (types < 1 || types > MD_MAX_TYPES) return damaged(file, "masses");
   head->types = (int)types;
   YOKE_TRY(read_numbers(file, "masses", types, head->masses));
+  for (int k = 0; k < head->types; k++)
+    if (head->masses[k] < 0) return damaged(file, "masses");
+  int64_t positions = 0;
   YOKE_TRY(count_rows(file, "atoms/id", &file->atom_count));
+  YOKE_TRY(count_rows(file, "atoms/position", &positions));
+  if (positions > file->atom_count) return damaged(file, "atoms/id");
   YOKE_TRY(read_topology(file, &head->topology));
   return read_box(file, &head->box);
 }

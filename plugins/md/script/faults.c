@@ -25,8 +25,9 @@ static bool counts(const md_script *script, const md_words *words) {
 
 static yoke_status note(md_simulation *simulation, const md_words *words) {
   md_faults *faults = &simulation->script->faults;
-  for (const md_fault *fault = faults->items; fault < faults->items + faults->count; fault++)
-    if (fault->line == words->line && !strcmp(fault->file, words->file)) return YOKE_OK;
+  for (int k = 0; k < faults->count; k++)
+    if (faults->items[k].line == words->line && !strcmp(faults->items[k].file, words->file))
+      return YOKE_OK;
   if (faults->count == MAX_FAULTS)
     return yoke_stage_fail(words->stage, YOKE_FAILED,
                            "%s:%d: the rest is not checked, after %d faults; is this a script?",

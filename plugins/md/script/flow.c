@@ -7,6 +7,7 @@ static const int64_t REHEARSAL_ALLOWANCE = 50000;
 static void close_cursor(md_cursor *cursor) {
   md_source_free(&cursor->own);
   free(cursor->targets);
+  md_index_free(&cursor->labels);
   *cursor = (md_cursor){0};
 }
 
@@ -20,9 +21,8 @@ static yoke_status start(md_simulation *simulation, md_cursor *cursor, const md_
 }
 
 static const char *find_path(const md_flow *flow, const char *path) {
-  for (int k = flow->path_count - 1; k >= 0; k--)
-    if (!strcmp(flow->paths[k], path)) return flow->paths[k];
-  return NULL;
+  const int place = md_index_find(&flow->path_index, path);
+  return place < 0 ? NULL : flow->paths[place];
 }
 
 const char *md_flow_hold_path(md_simulation *simulation, const char *path) {
@@ -34,17 +34,20 @@ const char *md_flow_hold_path(md_simulation *simulation, const char *path) {
   if (!grown) return NULL;
   flow->paths = grown;
   grown[flow->path_count] = md_text_copy(stage, path);
-  return grown[flow->path_count] ? grown[flow->path_count++] : NULL;
+  if (!grown[flow->path_count]) return NULL;
+  const int place = flow->path_count++;
+  return md_index_put(&flow->path_index, stage, path, place) == YOKE_OK ? grown[place] : NULL;
 }
 
 // A file is read anew each time, since the script may have written it. Close `cursor` in any case.
 static yoke_status open_cursor(md_simulation *simulation, const md_words *words, const char *path,
-                               md_cursor *cursor) {
+                               const md_cursor *outer, md_cursor *cursor) {
   *cursor = (md_cursor){0};
   path = md_flow_hold_path(simulation, path);
   if (!path) return YOKE_FAILED;
-  simulation->script->flow.effort += 10;
-  const yoke_status status = md_source_read(&cursor->own, simulation->stage, path);
+  const md_script_size in_hand = outer ? outer->source->size : (md_script_size){0};
+  const yoke_status status = md_source_read(&cursor->own, simulation->stage, path, in_hand);
+  simulation->script->flow.effort += 10 + cursor->own.count / 10;
   if (status == YOKE_BAD_INPUT) return md_refuse(words, "%s", yoke_stage_error(words->stage));
   return status == YOKE_OK ? start(simulation, cursor, &cursor->own) : status;
 }
@@ -76,6 +79,7 @@ yoke_status md_flow_follow(md_simulation *simulation) {
 void md_flow_free(md_flow *flow) {
   for (int k = 0; k < flow->path_count; k++) free(flow->paths[k]);
   free(flow->paths);
+  md_index_free(&flow->path_index);
 }
 
 static void lose_the_way(md_script *script) { script->flow.unsure = script->in_doubt = true; }
@@ -84,30 +88,40 @@ static bool is_tired(const md_simulation *simulation) {
   return simulation->rehearsal && simulation->script->flow.effort > REHEARSAL_ALLOWANCE;
 }
 
-static bool is_label(const char *text, const char *label) {
+// Notes the statement if it is a label. Of equal ones the first holds, so go backwards.
+static yoke_status note_label(yoke_stage *stage, md_cursor *cursor, int index) {
+  const char *text = cursor->source->statements[index].text;
   text += strspn(text, " \t");
-  if (strncmp(text, "label", 5) != 0 || !isblank((unsigned char)text[5])) return false;
-  text += 5 + strspn(text + 5, " \t");
-  return strcspn(text, " \t#") == strlen(label) && !strncmp(text, label, strlen(label));
+  if (strncmp(text, "label", 5) != 0 || !isblank((unsigned char)text[5])) return YOKE_OK;
+  char *label = md_text_copy(stage, text + 5 + strspn(text + 5, " \t"));
+  if (!label) return YOKE_FAILED;
+  label[strcspn(label, " \t#")] = '\0';
+  const yoke_status status = md_index_put(&cursor->labels, stage, label, index);
+  free(label);
+  return status;
 }
 
 // A NULL label is the start of the file.
-static yoke_status find_label(const md_words *words, const md_source *source, const char *label,
+static yoke_status find_label(const md_words *words, md_cursor *cursor, const char *label,
                               int *index) {
   *index = 0;
   if (!label) return YOKE_OK;
-  for (; *index < source->count; ++*index)
-    if (is_label(source->statements[*index].text, label)) return YOKE_OK;
-  return md_refuse(words, "%s has no line 'label %s'", source->path, label);
+  if (!cursor->labels.tree)
+    for (int k = cursor->source->count - 1; k >= 0; k--)
+      YOKE_TRY(note_label(words->stage, cursor, k));
+  *index = md_index_find(&cursor->labels, label);
+  if (*index >= 0) return YOKE_OK;
+  return md_refuse(words, "%s has no line 'label %s'", cursor->source->path, label);
 }
 
 // Executes another file from a label on, and comes back.
 static yoke_status visit(md_simulation *simulation, const md_words *words, const char *path,
                          const char *label) {
   md_cursor cursor = {0};
-  yoke_status status =
-      simulation->resuming ? YOKE_OK : open_cursor(simulation, words, path, &cursor);
-  if (status == YOKE_OK) status = find_label(words, cursor.source, label, &cursor.next);
+  yoke_status status = simulation->resuming ? YOKE_OK
+                                            : open_cursor(simulation, words, path,
+                                                          simulation->script->flow.cursor, &cursor);
+  if (status == YOKE_OK) status = find_label(words, &cursor, label, &cursor.next);
   if (status == YOKE_OK) status = follow(simulation, &cursor);
   close_cursor(&cursor);
   return status;
@@ -139,7 +153,7 @@ static yoke_status jump_within(md_simulation *simulation, const md_words *words,
   md_flow *flow = &simulation->script->flow;
   md_cursor *cursor = flow->cursor;
   int target = 0;
-  YOKE_TRY(find_label(words, cursor->source, label, &target));
+  YOKE_TRY(find_label(words, cursor, label, &target));
   if (!flow->unsure) {
     cursor->next = target;
     flow->leaving = label != NULL;
@@ -159,8 +173,8 @@ static yoke_status jump_across(md_simulation *simulation, const md_words *words,
   }
   if (flow->unsure) return find_path(flow, path) ? YOKE_OK : visit(simulation, words, path, label);
   md_cursor other;
-  yoke_status status = open_cursor(simulation, words, path, &other);
-  if (status == YOKE_OK) status = find_label(words, other.source, label, &other.next);
+  yoke_status status = open_cursor(simulation, words, path, flow->cursor->outer, &other);
+  if (status == YOKE_OK) status = find_label(words, &other, label, &other.next);
   if (status != YOKE_OK) {
     close_cursor(&other);
     return status;

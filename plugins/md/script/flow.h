@@ -6,6 +6,7 @@
 #define MD_SCRIPT_FLOW_H
 
 #include "script/command.h"
+#include "script/index.h"
 #include "script/source.h"
 
 // A file in hand.
@@ -13,7 +14,8 @@ typedef struct md_cursor {
   const md_source *source; // the job's, or `own`
   md_source own;
   int next;
-  bool *targets; // for each statement and the end: whether an unsure rehearsal may jump there
+  bool *targets;   // for each statement and the end: whether an unsure rehearsal may jump there
+  md_index labels; // made for the first jump
   struct md_cursor *outer;
   int depth; // of its commands
 } md_cursor;
@@ -36,6 +38,7 @@ typedef struct md_flow {
   int quit_status;
   char **paths; // of all files read so far; messages point to them
   int path_count;
+  md_index path_index;
 
   // Of a rehearsal.
   int guesses; // how many branches around the command in hand may not be taken

@@ -86,26 +86,23 @@ yoke_status md_call_conclude(const md_call *call, yoke_status status, double *va
   return md_refuse(call->words, "%s", yoke_stage_error(call->words->stage));
 }
 
-static const md_variable *owner_of(const md_variables *variables, const yoke_formula *formula) {
-  for (int k = 0; k < variables->count; k++)
-    if (variables->items[k].formula == formula) return &variables->items[k];
-  return NULL;
+static yoke_status evaluate(md_call call, const yoke_formula *formula, double *value) {
+  const yoke_status status = yoke_formula_evaluate(formula, md_call_resolve, &call, value);
+  return md_call_conclude(&call, status, value);
 }
 
 yoke_status md_formula_evaluate(md_simulation *simulation, const md_words *words,
-                                const yoke_formula *formula, double *value) {
-  md_call call = {.simulation = simulation,
-                  .words = words,
-                  .variable = owner_of(&simulation->script->variables, formula)};
-  const yoke_status status = yoke_formula_evaluate(formula, md_call_resolve, &call, value);
-  return md_call_conclude(&call, status, value);
+                                const md_variable *variable, double *value) {
+  const md_call call = {.simulation = simulation, .words = words, .variable = variable};
+  return evaluate(call, variable->formula, value);
 }
 
 yoke_status md_formula_compute(md_simulation *simulation, md_words *words, const char *text,
                                double *value) {
   yoke_formula *formula = NULL;
   YOKE_TRY(md_formula_parse(words, text, &formula));
-  const yoke_status status = md_formula_evaluate(simulation, words, formula, value);
+  const yoke_status status =
+      evaluate((md_call){.simulation = simulation, .words = words}, formula, value);
   yoke_formula_destroy(formula);
   return status;
 }

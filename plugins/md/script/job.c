@@ -108,7 +108,8 @@ yoke_status md_job_read(md_job *job, yoke_stage *stage) {
   const yoke_value *map = yoke_stage_option(stage, "variables");
   for (int k = 0; map && k < yoke_value_count(map); k++)
     YOKE_TRY(add_preset(job, (md_preset){yoke_value_key(map, k), map, k, 1}));
-  return md_source_read(&job->source, stage, yoke_option_text(stage, "script"));
+  const char *script = yoke_option_text(stage, "script");
+  return md_source_read(&job->source, stage, script, (md_script_size){0});
 }
 
 void md_job_free(md_job *job) {

@@ -5,6 +5,41 @@
 #include <zlib.h>
 
 enum { WINDOW_BYTES = 16 * MD_MAX_LINE_BYTES };
+enum { FREELY_UNPACKED_BYTES = 16 << 20, MAX_PACKING = 200 };
+
+// What arrives when a text is pasted from a PDF or a web page. LAMMPS replaces these too.
+static const struct {
+  const char *typographic, *plain;
+} REPLACEMENTS[] = {
+    {"\u00A0", " "},  {"\u2000", " "},  {"\u2001", " "}, {"\u2002", " "}, {"\u2003", " "},
+    {"\u2004", " "},  {"\u2005", " "},  {"\u2006", " "}, {"\u2007", " "}, {"\u2008", " "},
+    {"\u2009", " "},  {"\u200A", " "},  {"\u202F", " "}, {"\u205F", " "}, {"\u3000", " "},
+    {"\u200B", ""},   {"\u2060", ""},   {"\uFEFF", ""},  {"\u2018", "'"}, {"\u2019", "'"},
+    {"\u201C", "\""}, {"\u201D", "\""}, {"\u2212", "-"},
+};
+
+// In place. True if anything was replaced ahead of a comment.
+static bool replace_typography(char *text) {
+  bool replaced = false, comment = false;
+  char *to = text;
+  for (; *to && (unsigned char)*to < 0x80; to++) comment |= *to == '#';
+  for (const char *from = to; *from;) {
+    int k = (unsigned char)*from < 0x80 ? YOKE_COUNT(REPLACEMENTS) : 0;
+    while (k < YOKE_COUNT(REPLACEMENTS) &&
+           strncmp(from, REPLACEMENTS[k].typographic, strlen(REPLACEMENTS[k].typographic)) != 0)
+      k++;
+    if (k == YOKE_COUNT(REPLACEMENTS)) {
+      comment |= *from == '#';
+      *to++ = *from++;
+      continue;
+    }
+    from += strlen(REPLACEMENTS[k].typographic);
+    if (*REPLACEMENTS[k].plain) *to++ = *REPLACEMENTS[k].plain;
+    replaced |= !comment;
+  }
+  *to = '\0';
+  return replaced;
+}
 
 static yoke_status open_here(md_lines *lines) {
   lines->window = yoke_stage_allocate(lines->stage, WINDOW_BYTES + 1, 1);
@@ -28,12 +63,22 @@ void md_lines_close(md_lines *lines) {
   lines->window = NULL;
 }
 
+static yoke_status check_packing(const md_lines *lines) {
+  const int64_t packed = gzoffset(lines->file); // negative for a pipe
+  if (packed < 0 || gztell(lines->file) <= FREELY_UNPACKED_BYTES + MAX_PACKING * packed)
+    return YOKE_OK;
+  return yoke_stage_fail(lines->stage, YOKE_BAD_INPUT,
+                         "%s unpacks to more than the limit of %d times its size; if it is sound, "
+                         "gunzip it",
+                         lines->path, MAX_PACKING);
+}
+
 static yoke_status read_here(md_lines *lines, int *bytes) {
   if (!lines->file) return YOKE_OK;
   *bytes = gzread(lines->file, lines->window + lines->end, WINDOW_BYTES - lines->end);
   int code = Z_OK;
   const char *reason = gzerror(lines->file, &code); // it starts with the path
-  if (code == Z_OK) return YOKE_OK;
+  if (code == Z_OK) return check_packing(lines);
   return yoke_stage_fail(lines->stage, YOKE_BAD_INPUT, "cannot read %s", reason);
 }
 
@@ -76,5 +121,6 @@ yoke_status md_lines_next(md_lines *lines, char **text) {
   if (length >= MD_MAX_LINE_BYTES) return refuse(lines, "the line is longer than 65535 bytes");
   line[length] = '\0';
   *text = lines->number == 1 && !strncmp(line, "\xEF\xBB\xBF", 3) ? line + 3 : line;
+  lines->was_typographic = replace_typography(*text);
   return YOKE_OK;
 }

@@ -8,8 +8,9 @@
 enum { MD_MAX_LINE_BYTES = 65536 };
 
 typedef struct md_lines {
-  const char *path; // not copied
-  int64_t number;   // of the latest line, from 1
+  const char *path;     // not copied
+  int64_t number;       // of the latest line, from 1
+  bool was_typographic; // it had such quotes, minus signs or spaces, and now has plain ones
   // The rest is the reader's own.
   yoke_stage *stage;
   struct gzFile_s *file;

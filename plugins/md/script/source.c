@@ -3,45 +3,24 @@
 #include "script/lines.h"
 #include "script/list.h"
 
-static const size_t MAX_SCRIPT_BYTES = 16 << 20;
-
-// What arrives when a command is pasted from a PDF or a web page. LAMMPS replaces these too.
-static const struct {
-  const char *typographic, *plain;
-} REPLACEMENTS[] = {
-    {"\u00A0", " "},  {"\u2000", " "},  {"\u2001", " "}, {"\u2002", " "}, {"\u2003", " "},
-    {"\u2004", " "},  {"\u2005", " "},  {"\u2006", " "}, {"\u2007", " "}, {"\u2008", " "},
-    {"\u2009", " "},  {"\u200A", " "},  {"\u202F", " "}, {"\u205F", " "}, {"\u3000", " "},
-    {"\u200B", ""},   {"\u2060", ""},   {"\uFEFF", ""},  {"\u2018", "'"}, {"\u2019", "'"},
-    {"\u201C", "\""}, {"\u201D", "\""}, {"\u2212", "-"},
-};
-
-// In place. True if anything was replaced ahead of a comment.
-static bool replace_typography(char *text) {
-  bool replaced = false, comment = false;
-  char *to = text;
-  for (const char *from = text; *from;) {
-    int k = (unsigned char)*from < 0x80 ? YOKE_COUNT(REPLACEMENTS) : 0;
-    while (k < YOKE_COUNT(REPLACEMENTS) &&
-           strncmp(from, REPLACEMENTS[k].typographic, strlen(REPLACEMENTS[k].typographic)) != 0)
-      k++;
-    if (k == YOKE_COUNT(REPLACEMENTS)) {
-      comment |= *from == '#';
-      *to++ = *from++;
-      continue;
-    }
-    from += strlen(REPLACEMENTS[k].typographic);
-    if (*REPLACEMENTS[k].plain) *to++ = *REPLACEMENTS[k].plain;
-    replaced |= !comment;
-  }
-  *to = '\0';
-  return replaced;
-}
+enum { MAX_SCRIPT_BYTES = 64 << 20, MAX_SCRIPT_LINES = 1000000 };
 
 static int count_triple_quotes(const char *text) {
   int count = 0;
   for (; (text = strstr(text, "\"\"\"")); text += 3) count++;
   return count;
+}
+
+static yoke_status count_line(md_source *source, const md_lines *lines, const char *text) {
+  source->size.bytes += (int64_t)strlen(text) + 1;
+  if (++source->size.lines <= MAX_SCRIPT_LINES && source->size.bytes <= MAX_SCRIPT_BYTES)
+    return YOKE_OK;
+  return yoke_stage_fail(lines->stage, YOKE_BAD_INPUT,
+                         "%s:%d: the script%s is larger than %d MiB or %d lines; put atoms in a "
+                         "data file",
+                         source->path, (int)lines->number,
+                         source->size.lines > lines->number ? ", with those that include it," : "",
+                         MAX_SCRIPT_BYTES >> 20, MAX_SCRIPT_LINES);
 }
 
 // Joins lines until one neither ends in & nor lies within triple quotes. `first_line` stays 0 at
@@ -56,8 +35,9 @@ static yoke_status join_lines(md_source *source, md_lines *lines, char *joined, 
       return yoke_stage_fail(lines->stage, YOKE_BAD_INPUT, "%s:%d: the \"\"\" is never closed",
                              source->path, *first_line);
     if (!text) return YOKE_OK;
+    YOKE_TRY(count_line(source, lines, text));
     if (!*first_line) *first_line = (int)lines->number;
-    if (replace_typography(text) && !source->typographic_line)
+    if (lines->was_typographic && !source->typographic_line)
       source->typographic_line = (int)lines->number;
     quoted ^= count_triple_quotes(text) % 2;
 
@@ -86,21 +66,17 @@ static yoke_status add_statement(md_source *source, yoke_stage *stage, const cha
 }
 
 static yoke_status read_statements(md_source *source, md_lines *lines, char *joined) {
-  for (size_t bytes = 0;;) {
+  for (;;) {
     int line = 0;
     YOKE_TRY(join_lines(source, lines, joined, &line));
     if (!line) return YOKE_OK;
-    bytes += strlen(joined) + 1;
-    if (bytes > MAX_SCRIPT_BYTES)
-      return yoke_stage_fail(lines->stage, YOKE_BAD_INPUT,
-                             "%s:%d: the script is larger than %zu MiB; put atoms in a data file",
-                             source->path, line, MAX_SCRIPT_BYTES >> 20);
     YOKE_TRY(add_statement(source, lines->stage, joined, line));
   }
 }
 
-yoke_status md_source_read(md_source *source, yoke_stage *stage, const char *path) {
-  *source = (md_source){.path = path};
+yoke_status md_source_read(md_source *source, yoke_stage *stage, const char *path,
+                           md_script_size outer) {
+  *source = (md_source){.path = path, .size = outer};
   char *joined = yoke_stage_allocate(stage, MD_MAX_LINE_BYTES, 1);
   if (!joined) return YOKE_FAILED;
   md_lines lines;

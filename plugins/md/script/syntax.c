@@ -87,23 +87,32 @@ static yoke_status resolve(md_simulation *simulation, md_words *words, char *res
   return append(words, result, used, value, strlen(value));
 }
 
-yoke_status md_syntax_substitute(md_simulation *simulation, md_words *words, const char *text,
-                                 char **result) {
-  *result = yoke_stage_allocate(words->stage, MD_MAX_LINE_BYTES, 1);
-  if (!*result) return YOKE_FAILED;
+static yoke_status substitute(md_simulation *simulation, md_words *words, const char *text,
+                              char *result) {
   for (size_t used = 0;;) {
     const size_t plain = find_unquoted(text, '$');
-    YOKE_TRY(append(words, *result, &used, text, plain));
+    YOKE_TRY(append(words, result, &used, text, plain));
     text += plain;
     if (!*text) return YOKE_OK;
 
     const size_t length = reference_length(text);
     if (length == 0) return md_refuse(words, "'%.40s' is never closed or names nothing", text);
     size_t end = used;
-    YOKE_TRY(append(words, *result, &end, text, length));
-    YOKE_TRY(resolve(simulation, words, *result, &used));
+    YOKE_TRY(append(words, result, &end, text, length));
+    YOKE_TRY(resolve(simulation, words, result, &used));
     text += length;
   }
+}
+
+yoke_status md_syntax_substitute(md_simulation *simulation, md_words *words, const char *text,
+                                 char **result) {
+  *result = NULL;
+  char *room = malloc(MD_MAX_LINE_BYTES); // not zeroed, which would cost more than most commands
+  if (!room) return yoke_stage_fail(words->stage, YOKE_FAILED, "out of host memory");
+  const yoke_status status = substitute(simulation, words, text, room);
+  if (status == YOKE_OK) *result = md_text_copy(words->stage, room);
+  free(room);
+  return status == YOKE_OK && !*result ? YOKE_FAILED : status;
 }
 
 yoke_status md_syntax_split(md_words *words, char *text) {

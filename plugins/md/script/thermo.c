@@ -111,8 +111,9 @@ static yoke_status add_volume(md_simulation *simulation) {
 
 yoke_status md_thermo_prepare(md_simulation *simulation, const md_words *words) {
   md_table *table = &simulation->script->thermo.table;
-  for (md_column *column = table->columns; column < table->columns + table->count; column++)
-    if (!column->quantity) YOKE_TRY(describe_column(simulation, words, column));
+  for (int k = 0; k < table->count; k++)
+    if (!table->columns[k].quantity)
+      YOKE_TRY(describe_column(simulation, words, &table->columns[k]));
   return table->may_add_volume && box_may_change(simulation) ? add_volume(simulation) : YOKE_OK;
 }
 
@@ -164,7 +165,8 @@ static yoke_status set_line_format(md_table *table, md_words *words) {
   char *rest = NULL;
   if (!md_words_left(words)) return md_refuse(words, "the format is missing");
   const char *text = strtok_r(words->words[words->next++], " \t", &rest);
-  for (md_column *column = table->columns; column < table->columns + table->count; column++) {
+  for (int at = 0; at < table->count; at++) {
+    md_column *column = &table->columns[at];
     column->line_format = (md_number_format){0};
     if (!text) continue;
     YOKE_TRY(md_syntax_format(words, text, kind_of(column), &column->line_format));

@@ -95,11 +95,11 @@ static yoke_status take_string(md_simulation *simulation, md_words *words, md_va
 static yoke_status take_getenv(md_simulation *simulation, md_words *words, md_variable *variable) {
   const char *name = NULL;
   YOKE_TRY(md_words_text(words, "the name in the environment", &name));
-  variable->text = yoke_stage_allocate(words->stage, MD_MAX_LINE_BYTES, 1);
-  if (!variable->text) return YOKE_FAILED;
   const char *value = getenv(name);
-  snprintf(variable->text, MD_MAX_LINE_BYTES, "%s", value ? value : "");
-  return yoke_comm_broadcast(simulation->comm, 0, variable->text, MD_MAX_LINE_BYTES);
+  char text[MD_MAX_LINE_BYTES] = "";
+  snprintf(text, sizeof text, "%s", value ? value : "");
+  YOKE_TRY(yoke_comm_broadcast(simulation->comm, 0, text, sizeof text));
+  return add_value(words->stage, variable, text);
 }
 
 static yoke_status take_format(md_simulation *simulation, md_words *words, md_variable *variable) {
@@ -196,8 +196,8 @@ static yoke_status define_preset(md_simulation *simulation, const md_preset *pre
 
 yoke_status md_variables_preset(md_simulation *simulation) {
   const md_job *job = simulation->script->job;
-  for (const md_preset *preset = job->presets; preset < job->presets + job->preset_count;
-       preset++) {
+  for (int k = 0; k < job->preset_count; k++) {
+    const md_preset *preset = &job->presets[k];
     if (!is_valid_name(preset->name))
       return yoke_stage_fail(job->stage, YOKE_BAD_INPUT,
                              "%s: the variable name '%s' may hold only letters, digits and _",

@@ -4,20 +4,20 @@
 
 #include <inttypes.h>
 
-enum { MAX_DEPTH = 64 };
+enum { MAX_VARIABLES = 1000000, MAX_DEPTH = 64, MAX_USES = 1000000 };
 
 md_variable *md_variable_find(const md_simulation *simulation, const char *name) {
   const md_variables *variables = &simulation->script->variables;
-  for (int k = 0; k < variables->count; k++)
-    if (!strcmp(variables->items[k].name, name)) return &variables->items[k];
-  return NULL;
+  const int place = md_index_find(&variables->index, name);
+  return place < 0 ? NULL : &variables->items[place];
 }
 
 yoke_status md_variable_require(md_simulation *simulation, const md_words *words, const char *name,
                                 md_variable **variable) {
   const md_variables *variables = &simulation->script->variables;
-  *variable = md_variable_find(simulation, name);
-  if (*variable) {
+  const int place = md_index_find(&variables->index, name);
+  *variable = place < 0 ? NULL : &variables->items[place];
+  if (place >= 0) {
     simulation->script->used_stand_in |= (*variable)->holds_stand_in;
     return YOKE_OK;
   }
@@ -40,30 +40,46 @@ void md_variable_delete(md_simulation *simulation, const char *name) {
   md_variables *variables = &simulation->script->variables;
   md_variable *variable = md_variable_find(simulation, name);
   if (!variable) return;
+  md_index_remove(&variables->index, name);
   md_variable_free(variable);
-  const md_variable *last = &variables->items[--variables->count];
-  memmove(variable, variable + 1, (last - variable) * sizeof *variable);
+  const int place = (int)(variable - variables->items);
+  *variable = variables->items[--variables->count];
+  if (place < variables->count)
+    (void)md_index_put(&variables->index, simulation->stage, variable->name, place);
+}
+
+static yoke_status add_place(md_simulation *simulation, const char *name, md_variable **place) {
+  yoke_stage *stage = simulation->stage;
+  md_variables *variables = &simulation->script->variables;
+  if (variables->count == MAX_VARIABLES)
+    return yoke_stage_fail(stage, YOKE_BAD_INPUT,
+                           "'%s' is over the limit of %d variables; delete some", name,
+                           MAX_VARIABLES);
+  md_variable *grown = md_list_grow(stage, variables->items, variables->count, sizeof *grown);
+  if (!grown) return YOKE_FAILED;
+  variables->items = grown;
+  YOKE_TRY(md_index_put(&variables->index, stage, name, variables->count));
+  *place = &grown[variables->count++];
+  **place = (md_variable){0};
+  return YOKE_OK;
 }
 
 yoke_status md_variable_put(md_simulation *simulation, const char *name, md_variable *variable) {
-  md_variables *variables = &simulation->script->variables;
-  md_variable *grown =
-      md_list_grow(simulation->stage, variables->items, variables->count, sizeof *grown);
-  if (grown) variables->items = grown;
+  md_variable *place = md_variable_find(simulation, name);
   variable->name = md_text_copy(simulation->stage, name);
-  if (!grown || !variable->name) {
-    md_variable_free(variable);
-    return YOKE_FAILED;
-  }
-  variable->serial = ++variables->definitions;
-  md_variable_delete(simulation, name);
-  grown[variables->count++] = *variable;
+  yoke_status status = variable->name ? YOKE_OK : YOKE_FAILED;
+  if (status == YOKE_OK && !place) status = add_place(simulation, name, &place);
+  md_variable_free(status == YOKE_OK ? place : variable);
+  YOKE_TRY(status);
+  variable->serial = ++simulation->script->variables.definitions;
+  *place = *variable;
   return YOKE_OK;
 }
 
 void md_variables_free(md_variables *variables) {
   for (int k = 0; k < variables->count; k++) md_variable_free(&variables->items[k]);
   free(variables->items);
+  md_index_free(&variables->index);
 }
 
 static size_t measure_text(const void *item) {
@@ -91,6 +107,7 @@ yoke_status md_variables_keep(md_simulation *simulation, yoke_checkpoint *checkp
   md_words place = {.stage = simulation->stage, .file = "the checkpoint"};
   for (int k = 0; k < variables->count && simulation->resuming; k++) {
     md_variable *variable = &variables->items[k];
+    YOKE_TRY(md_index_put(&variables->index, simulation->stage, variable->name, k));
     if (md_variable_has_formula(variable))
       YOKE_TRY(md_formula_parse(&place, variable->text, &variable->formula));
   }
@@ -104,6 +121,13 @@ yoke_status md_variable_enter(md_simulation *simulation, const md_words *words,
     return md_refuse(words, "the variable '%s' depends on itself", variable->name);
   if (variables->depth == MAX_DEPTH)
     return md_refuse(words, "variables refer to each other more than %d deep", MAX_DEPTH);
+  if (variables->depth == 0) variables->uses = 0;
+  if (variables->uses == MAX_USES)
+    return md_refuse(words,
+                     "one value takes more than %d evaluations of variables such as '%s'; fix a "
+                     "value that is used often with $(...)",
+                     MAX_USES, variable->name);
+  variables->uses++;
   variable->evaluating = true;
   variables->depth++;
   return YOKE_OK;
@@ -121,7 +145,7 @@ static yoke_status evaluate(md_simulation *simulation, const md_words *words, md
   if (!variable->text) return YOKE_OK;
   YOKE_TRY(md_variable_enter(simulation, words, variable));
   const yoke_status status = variable->formula
-                                 ? md_formula_evaluate(simulation, words, variable->formula, value)
+                                 ? md_formula_evaluate(simulation, words, variable, value)
                                  : md_variable_value(simulation, words, variable->text, value);
   md_variable_leave(simulation, variable);
   return status;

@@ -4,6 +4,7 @@
 
 #include "output/number_format.h"
 #include "script/command.h"
+#include "script/index.h"
 
 typedef enum md_variable_style {
   // These step through values with `next`, and their first definition holds.
@@ -48,7 +49,9 @@ static inline bool md_variable_has_formula(const md_variable *variable) {
 typedef struct md_variables {
   md_variable *items;
   int count;
+  md_index index;
   int depth; // of formulas that are being evaluated within each other
+  int uses;  // of variables, by the outermost of those
   int64_t definitions;
 } md_variables;
 

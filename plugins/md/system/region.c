@@ -1,5 +1,6 @@
 #include "system/region.h"
 
+#include "script/list.h"
 #include "system/arguments.h"
 #include "system/state.h"
 
@@ -41,20 +42,19 @@ const md_extent *md_region_extent(const md_region *region) {
   return region && !region->outline.outside ? &region->hull : &md_all_space;
 }
 
-void md_regions_destroy(md_region *list) {
-  while (list) {
-    md_region *next = list->next;
-    free(list->name);
-    free((void *)list->members);
-    free(list);
-    list = next;
+void md_regions_free(md_regions *regions) {
+  for (int k = 0; k < regions->count; k++) {
+    free(regions->items[k]->name);
+    free((void *)regions->items[k]->members);
+    free(regions->items[k]);
   }
+  free((void *)regions->items);
+  md_index_free(&regions->index);
 }
 
 static md_region *find(const md_system *system, const char *name) {
-  md_region *region = system->regions;
-  while (region && (region->deleted || strcmp(region->name, name) != 0)) region = region->next;
-  return region;
+  const int place = md_index_find(&system->regions.index, name);
+  return place < 0 ? NULL : system->regions.items[place];
 }
 
 const md_region *md_system_find_region(const md_system *system, const char *name) {
@@ -95,6 +95,21 @@ static yoke_status describe(md_simulation *simulation, md_words *words, md_regio
   return YOKE_OK;
 }
 
+static yoke_status define(md_simulation *simulation, md_words *words, const char *name) {
+  yoke_stage *stage = simulation->stage;
+  md_regions *regions = &simulation->system->regions;
+  md_region **items = md_list_grow(stage, regions->items, regions->count, sizeof(md_region *));
+  if (!items) return YOKE_FAILED;
+  regions->items = items;
+  md_region *region = yoke_stage_allocate(stage, 1, sizeof *region);
+  if (!region) return YOKE_FAILED;
+  items[regions->count++] = region;
+  *region = (md_region){.name = md_text_copy(stage, name), .box = &simulation->model.box};
+  if (!region->name) return YOKE_FAILED;
+  YOKE_TRY(describe(simulation, words, region));
+  return md_index_put(&regions->index, stage, name, regions->count - 1);
+}
+
 yoke_status md_command_region(md_simulation *simulation, md_words *words) {
   md_system *system = simulation->system;
   const char *name;
@@ -103,22 +118,12 @@ yoke_status md_command_region(md_simulation *simulation, md_words *words) {
   if (md_words_accept(words, "delete")) {
     if (!region) return md_refuse(words, "there is no region '%s' to delete", name);
     region->deleted = true;
+    md_index_remove(&system->regions.index, name);
     return YOKE_OK;
   }
   if (region)
     return md_refuse(words, "the region '%s' exists; remove it with 'region %s delete'", name,
                      name);
 
-  region = yoke_stage_allocate(simulation->stage, 1, sizeof *region);
-  if (!region) return YOKE_FAILED;
-  // It counts as deleted until it is whole.
-  *region = (md_region){.next = system->regions,
-                        .name = strdup(name),
-                        .deleted = true,
-                        .box = &simulation->model.box};
-  system->regions = region;
-  if (!region->name) return yoke_stage_fail(simulation->stage, YOKE_FAILED, "out of host memory");
-  YOKE_TRY(describe(simulation, words, region));
-  region->deleted = false;
-  return YOKE_OK;
+  return define(simulation, words, name);
 }

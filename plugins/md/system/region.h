@@ -3,6 +3,7 @@
 #define MD_SYSTEM_REGION_H
 
 #include "md/outline.h"
+#include "script/index.h"
 #include "system/frame.h"
 #include "system/system.h"
 
@@ -20,7 +21,6 @@ typedef struct md_shape {
 extern const md_shape md_shapes[];
 
 struct md_region {
-  md_region *next;
   char *name;
   bool deleted;      // it stays in memory, since other regions may point to it
   const md_box *box; // the simulation's, which may be made later
@@ -30,7 +30,16 @@ struct md_region {
   md_frame prism; // its box is triclinic if the shape is a prism
   const md_region **members;
   int member_count;
+  int64_t parts; // the shapes that it is made of, each as often as it is used
+  int depth;     // of unions and intersections
 };
+
+// Zero at first.
+typedef struct md_regions {
+  md_region **items;
+  int count;
+  md_index index; // of those that are not deleted
+} md_regions;
 
 extern const md_extent md_all_space;
 
@@ -40,6 +49,6 @@ md_prism md_prism_of(const md_box *box);
 bool md_region_covers(const md_region *region, const double point[3]);
 // A block that holds the region. NULL stands for all space.
 const md_extent *md_region_extent(const md_region *region);
-void md_regions_destroy(md_region *list);
+void md_regions_free(md_regions *regions);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { MAX_PARTS = 1000000, MAX_DEPTH = 10000 };
+
 // A length in the command's units along `axis`.
 static yoke_status take_length(const md_simulation *simulation, md_words *words, const char *what,
                                int axis, double *length) {
@@ -160,8 +162,12 @@ static yoke_status take_members(md_simulation *simulation, md_words *words,
     region->members[region->member_count++] = member;
     const md_extent *extent = md_region_extent(member);
     region->hull = k ? combine(&region->hull, extent) : *extent;
+    region->parts += member->member_count ? member->parts : 1;
+    if (member->depth >= region->depth) region->depth = member->depth + 1;
   }
-  return YOKE_OK;
+  if (region->parts <= MAX_PARTS && region->depth <= MAX_DEPTH) return YOKE_OK;
+  return md_refuse(words, "the region has more than %d parts, or nests more than %d deep",
+                   MAX_PARTS, MAX_DEPTH);
 }
 
 static yoke_status take_union(md_simulation *simulation, md_words *words, md_region *region) {

@@ -4,13 +4,14 @@
 
 #include "script/script.h"
 #include "system/lattice.h"
+#include "system/region.h"
 #include "system/system.h"
 
 struct md_system {
   md_lattice lattice;
-  md_region *regions;               // a list, newest first
+  md_regions regions;
   char *group_names[MD_MAX_GROUPS]; // by bit; NULL where the bit is free
-  struct md_template *templates;    // likewise a list
+  struct md_template *templates;    // a list, newest first
   bool improvised;
 };
 

@@ -20,7 +20,7 @@ yoke_status md_system_create(md_simulation *simulation) {
 
 void md_system_destroy(md_system *system) {
   if (!system) return;
-  md_regions_destroy(system->regions);
+  md_regions_free(&system->regions);
   md_templates_destroy(system->templates);
   for (int k = 0; k < MD_MAX_GROUPS; k++) free(system->group_names[k]);
   free(system);

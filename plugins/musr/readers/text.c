@@ -10,6 +10,7 @@
 
 #define BLANKS " \t"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 enum { MAX_COLUMNS = 4096 };
 
@@ -32,7 +33,9 @@ yoke_status musr_text_open(musr_text *text, musr_reading *reading, musr_cursor f
   if (!text->rest) return YOKE_BAD_INPUT;
   if (musr_cursor_sees(&file, BYTE_ORDER_MARK)) musr_cursor_take(&file, strlen(BYTE_ORDER_MARK));
   for (char *to = text->rest; musr_cursor_left(&file) > 0; to++) {
+    const bool is_blank = musr_cursor_sees(&file, NO_BREAK_SPACE) && musr_cursor_u8(&file);
     *to = (char)musr_cursor_u8(&file);
+    if (is_blank) *to = ' ';
     if (*to == '\r' && musr_cursor_sees(&file, "\n")) musr_cursor_u8(&file);
     if (*to == '\r' || *to == '\x1a') *to = '\n'; // the latter ends a DOS file
     text->lines += *to == '\n';

@@ -50,6 +50,11 @@ class Reading(SystemCase):
         (self.folder / "a.data.gz").write_bytes(gzip.compress(typed.encode("utf-8-sig")))
         self.assertEqual(self.build("read_data a.data.gz").atoms, ATOMS)
 
+    def test_the_file_as_pasted_from_a_web_page(self):
+        pasted = FILE.replace(" ", "\u00a0").replace("-", "\u2212")
+        (self.folder / "a.data").write_bytes(pasted.encode())
+        self.assertEqual(self.build("read_data a.data").atoms, ATOMS)
+
     def test_adding_a_second_file(self):
         self.write("a.data", FILE + COEFFICIENTS)
         data = self.build(

@@ -142,7 +142,8 @@ class Binary(Readers):
         self.refused("NEXUS", w.nexus(LAYOUT_2), "raw_time")
         self.refused("NEXUS", w.nexus(LAYOUT_2, raw_time=[0.0]), "no bin width")
         self.refused("NEXUS", w.nexus(LAYOUT_2, resolution=(1, "furlong")), "ps, ns or us")
-        self.refused("NEXUS", w.nexus(LAYOUT_2, (2**20, 2**20), resolution=1), "limit of 16 MiB")
+        self.refused("NEXUS", w.nexus(LAYOUT_2, (2**20, 2**20), resolution=1), "shape claims")
+        self.refused("NEXUS", w.nexus(LAYOUT_2, (2**12, 2**12), resolution=1), "limit of 16 MiB")
         self.refused("NEXUS", w.nexus(LAYOUT_2, (20000, 1), resolution=1), "16384 histograms")
         whole = w.nexus(LAYOUT_2, resolution=1)
         for size in range(4, len(whole), 499):

@@ -96,6 +96,7 @@ class Text(Readers):
                 text.replace("\n", "\r"),
                 text.replace("\n", " \t\n  "),
                 "\ufeff" + text,
+                text.replace(" ", "\u00a0"),
                 text.rstrip(),
                 "\n\n" + text + "\n\n\x1a",
             ):

@@ -1,0 +1,41 @@
+"""Files that have been changed behind yoke's back, and the fuzz targets on their own seeds."""
+
+import runpy
+import shutil
+
+import h5py
+from capped import BOX, Capped
+from harness import BUILD, SOURCE, main
+
+
+class Damage(Capped):
+    def test_restart_files(self):
+        self.run_text("in.x", BOX + "write_restart sound\n")
+        for name, values in (
+            ("box/dimension", [7]),
+            ("box/high", [-1, 1, 1]),
+            ("masses", [-1, 1]),
+            ("special_bonds/lj", [0, 0, 1e300]),
+            ("terms_per_atom", [2000, 0, 0, 0]),
+            ("step", [float("nan")]),
+            ("atoms/id", range(1, 100)),
+            ("atoms/type", 108 * [3]),
+        ):
+            shutil.copy(self.folder / "sound", self.folder / "state")
+            with h5py.File(self.folder / "state", "r+") as file:
+                del file[name]
+                file[name] = list(values)
+            message = f"state is damaged: '{name.split('/')[0]}"
+            self.assert_refused("in.x", {message: "read_restart state\n"})
+
+    def test_the_fuzz_targets_take_their_seeds(self):
+        runpy.run_path(SOURCE / "tests/fuzz/seeds.py")["write_seeds"](self.folder)
+        for target in "arguments", "formula", "report", "table", "check":
+            seeds = sorted((self.folder / target).iterdir())
+            done = self.yoke(*seeds[::5], program=BUILD / f"tests/fuzz/fuzz_{target}")
+        # It prints the messages, so these seeds have reached the interpreter.
+        self.assertRegex(done.stderr, r"in\.seed:\d+: ")
+
+
+if __name__ == "__main__":
+    main()
