@@ -1,4 +1,4 @@
-// The example of docs/plugins.md, with an option that breaks its kernel.
+// Fills and stores a buffer, with an option that breaks its kernel.
 #include <yoke/yoke.h>
 
 extern const yoke_source squares_kernels[];
