@@ -44,8 +44,13 @@ void md_variable_delete(md_simulation *simulation, const char *name) {
   md_variable_free(variable);
   const int place = (int)(variable - variables->items);
   *variable = variables->items[--variables->count];
-  if (place < variables->count)
+  if (place < variables->count && *variable->name)
     (void)md_index_put(&variables->index, simulation->stage, variable->name, place);
+}
+
+void md_variable_retire(md_simulation *simulation, md_variable *variable) {
+  md_index_remove(&simulation->script->variables.index, variable->name);
+  *variable->name = '\0';
 }
 
 static yoke_status add_place(md_simulation *simulation, const char *name, md_variable **place) {
@@ -107,7 +112,8 @@ yoke_status md_variables_keep(md_simulation *simulation, yoke_checkpoint *checkp
   md_words place = {.stage = simulation->stage, .file = "the checkpoint"};
   for (int k = 0; k < variables->count && simulation->resuming; k++) {
     md_variable *variable = &variables->items[k];
-    YOKE_TRY(md_index_put(&variables->index, simulation->stage, variable->name, k));
+    if (*variable->name)
+      YOKE_TRY(md_index_put(&variables->index, simulation->stage, variable->name, k));
     if (md_variable_has_formula(variable))
       YOKE_TRY(md_formula_parse(&place, variable->text, &variable->formula));
   }

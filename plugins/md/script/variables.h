@@ -76,6 +76,8 @@ yoke_status md_variable_text(md_simulation *simulation, const md_words *words, c
 yoke_status md_variable_put(md_simulation *simulation, const char *name, md_variable *variable);
 // `name` may be the variable's own.
 void md_variable_delete(md_simulation *simulation, const char *name);
+// Takes its name away: deleting it would move the variables that are being evaluated.
+void md_variable_retire(md_simulation *simulation, md_variable *variable);
 void md_variable_free(md_variable *variable);
 
 // Defines the job's presets.

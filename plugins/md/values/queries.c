@@ -130,7 +130,7 @@ static yoke_status next(const md_call *call, int datum, double *value) {
   if (variable->at < variable->last)
     variable->at += (int64_t)strlen(variable->text + variable->at) + 1;
   else
-    variable->name[0] = '\0'; // deleting it would move the variables that are being evaluated
+    md_variable_retire(call->simulation, variable);
   return YOKE_OK;
 }
 
