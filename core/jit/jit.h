@@ -15,5 +15,7 @@ void yoke_jit_release_stage(yoke_stage *stage);
 yoke_stage *yoke_program_stage(const yoke_program *program);
 // Quick after the first time. The kernel lives as long as the program's stage.
 yoke_status yoke_program_kernel(yoke_program *program, const char *name, yoke_kernel **kernel);
+yoke_status yoke_program_fill_table(yoke_program *program, yoke_queue *queue, const char *name,
+                                    const void *values, size_t bytes);
 
 #endif

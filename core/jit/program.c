@@ -1,7 +1,6 @@
 // Programs as plugins see them.
 #include "base/spec.h"
 #include "jit/state.h"
-#include "memory/memory.h"
 #include "timing/timers.h"
 
 typedef struct named_kernel {
@@ -89,15 +88,14 @@ yoke_status yoke_program_build(yoke_stage *stage, const yoke_program_spec *spec,
   return status;
 }
 
-yoke_status yoke_program_set_table(yoke_program *program, const char *name, const void *values,
-                                   size_t bytes) {
+yoke_status yoke_program_fill_table(yoke_program *program, yoke_queue *queue, const char *name,
+                                    const void *values, size_t bytes) {
   yoke_session *session = program->stage->session;
-  YOKE_TRY(yoke_memory_forbid_recording(session->memory, "fill a table"));
   if (!program->module) return YOKE_OK;
-  return blame(&session->error,
-               session->backend->module_table(session->device, yoke_memory_queue(session->memory),
-                                              program->module, name, values, bytes),
-               program->file);
+  return blame(
+      &session->error,
+      session->backend->module_table(session->device, queue, program->module, name, values, bytes),
+      program->file);
 }
 
 yoke_stage *yoke_program_stage(const yoke_program *program) { return program->stage; }

@@ -1,4 +1,4 @@
-// The kinds of work that a recording can hold: launches, zeroings and copies.
+// The work that plugins queue: launches, tables, zeroings and copies.
 #include "base/spec.h"
 #include "jit/jit.h"
 #include "memory/work.h"
@@ -50,6 +50,13 @@ yoke_status yoke_program_launch(yoke_program *program, const char *kernel, const
   YOKE_TRY(take_grid(&work, &known, stage));
   YOKE_TRY(yoke_program_kernel(program, kernel, &work.launch.kernel));
   return yoke_work_submit(&work, yoke_memory_stream(stage->session->memory, known.stream));
+}
+
+yoke_status yoke_program_set_table(yoke_program *program, const char *name, const void *values,
+                                   size_t bytes) {
+  yoke_memory *memory = yoke_program_stage(program)->session->memory;
+  YOKE_TRY(yoke_memory_forbid_recording(memory, "fill a table"));
+  return yoke_program_fill_table(program, yoke_memory_queue(memory), name, values, bytes);
 }
 
 static yoke_status enqueue_zero(yoke_device *device, const yoke_backend *backend, yoke_queue *queue,
