@@ -21,6 +21,7 @@ function(yoke_add_core_part name)
 endfunction()
 
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-foreach(part backend checkpoint comm driver formula jit job memory placement primitives store table timing)
+foreach(part backend checkpoint comm driver formula jit job memory placement primitives report store
+             table timing)
   add_subdirectory(${part})
 endforeach()

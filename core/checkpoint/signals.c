@@ -1,5 +1,7 @@
 #include "checkpoint/signals.h"
 
+#include "base/clock.h"
+
 #include <signal.h>
 #include <string.h>
 #include <time.h>
@@ -26,12 +28,6 @@ static void end_process(int number, const char *circumstance) {
   raise(SIGTERM);
 }
 
-static double seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void *watch(void *argument) {
   yoke_signals *signals = argument;
   const sigset_t set = watched();
@@ -40,7 +36,7 @@ static void *watch(void *argument) {
   for (;;) {
     const int number = signals->stop ? sigtimedwait(&set, NULL, &tick) : sigwaitinfo(&set, NULL);
     if (signals->is_closing) return NULL;
-    const double now = seconds();
+    const double now = yoke_clock_seconds();
     if (!signals->stop) asked = now;
     if (!signals->stop || signals->readiness != YOKE_UNREADY) unready_since = now;
     if (now - unready_since > patience_seconds + (signals->is_later_rank ? 1 : 0))

@@ -1,9 +1,9 @@
 #include "base/services.h"
 #include "comm/world.h"
 #include "driver/exam/exam.h"
-#include "timing/report.h"
+#include "report/report.h"
+#include "report/trace.h"
 #include "timing/timers.h"
-#include "timing/trace.h"
 
 #include <errno.h>
 #include <libgen.h>

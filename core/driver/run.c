@@ -5,8 +5,8 @@
 #include "job/pipeline.h"
 #include "memory/memory.h"
 #include "primitives/primitives.h"
+#include "report/report.h"
 #include "store/file.h"
-#include "timing/report.h"
 #include "timing/timers.h"
 
 typedef yoke_status step(yoke_driver *driver);

@@ -1,7 +1,7 @@
 // Chrome's JSON trace format, which Perfetto opens. A rank is a process, and a track a thread.
+#include "report/trace.h"
 #include "store/reader.h"
 #include "timing/timeline.h"
-#include "timing/trace.h"
 
 typedef struct trace {
   char **names, **hosts;

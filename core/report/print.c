@@ -1,4 +1,4 @@
-#include "timing/print.h"
+#include "report/print.h"
 
 #include <math.h>
 #include <string.h>

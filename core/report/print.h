@@ -1,8 +1,8 @@
 // The columns of the report's two sheets, and the report as text.
-#ifndef YOKE_TIMING_PRINT_H
-#define YOKE_TIMING_PRINT_H
+#ifndef YOKE_REPORT_PRINT_H
+#define YOKE_REPORT_PRINT_H
 
-#include "timing/sheet.h"
+#include "report/sheet.h"
 
 typedef enum yoke_region_column {
   YOKE_COLUMN_CALLS,

@@ -1,9 +1,9 @@
-#include "timing/report.h"
+#include "report/report.h"
 
 #include "memory/memory.h"
-#include "timing/print.h"
+#include "report/print.h"
+#include "report/trace.h"
 #include "timing/regions.h"
-#include "timing/trace.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // The timing report: every rank's regions and memory peaks, side by side.
-#ifndef YOKE_TIMING_REPORT_H
-#define YOKE_TIMING_REPORT_H
+#ifndef YOKE_REPORT_REPORT_H
+#define YOKE_REPORT_REPORT_H
 
 #include "base/session.h"
 

@@ -1,4 +1,4 @@
-#include "timing/sheet.h"
+#include "report/sheet.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // A table of the report: named rows with, in each column, a value for every rank.
 // Names are paths, as in "total/md/run". A rank that lacks a row has zeros in it.
-#ifndef YOKE_TIMING_SHEET_H
-#define YOKE_TIMING_SHEET_H
+#ifndef YOKE_REPORT_SHEET_H
+#define YOKE_REPORT_SHEET_H
 
 #include "store/reader.h"
 #include "timing/timers.h"

@@ -1,4 +1,4 @@
-#include "timing/trace.h"
+#include "report/trace.h"
 
 #include "timing/timeline.h"
 

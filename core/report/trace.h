@@ -1,6 +1,6 @@
 // The timelines of all ranks: in the output as /timing/trace, and in Chrome's trace format.
-#ifndef YOKE_TIMING_TRACE_H
-#define YOKE_TIMING_TRACE_H
+#ifndef YOKE_REPORT_TRACE_H
+#define YOKE_REPORT_TRACE_H
 
 #include "base/session.h"
 

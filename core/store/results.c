@@ -1,5 +1,6 @@
 #include "store/results.h"
 
+#include "base/clock.h"
 #include "store/assemble.h"
 #include "store/journal.h"
 #include "store/segments.h"
@@ -10,17 +11,10 @@
 #include <sys/file.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 // Between two views: a least time, and a multiple of the time that one takes.
 static const double view_seconds = 1, view_patience = 20;
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 yoke_status yoke_results_outcome(yoke_error *error, const yoke_results *results) {
   if (!results->archive.failed) return YOKE_OK;
@@ -29,14 +23,16 @@ yoke_status yoke_results_outcome(yoke_error *error, const yoke_results *results)
 }
 
 static void write_view(yoke_results *results) {
-  const double start = now();
+  const double start = yoke_clock_seconds();
   yoke_assemble_view(&results->archive, results->output.path, &results->outline, results->sealed);
   results->view_is_stale = false;
-  results->view_due = now() + fmax(view_seconds, view_patience * (now() - start));
+  results->view_due =
+      yoke_clock_seconds() + fmax(view_seconds, view_patience * (yoke_clock_seconds() - start));
 }
 
 void yoke_results_refresh(yoke_results *results) {
-  if (results->view_is_stale && !results->archive.failed && now() >= results->view_due)
+  if (results->view_is_stale && !results->archive.failed &&
+      yoke_clock_seconds() >= results->view_due)
     write_view(results);
 }
 

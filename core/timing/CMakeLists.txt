@@ -1,2 +1,1 @@
-yoke_add_core_part(timing SOURCES alignment.c chrome.c print.c report.c sampler.c sheet.c timeline.c
-                                  timers.c trace.c)
+yoke_add_core_part(timing SOURCES alignment.c sampler.c timeline.c timers.c)

@@ -1,10 +1,10 @@
+#include "base/clock.h"
 #include "timing/regions.h"
 #include "timing/sampler.h"
 #include "timing/timeline.h"
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 static const char *const cost_names[YOKE_COSTS] = {
     [YOKE_COST_UPLOAD] = "upload",           [YOKE_COST_DOWNLOAD] = "download",
@@ -28,7 +28,7 @@ typedef struct region {
 
 struct yoke_timers {
   yoke_session *session;
-  struct timespec start;
+  double start;
   region root, *open;
   int region_count;
   int unrecorded_depth; // open regions for which there was no memory; `open` gets their time
@@ -44,24 +44,17 @@ static uint64_t read_ticks(void) {
 #ifdef __x86_64__
   return __builtin_ia32_rdtsc();
 #else
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+  return (uint64_t)(1e9 * yoke_clock_seconds());
 #endif
 }
 
-double yoke_timers_now(const yoke_timers *timers) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)(now.tv_sec - timers->start.tv_sec) +
-         1e-9 * (double)(now.tv_nsec - timers->start.tv_nsec);
-}
+double yoke_timers_now(const yoke_timers *timers) { return yoke_clock_seconds() - timers->start; }
 
 yoke_status yoke_timers_create(yoke_session *session) {
   yoke_timers *timers = yoke_allocate(&session->error, 1, sizeof *timers);
   if (!timers) return YOKE_FAILED;
   timers->session = timers->sampler.session = session;
-  clock_gettime(CLOCK_MONOTONIC, &timers->start);
+  timers->start = yoke_clock_seconds();
   timers->root = (region){.name = "total", .calls = 1, .opened_at = read_ticks()};
   timers->open = &timers->root;
   timers->region_count = 1;

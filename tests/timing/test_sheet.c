@@ -1,6 +1,6 @@
 // Merging the rows of three ranks whose trees differ.
+#include "report/sheet.h"
 #include "support/fixture.h"
-#include "timing/sheet.h"
 
 static void rows_of_all_ranks_are_merged_into_one_tree(void **state) {
   yoke_stage *stage = *state;

@@ -1,8 +1,7 @@
 #include "backend/check/queue.h"
 
 #include "backend/check/device.h"
-
-#include <time.h>
+#include "base/clock.h"
 
 // It stays until the device closes, because events may still name it.
 struct yoke_queue {
@@ -121,9 +120,7 @@ static yoke_status run_stamp(yoke_device *device, check_work *work) {
   (void)device;
   yoke_event *event = ((stamp_work *)work)->event;
   if (!event) return YOKE_OK;
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  event->seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+  event->seconds = yoke_clock_seconds();
   event->pending = NULL;
   return YOKE_OK;
 }

@@ -1,0 +1,1 @@
+yoke_add_core_part(report SOURCES chrome.c print.c report.c sheet.c trace.c)
