@@ -8,7 +8,7 @@
 
 static void free_style(md_term_style *style) {
   if (!style) return;
-  MD_FOR_PARTS(part, style) md_instance_destroy(part->instance);
+  MD_FOR_PARTS (part, style) md_instance_destroy(part->instance);
   free(style->command);
   free(style->grants);
   free(style);
@@ -43,9 +43,9 @@ static yoke_status take_part(md_simulation *simulation, md_term_style *style, md
   const md_style *offered = NULL;
   if (md_words_left(words)) md_syntax_drop_suffix(words->words[words->next]);
   YOKE_TRY(md_take_style(simulation, words, MD_BOND_STYLE + style->kind, &offered));
-  MD_FOR_PARTS(part, style)
-  if (part->instance->style == offered)
-    return md_refuse(words, "a hybrid may have '%s' only once", offered->name);
+  MD_FOR_PARTS (part, style)
+    if (part->instance->style == offered)
+      return md_refuse(words, "a hybrid may have '%s' only once", offered->name);
   if (style->part_count == MD_MAX_BONDED_PARTS)
     return md_refuse(words, "a hybrid may have %d sub-styles", MD_MAX_BONDED_PARTS);
   md_part *part = &style->parts[style->part_count++];

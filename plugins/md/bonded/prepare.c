@@ -1,5 +1,6 @@
 // Before a run: each kind's table of coefficients, and the program with its styles in it.
 #include "bonded/state.h"
+#include "engine/sources.h"
 #include "script/state.h"
 
 #include <math.h>
@@ -107,22 +108,22 @@ static const md_part *part_with_pairs(const md_term_style *style, int types) {
   return NULL;
 }
 
-static void write_style_file(FILE *file, const md_term_style *style) {
-  MD_FOR_PARTS(part, style)
-  if (part->form.name) fprintf(file, "#include \"%s\"\n", part->form.file);
+static void write_style_file(FILE *file, const void *context) {
+  const md_term_style *style = context;
+  MD_FOR_PARTS (part, style)
+    if (part->form.name) fprintf(file, "#include \"%s\"\n", part->form.file);
   fputs("#define MD_BONDED_STYLES(STYLE)", file);
-  MD_FOR_PARTS(part, style)
-  if (part->form.name) fprintf(file, " STYLE(%s, %d)", part->form.name, (int)(part - style->parts));
+  MD_FOR_PARTS (part, style)
+    if (part->form.name)
+      fprintf(file, " STYLE(%s, %d)", part->form.name, (int)(part - style->parts));
   fputc('\n', file);
 }
 
-// Returns their number, and copies them unless `sources` is NULL. Names may come twice.
-static size_t list_sources(const md_term_style *style, yoke_source *sources) {
-  size_t count = 0;
-  MD_FOR_PARTS(part, style)
-  for (const yoke_source *own = part->instance->style->sources; own && own->name; own++, count++)
-    if (sources) sources[count] = *own;
-  return count;
+static yoke_status gather_sources(yoke_stage *stage, const md_term_style *style,
+                                  md_sources *sources) {
+  MD_FOR_PARTS (part, style)
+    YOKE_TRY(md_sources_add(stage, sources, part->instance->style->sources));
+  return md_sources_write(stage, sources, "md/bonded_style.h", write_style_file, style);
 }
 
 static yoke_status build(md_simulation *simulation, const md_term_style *style, int width) {
@@ -132,23 +133,12 @@ static yoke_status build(md_simulation *simulation, const md_term_style *style, 
                                      YOKE_INT_CONSTANT("MD_IS_HYBRID", style->is_hybrid),
                                      YOKE_INT_CONSTANT("MD_END_PAIRS", kernel->has_pairs),
                                      {0}};
-  const size_t count = list_sources(style, NULL);
-  yoke_source *sources = yoke_stage_allocate(simulation->stage, count + 2, sizeof *sources);
-  char *text = NULL;
-  size_t bytes = 0;
-  FILE *file = sources ? open_memstream(&text, &bytes) : NULL;
-  if (file) write_style_file(file, style);
-  yoke_status status = YOKE_OK;
-  if (file && fclose(file) == 0) {
-    list_sources(style, sources);
-    sources[count] = (yoke_source){"md/bonded_style.h", text};
-    status = md_build_program(simulation->stage, &simulation->model, "md/bonded.c", sources,
+  md_sources sources = {0};
+  yoke_status status = gather_sources(simulation->stage, style, &sources);
+  if (status == YOKE_OK)
+    status = md_build_program(simulation->stage, &simulation->model, "md/bonded.c", sources.files,
                               constants, &kernel->program);
-  } else {
-    status = yoke_stage_fail(simulation->stage, YOKE_FAILED, "out of host memory");
-  }
-  free(text);
-  free(sources);
+  md_sources_clear(&sources);
   return status;
 }
 
@@ -161,7 +151,7 @@ static yoke_status prepare_style(md_simulation *simulation, const md_words *word
       return md_refuse(words, "%s type %d has no coefficients; give them with %s_coeff", name, type,
                        name);
   int width = 0;
-  MD_FOR_PARTS(part, style) {
+  MD_FOR_PARTS (part, style) {
     YOKE_TRY(md_instance_prepare(part->instance));
     kernel->may_complain |= part->form.complaint != NULL;
     if (part->form.name && part->form.coefficient_count >= width)

@@ -1,45 +1,27 @@
 // Builds kernels together with md's files and a run's constants.
+#include "engine/sources.h"
 #include "engine/state.h"
 
 #include <string.h>
 
 extern const yoke_source md_kernels[];
 
-static size_t count_sources(const yoke_source *sources) {
-  size_t count = 0;
-  while (sources && sources[count].name) count++;
-  return count;
-}
-
-// md's own files and `more`, which replace those of the same name; for the caller to free.
-static yoke_source *join_sources(yoke_stage *stage, const yoke_source *more) {
-  const size_t own = count_sources(md_kernels), added = count_sources(more);
-  yoke_source *sources = yoke_stage_allocate(stage, own + added + 1, sizeof *sources);
-  if (!sources) return NULL;
-  memcpy(sources, md_kernels, own * sizeof *sources);
-  for (size_t k = 0; k < added; k++) {
-    yoke_source *place = sources;
-    while (place->name && strcmp(place->name, more[k].name) != 0) place++;
-    *place = more[k];
-  }
-  return sources;
-}
-
+// With md's own files too, unless the spec has others of their names.
 static yoke_status build_joined(yoke_stage *stage, yoke_program_spec spec,
                                 const yoke_constant *added, int added_count,
                                 yoke_program **program) {
-  yoke_source *sources = join_sources(stage, spec.sources);
   yoke_constant *constants =
       yoke_stage_allocate(stage, spec.constant_count + added_count, sizeof *constants);
-  yoke_status status = YOKE_FAILED;
-  if (sources && constants) {
-    for (int k = 0; k < spec.constant_count; k++) constants[k] = spec.constants[k];
-    for (int k = 0; k < added_count; k++) constants[spec.constant_count++] = added[k];
-    spec.sources = sources;
-    spec.constants = constants;
-    status = yoke_program_build(stage, &spec, program);
-  }
-  free(sources);
+  if (!constants) return YOKE_FAILED;
+  for (int k = 0; k < spec.constant_count; k++) constants[k] = spec.constants[k];
+  for (int k = 0; k < added_count; k++) constants[spec.constant_count++] = added[k];
+  md_sources sources = {0};
+  yoke_status status = md_sources_add(stage, &sources, md_kernels);
+  if (status == YOKE_OK) status = md_sources_add(stage, &sources, spec.sources);
+  spec.constants = constants;
+  spec.sources = sources.files;
+  if (status == YOKE_OK) status = yoke_program_build(stage, &spec, program);
+  md_sources_clear(&sources);
   free(constants);
   return status;
 }

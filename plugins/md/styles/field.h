@@ -98,7 +98,7 @@ char *md_join_words(const md_words *words);
 int md_print_exactly(char *text, double value);
 
 // pair_source.c
-// Sets the table's `sources` and `style_file`, from terms that have their places.
+// Sets the table's `sources`, from terms that have their places.
 yoke_status md_write_pair_source(md_simulation *simulation);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef MD_STYLES_PAIR_H
 #define MD_STYLES_PAIR_H
 
+#include "engine/sources.h"
 #include "script/command.h"
 
 typedef struct md_pair_table {
@@ -11,8 +12,7 @@ typedef struct md_pair_table {
 
   // What model.pair points to.
   double *values;
-  yoke_source *sources;
-  char *style_file;
+  md_sources sources;
   bool is_current; // no pair command has come since it was made
 
   bool *excluded_types; // what model.exclusions points to

@@ -114,7 +114,7 @@ static yoke_status make_kernel_table(md_simulation *simulation, const md_words *
     if (!md_term_is_many_body(term)) YOKE_TRY(fill_term(model, words, term, table->values));
   YOKE_TRY(md_write_pair_source(simulation));
   pair->values = table->values;
-  pair->sources = table->sources;
+  pair->sources = table->sources.files;
   return YOKE_OK;
 }
 

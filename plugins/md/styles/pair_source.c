@@ -39,7 +39,8 @@ static void write_factors(FILE *file, const md_model *model) {
           coulomb[2], coulomb[3]);
 }
 
-static void write_style_file(FILE *file, const md_simulation *simulation) {
+static void write_style_file(FILE *file, const void *context) {
+  const md_simulation *simulation = context;
   md_force_field *field = md_field_of(simulation);
   MD_FOR_TERMS (term, field) {
     write_source(file, term->pair.name, term->pair.source, term->pair.file);
@@ -66,30 +67,12 @@ static void write_style_file(FILE *file, const md_simulation *simulation) {
   write_factors(file, &simulation->model);
 }
 
-// Returns their number, and copies them unless `sources` is NULL. Names may come twice.
-static size_t list_sources(md_force_field *field, yoke_source *sources) {
-  size_t count = 0;
-  MD_FOR_TERMS (term, field) {
-    const yoke_source *source = term->instance->style->sources;
-    for (; !md_term_is_many_body(term) && source && source->name; source++, count++)
-      if (sources) sources[count] = *source;
-  }
-  return count;
-}
-
 yoke_status md_write_pair_source(md_simulation *simulation) {
   md_pair_table *table = &simulation->script->pair;
-  const size_t count = list_sources(table->field, NULL);
-  free(table->sources);
-  free(table->style_file);
-  table->style_file = NULL;
-  table->sources = yoke_stage_allocate(simulation->stage, count + 2, sizeof *table->sources);
-  size_t bytes = 0;
-  FILE *file = table->sources ? open_memstream(&table->style_file, &bytes) : NULL;
-  if (file) write_style_file(file, simulation);
-  if (!file || fclose(file) != 0)
-    return yoke_stage_fail(simulation->stage, YOKE_FAILED, "out of host memory");
-  list_sources(table->field, table->sources);
-  table->sources[count] = (yoke_source){"md/pair_style.h", table->style_file};
-  return YOKE_OK;
+  md_sources_clear(&table->sources);
+  MD_FOR_TERMS (term, table->field)
+    if (!md_term_is_many_body(term))
+      YOKE_TRY(md_sources_add(simulation->stage, &table->sources, term->instance->style->sources));
+  return md_sources_write(simulation->stage, &table->sources, "md/pair_style.h", write_style_file,
+                          simulation);
 }

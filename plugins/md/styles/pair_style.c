@@ -19,8 +19,7 @@ static void free_field(md_force_field *field) {
 void md_pair_free(md_pair_table *table) {
   free_field(table->field);
   free(table->values);
-  free(table->sources);
-  free(table->style_file);
+  md_sources_clear(&table->sources);
   free(table->excluded_types);
   md_instance_destroy(table->helper);
 }
