@@ -1,21 +1,16 @@
 // The words of `balance` and `fix balance`, and the option `rank_speeds`.
 #include "balance/balancer.h"
+#include "script/syntax.h"
 
 #include <math.h>
 #include <string.h>
-
-static bool is_number(const char *word) {
-  char *end = NULL;
-  if (word) (void)strtod(word, &end);
-  return word && end != word && !*end;
-}
 
 yoke_status md_read_rank_speeds(yoke_stage *stage, double *speeds) {
   const yoke_value *list = yoke_stage_option(stage, "rank_speeds");
   const int count = list ? yoke_value_count(list) : 0;
   for (int k = 0; k < count; k++) {
     const char *text = yoke_value_text(yoke_value_item(list, k));
-    if (!is_number(text) || !(strtod(text, NULL) >= 1e-6 && strtod(text, NULL) <= 1e12))
+    if (!md_syntax_is_number(text) || !(strtod(text, NULL) >= 1e-6 && strtod(text, NULL) <= 1e12))
       return yoke_stage_fail(stage, YOKE_BAD_INPUT,
                              "%s: rank_speeds takes numbers from 1e-6 to 1e12, such as [1, 2.5]",
                              yoke_value_origin(list));
@@ -42,7 +37,7 @@ static yoke_status take_cuts(md_balancer *balancer, md_words *words, char letter
   if (md_words_accept(words, "uniform")) return YOKE_OK;
   double *cuts = yoke_stage_allocate(words->stage, words->count, sizeof *cuts);
   if (!(balancer->request.cuts[axis] = cuts)) return YOKE_FAILED;
-  for (int *count = &balancer->request.cut_counts[axis]; is_number(md_words_peek(words));
+  for (int *count = &balancer->request.cut_counts[axis]; md_syntax_is_number(md_words_peek(words));
        ++*count) {
     YOKE_TRY(md_words_real(words, "a cut", &cuts[*count]));
     if (cuts[*count] <= (*count ? cuts[*count - 1] : 0) || cuts[*count] >= 1)

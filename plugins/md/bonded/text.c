@@ -1,8 +1,8 @@
 // Coefficients in data files and restart files.
 #include "bonded/state.h"
 #include "checkpoint/journal.h"
+#include "output/number_format.h"
 #include "script/syntax.h"
-#include "styles/field.h"
 
 #include <ctype.h>
 
@@ -46,7 +46,7 @@ bool md_bonded_fits_data_files(const md_simulation *simulation, int kind) {
 static void print_parameters(char *text, const md_grant *grant) {
   *text = '\0';
   for (int k = 0; grant->part && k < grant->part->parameter_count; k++)
-    text += md_print_exactly(text, grant->parameters[k]);
+    text += sprintf(text, " %s", md_exactly(grant->parameters[k]).text);
 }
 
 void md_bonded_write_line(const md_simulation *simulation, int kind, int type,

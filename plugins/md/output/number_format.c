@@ -1,6 +1,8 @@
 #include "output/number_format.h"
 
+#include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -54,4 +56,12 @@ int md_number_format_real(const md_number_format *format, double value,
 int md_number_format_text(const md_number_format *format, const char *value,
                           char result[MD_FORMATTED_BYTES]) {
   return kept_length(snprintf(result, MD_FORMATTED_BYTES, format->text, value));
+}
+
+md_digits md_exactly(double value) {
+  md_digits result;
+  for (int digits = DBL_DIG;; digits++) {
+    snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+    if (digits == DBL_DECIMAL_DIG || strtod(result.text, NULL) == value) return result;
+  }
 }

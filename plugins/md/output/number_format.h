@@ -1,4 +1,4 @@
-// A user's printf format for one value, checked so that it is safe to pass on.
+// Numbers as text: by a user's printf format, checked so that it is safe to pass on, or exactly.
 #ifndef MD_OUTPUT_NUMBER_FORMAT_H
 #define MD_OUTPUT_NUMBER_FORMAT_H
 
@@ -28,5 +28,12 @@ int md_number_format_real(const md_number_format *format, double value,
                           char result[MD_FORMATTED_BYTES]);
 int md_number_format_text(const md_number_format *format, const char *value,
                           char result[MD_FORMATTED_BYTES]);
+
+typedef struct md_digits {
+  char text[32];
+} md_digits;
+
+// With the fewest digits from 15 on that read back as the same number.
+md_digits md_exactly(double value);
 
 #endif

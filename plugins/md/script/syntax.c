@@ -134,6 +134,12 @@ yoke_status md_syntax_split(md_words *words, char *text) {
   return YOKE_OK;
 }
 
+bool md_syntax_is_number(const char *word) {
+  char *end = NULL;
+  if (word) (void)strtod(word, &end);
+  return word && end != word && !*end;
+}
+
 void md_syntax_drop_suffix(char *style) {
   static const char *const suffixes[] = {"/kk",  "/kk/device", "/kk/host", "/gpu",
                                          "/omp", "/opt",       "/intel"};

@@ -16,6 +16,9 @@ yoke_status md_syntax_substitute(md_simulation *simulation, md_words *words, con
 yoke_status md_syntax_format(const md_words *words, const char *text, md_value_kind kind,
                              md_number_format *format);
 
+// Whether a word, which may be NULL, is meant as a number. md_words_real is stricter.
+bool md_syntax_is_number(const char *word);
+
 // An accelerator's suffix only picks another implementation of the same style.
 void md_syntax_drop_suffix(char *style);
 

@@ -94,8 +94,6 @@ yoke_status md_prepare_charges(md_simulation *simulation, const md_words *words,
 // pair_text.c
 // A line that splits into these words again, for the caller to free; NULL on failure.
 char *md_join_words(const md_words *words);
-// A space, and the fewest digits from 15 on that read back as the same number. Returns the length.
-int md_print_exactly(char *text, double value);
 
 // pair_source.c
 // Sets the table's `sources`, from terms that have their places.

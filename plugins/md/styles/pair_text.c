@@ -1,4 +1,5 @@
 // Writes what the pair commands have said, for data files and restart files.
+#include "output/number_format.h"
 #include "styles/field.h"
 
 #include <ctype.h>
@@ -33,21 +34,14 @@ bool md_pair_fits_data_files(const md_simulation *simulation) {
   return field && field->combination == MD_PLAIN && is_writable(field->terms);
 }
 
-int md_print_exactly(char *text, double value) {
-  for (int digits = 15;; digits++) {
-    const int length = sprintf(text, " %.*g", digits, value);
-    if (digits == 17 || strtod(text, NULL) == value) return length;
-  }
-}
-
 static void print_values(char *text, const md_term *term, int pair, bool with_cutoff) {
   const md_pair_values *values = &term->entries[pair].values;
   *text = '\0';
   for (int k = 0; k < term->parameter_count; k++)
-    text += md_print_exactly(text, values->parameters[k]);
+    text += sprintf(text, " %s", md_exactly(values->parameters[k]).text);
   if (!with_cutoff || term->pair.has_own_cutoffs) return;
-  if (md_term_has_plain_part(term)) text += md_print_exactly(text, values->cutoff);
-  if (term->coulomb.has_pair_cutoffs) md_print_exactly(text, values->coulomb_cutoff);
+  if (md_term_has_plain_part(term)) text += sprintf(text, " %s", md_exactly(values->cutoff).text);
+  if (term->coulomb.has_pair_cutoffs) sprintf(text, " %s", md_exactly(values->coulomb_cutoff).text);
 }
 
 void md_pair_write_line(const md_simulation *simulation, int i, int j, bool ij,

@@ -29,19 +29,6 @@ static void add_spin(const md_members *members, int64_t row, const double centre
   }
 }
 
-static void find_angular_velocity(const spin *sums, double omega[3]) {
-  const double(*inertia)[3] = sums->inertia.rows;
-  const double half_trace = (inertia[0][0] + inertia[1][1] + inertia[2][2]) / 2;
-  if (md_determinant(&sums->inertia) > 1e-12 * half_trace * half_trace * half_trace) {
-    const md_matrix inverse = md_invert(&sums->inertia);
-    md_apply(&inverse, sums->momentum, omega);
-    return;
-  }
-  // Atoms on a line have one moment of inertia, about every axis across it.
-  for (int axis = 0; axis < 3; axis++)
-    omega[axis] = half_trace > 0 ? sums->momentum[axis] / half_trace : 0;
-}
-
 yoke_status md_motion_stop_rotation(const md_members *members) {
   md_bulk bulk;
   spin sums;
@@ -49,7 +36,7 @@ yoke_status md_motion_stop_rotation(const md_members *members) {
   YOKE_TRY(md_members_bulk(members, &bulk));
   if (bulk.count < 2) return YOKE_OK;
   YOKE_TRY(md_members_sum(members, add_spin, bulk.centre, &sums, sizeof sums));
-  find_angular_velocity(&sums, omega);
+  md_angular_velocity(&sums.inertia, sums.momentum, omega);
   for (int64_t row = 0; row < members->atoms.count; row++) {
     if (!md_is_member(members, row)) continue;
     double arm[3], rigid[3], *velocity = members->atoms.velocity[row];

@@ -41,4 +41,17 @@ static inline md_matrix md_invert(const md_matrix *matrix) {
   return inverse;
 }
 
+// Atoms on a line have no inertia about it, and the same about all axes across it.
+static inline void md_angular_velocity(const md_matrix *inertia, const double momentum[3],
+                                       double omega[3]) {
+  const double half_trace = (inertia->rows[0][0] + inertia->rows[1][1] + inertia->rows[2][2]) / 2;
+  if (md_determinant(inertia) > 1e-12 * half_trace * half_trace * half_trace) {
+    const md_matrix inverse = md_invert(inertia);
+    md_apply(&inverse, momentum, omega);
+    return;
+  }
+  for (int axis = 0; axis < 3; axis++)
+    omega[axis] = half_trace > 0 ? momentum[axis] / half_trace : 0;
+}
+
 #endif

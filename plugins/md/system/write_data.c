@@ -1,4 +1,5 @@
 #include "bonded/bonded.h"
+#include "output/number_format.h"
 #include "output/snapshot.h"
 #include "output/text_file.h"
 #include "system/frame.h"
@@ -6,7 +7,6 @@
 #include "system/write_terms.h"
 
 #include <ctype.h>
-#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,20 +16,6 @@ typedef struct data_request {
   bool coefficients, term_coefficients;
   int ij;
 } data_request;
-
-typedef struct digits {
-  char text[32];
-} digits;
-
-// With no more digits than it takes to read the same number back.
-static digits exact(double value) {
-  digits result;
-  for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-    snprintf(result.text, sizeof result.text, "%.*g", precision, value);
-    if (precision == DBL_DECIMAL_DIG || strtod(result.text, NULL) == value) break;
-  }
-  return result;
-}
 
 static void print_header(md_text_file *file, const md_model *model) {
   const md_box *box = &model->box;
@@ -45,14 +31,14 @@ static void print_header(md_text_file *file, const md_model *model) {
   }
   md_text_file_print_once(file, "\n");
   for (int axis = 0; axis < 3; axis++)
-    md_text_file_print_once(file, "%s %s %clo %chi\n", exact(box->low[axis]).text,
-                            exact(box->high[axis]).text, "xyz"[axis], "xyz"[axis]);
+    md_text_file_print_once(file, "%s %s %clo %chi\n", md_exactly(box->low[axis]).text,
+                            md_exactly(box->high[axis]).text, "xyz"[axis], "xyz"[axis]);
   if (box->triclinic)
-    md_text_file_print_once(file, "%s %s %s xy xz yz\n", exact(box->xy).text, exact(box->xz).text,
-                            exact(box->yz).text);
+    md_text_file_print_once(file, "%s %s %s xy xz yz\n", md_exactly(box->xy).text,
+                            md_exactly(box->xz).text, md_exactly(box->yz).text);
   md_text_file_print_once(file, "\nMasses\n\n");
   for (int type = 1; type <= model->types; type++)
-    md_text_file_print_once(file, "%d %s\n", type, exact(model->masses[type - 1]).text);
+    md_text_file_print_once(file, "%d %s\n", type, md_exactly(model->masses[type - 1]).text);
 }
 
 static void print_coefficients(md_text_file *file, const md_simulation *simulation, bool ij) {
@@ -86,10 +72,10 @@ static void print_atom(md_text_file *file, const md_topology *topology,
   md_text_file_print(file, "%" PRId64, atom->id);
   if (topology->has_molecules) md_text_file_print(file, " %" PRId64, atom->molecule);
   md_text_file_print(file, " %d", atom->type);
-  if (topology->has_charges) md_text_file_print(file, " %s", exact(atom->charge).text);
-  md_text_file_print(file, " %s %s %s %d %d %d\n", exact(atom->position[0]).text,
-                     exact(atom->position[1]).text, exact(atom->position[2]).text, atom->image[0],
-                     atom->image[1], atom->image[2]);
+  if (topology->has_charges) md_text_file_print(file, " %s", md_exactly(atom->charge).text);
+  md_text_file_print(file, " %s %s %s %d %d %d\n", md_exactly(atom->position[0]).text,
+                     md_exactly(atom->position[1]).text, md_exactly(atom->position[2]).text,
+                     atom->image[0], atom->image[1], atom->image[2]);
 }
 
 static yoke_status print_atoms(md_text_file *file, const md_topology *topology,
@@ -102,8 +88,8 @@ static yoke_status print_atoms(md_text_file *file, const md_topology *topology,
   YOKE_TRY(md_text_file_send(file));
   md_text_file_print_once(file, "\nVelocities\n\n");
   for (const md_atom_record *atom = snapshot->atoms; atom < end; atom++)
-    md_text_file_print(file, "%" PRId64 " %s %s %s\n", atom->id, exact(atom->velocity[0]).text,
-                       exact(atom->velocity[1]).text, exact(atom->velocity[2]).text);
+    md_text_file_print(file, "%" PRId64 " %s %s %s\n", atom->id, md_exactly(atom->velocity[0]).text,
+                       md_exactly(atom->velocity[1]).text, md_exactly(atom->velocity[2]).text);
   return YOKE_OK;
 }
 

@@ -44,20 +44,6 @@ static yoke_status measure_bounds(const members *of, md_measures *measures) {
   return YOKE_OK;
 }
 
-// Atoms in a line have no inertia about it, and the same about all axes across it.
-static void find_angular_velocity(md_measures *measures) {
-  static const double THINNEST = 1e-12;
-  const double *i = measures->inertia, half_trace = (i[0] + i[1] + i[2]) / 2;
-  const md_matrix inertia = {{{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}}};
-  if (md_determinant(&inertia) > THINNEST * pow(half_trace, 3)) {
-    const md_matrix inverse = md_invert(&inertia);
-    md_apply(&inverse, measures->angular_momentum, measures->angular_velocity);
-    return;
-  }
-  for (int axis = 0; axis < 3 && measures->count > 1 && half_trace > 0; axis++)
-    measures->angular_velocity[axis] = measures->angular_momentum[axis] / half_trace;
-}
-
 static yoke_status measure_rotation(const members *of, md_measures *measures) {
   md_point centre;
   double sums[MD_SPIN_COLUMNS];
@@ -74,7 +60,10 @@ static yoke_status measure_rotation(const members *of, md_measures *measures) {
     measures->angular_momentum[axis] = sums[MD_SPIN_MOMENTUM + axis];
     measures->torque[axis] = sums[MD_SPIN_TORQUE + axis];
   }
-  find_angular_velocity(measures);
+  const double *i = measures->inertia;
+  const md_matrix inertia = {{{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}}};
+  if (measures->count > 1)
+    md_angular_velocity(&inertia, measures->angular_momentum, measures->angular_velocity);
   return YOKE_OK;
 }
 

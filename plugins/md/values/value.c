@@ -28,16 +28,11 @@ static yoke_status create(md_instance *self, int forms, md_value **value) {
   return YOKE_OK;
 }
 
-static bool is_number(const char *word) {
-  char *end = NULL;
-  (void)strtod(word, &end);
-  return end != word && !*end;
-}
-
 static bool looks_like(const char *word, int forms) {
   if (!word) return false;
   if (md_is_reference(word)) return forms & (MD_SCALAR | MD_VECTOR | MD_PER_ATOM);
-  return md_attribute_named(word) ? forms & MD_ATTRIBUTE : forms & MD_CONSTANT && is_number(word);
+  return md_attribute_named(word) ? forms & MD_ATTRIBUTE
+                                  : forms & MD_CONSTANT && md_syntax_is_number(word);
 }
 
 static yoke_status take(md_instance *self, md_words *words, const char *what, int forms,

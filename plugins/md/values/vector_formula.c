@@ -1,4 +1,5 @@
 // Vector-style variables: a list, or a formula that is evaluated for one element after another.
+#include "output/number_format.h"
 #include "script/formulas.h"
 #include "script/list.h"
 #include "values/function.h"
@@ -135,29 +136,19 @@ yoke_status md_variable_vector(md_simulation *simulation, const md_words *words,
   return status;
 }
 
-enum { NUMBER_BYTES = 32 };
-
-// With the fewest digits that give it back.
-static int print_number(char *text, double number) {
-  for (int digits = 15;; digits++) {
-    const int length = snprintf(text, NUMBER_BYTES, "%.*g", digits, number);
-    if (digits == 17 || strtod(text, NULL) == number) return length;
-  }
-}
-
 yoke_status md_variable_vector_text(md_simulation *simulation, const md_words *words,
                                     const char *name, const char **text) {
   md_numbers vector = {0};
   const yoke_status status = md_variable_vector(simulation, words, name, &vector);
   char **kept = &md_values_of(simulation)->vector_text;
   free(*kept);
-  *text = *kept = yoke_stage_allocate(simulation->stage, vector.count + 1, NUMBER_BYTES);
+  *text = *kept = yoke_stage_allocate(simulation->stage, vector.count + 1, sizeof(md_digits));
   if (*kept && status == YOKE_OK) {
     char *end = *kept;
     *end++ = '[';
     for (int64_t k = 0; k < vector.count; k++) {
       if (k) *end++ = ',';
-      end += print_number(end, vector.at[k]);
+      end = stpcpy(end, md_exactly(vector.at[k]).text);
     }
     *end = ']';
   }
