@@ -2,6 +2,9 @@
 #include "base/spec.h"
 #include "store/store.h"
 
+// HDF5 keeps an attribute within 64 KiB of its object's header, and a text there by reference.
+enum { MOST_ATTRIBUTE_BYTES = 65000, TEXT_REFERENCE_BYTES = 16 };
+
 // Without a name, the texts become a dataset.
 static yoke_status submit_texts(yoke_stage *stage, const char *path, const char *name,
                                 const char *const *texts, int count) {
@@ -22,14 +25,20 @@ static yoke_status submit_texts(yoke_stage *stage, const char *path, const char 
   return YOKE_OK;
 }
 
-static yoke_status check_attribute(yoke_stage *stage, const char *name, int count) {
-  if (name && name[0] && count >= 0) return YOKE_OK;
-  return yoke_stage_fail(stage, YOKE_FAILED, "an attribute needs a name and a count of 0 or more");
+static yoke_status check_attribute(yoke_stage *stage, const char *name, int count,
+                                   size_t value_bytes) {
+  if (!name || !name[0] || count < 0)
+    return yoke_stage_fail(stage, YOKE_FAILED,
+                           "an attribute needs a name and a count of 0 or more");
+  if (strlen(name) + count * value_bytes <= MOST_ATTRIBUTE_BYTES) return YOKE_OK;
+  return yoke_stage_fail(stage, YOKE_FAILED,
+                         "the attribute '%.64s' takes more than %d bytes; store it as a dataset",
+                         name, MOST_ATTRIBUTE_BYTES);
 }
 
 yoke_status yoke_attribute_texts(yoke_stage *stage, const char *path, const char *name,
                                  const char *const *texts, int count) {
-  YOKE_TRY(check_attribute(stage, name, count));
+  YOKE_TRY(check_attribute(stage, name, count, TEXT_REFERENCE_BYTES));
   return submit_texts(stage, path, name, texts, count);
 }
 
@@ -42,9 +51,9 @@ yoke_status yoke_attribute_numbers(yoke_stage *stage, const char *path, const ch
                                    yoke_type type, const void *values, int count) {
   char located[YOKE_OBJECT_PATH_BYTES];
   YOKE_TRY(yoke_store_locate(stage, path, located));
-  YOKE_TRY(check_attribute(stage, name, count));
   if (!yoke_is_type(type))
-    return yoke_stage_fail(stage, YOKE_FAILED, "the attribute '%s' has no valid type", name);
+    return yoke_stage_fail(stage, YOKE_FAILED, "an attribute of '%s' has no valid type", path);
+  YOKE_TRY(check_attribute(stage, name, count, yoke_type_size(type)));
   const size_t bytes = (count ? count : 1) * yoke_type_size(type);
   yoke_store_submit(stage->session, &(yoke_task){.kind = YOKE_TASK_ATTRIBUTE,
                                                  .path = located,

@@ -107,10 +107,28 @@ static void misuse_is_named(void **state) {
   scratch_assert_text("out.h5", "/run/status", 0, "failed");
 }
 
+static void an_attribute_too_large_for_hdf5_spoils_nothing(void **state) {
+  yoke_stage *stage = *state;
+  enum { NUMBERS = 8124, TEXTS = 4062 }; // 65,000 bytes with a name of eight letters
+  static const double numbers[NUMBERS + 1];
+  const char *texts[TEXTS + 1];
+  for (int k = 0; k <= TEXTS; k++) texts[k] = "longer than a reference to it";
+  scratch_open(stage);
+  ASSERT_OK(stage, yoke_attribute_numbers(stage, ".", "readings", YOKE_DOUBLE, numbers, NUMBERS));
+  ASSERT_OK(stage, yoke_attribute_texts(stage, ".", "meanings", texts, TEXTS));
+  ASSERT_FAILS(stage,
+               yoke_attribute_numbers(stage, ".", "readings", YOKE_DOUBLE, numbers, NUMBERS + 1),
+               "as a dataset");
+  ASSERT_FAILS(stage, yoke_attribute_texts(stage, ".", "meanings", texts, TEXTS + 1),
+               "as a dataset");
+  ASSERT_OK(stage, scratch_close(stage));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SCRATCH_TEST(random_appends_come_back_in_order),
                                      SCRATCH_TEST(a_large_buffer_is_stored_without_its_halo),
                                      SCRATCH_TEST(every_rank_leaves_its_note),
-                                     SCRATCH_TEST(misuse_is_named)};
+                                     SCRATCH_TEST(misuse_is_named),
+                                     SCRATCH_TEST(an_attribute_too_large_for_hdf5_spoils_nothing)};
   return RUN_STAGE_TESTS(tests);
 }
