@@ -20,7 +20,8 @@ function(yoke_add_core_part name)
   target_link_libraries(yoke_core PRIVATE yoke_${name})
 endfunction()
 
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+# Checkpoints hold XXH3 digests, whose values are final from 0.8 on.
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 foreach(part backend checkpoint comm driver formula jit job memory placement primitives report store
              table timing)
   add_subdirectory(${part})

@@ -54,6 +54,8 @@ yoke_status yoke_world_start(yoke_session *session) {
   YOKE_EXCUSE_LEAKS(code = MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided));
   if (code != MPI_SUCCESS) return yoke_fail(&session->error, YOKE_FAILED, "MPI did not start");
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  // Solo communicators inherit this one, and MPI 4 raises on it the errors that concern none.
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   YOKE_TRY(open_world(session));
 
   if (provided < MPI_THREAD_FUNNELED)
