@@ -35,6 +35,14 @@ class Invariants(EnsembleCase):
                 self.assertEqual((len(seldom), len(written)), (2, 41))
                 self.assertEqual(seldom[-1], written[-1])
 
+    def test_pairs_are_seen_as_the_forces_saw_them_when_a_step_ends_with_a_new_box(self):
+        look = f"compute g all group/group all\nthermo_style custom pe c_g vol\n{EXACT}\nrun 5"
+        fixes = "deform 1 x erate 1", "press/berendsen iso 1 1 1"
+        scripts = [f"{TILTED}fix f all nve\nfix g all {fix}\n{look}" for fix in fixes]
+        for first, last in self.tables(*scripts):
+            self.assertNotAlmostEqual(first["Volume"], last["Volume"], places=2)
+            self.assertAlmostEqual(last["c_g"], last["PotEng"], delta=1e-11)
+
     def test_the_reservoirs_account_for_the_energy(self):
         fixes = [
             "fix f all nvt temp 2 2 0.3",
