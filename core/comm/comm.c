@@ -134,6 +134,17 @@ yoke_status yoke_comm_gather(yoke_comm *comm, const void *own, void *all, size_t
   return yoke_comm_waited(comm, start, bytes, code);
 }
 
+yoke_status yoke_comm_count_up(yoke_comm *comm, int64_t own, int64_t *before, int64_t *total) {
+  int64_t *counts = yoke_allocate(&comm->session->error, comm->size, sizeof *counts);
+  if (!counts) return YOKE_FAILED;
+  const yoke_status status = yoke_comm_gather(comm, &own, counts, sizeof own);
+  *before = *total = 0;
+  for (int rank = 0; rank < comm->size; *total += counts[rank++])
+    if (rank == comm->rank) *before = *total;
+  free(counts);
+  return status;
+}
+
 yoke_status yoke_comm_exchange_counts(yoke_comm *comm, const int64_t *sent, int64_t *received) {
   if (comm->size == 1) {
     received[0] = sent[0];

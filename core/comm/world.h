@@ -24,6 +24,9 @@ yoke_status yoke_comm_split_by_node(yoke_comm *comm, yoke_comm **node);
 yoke_status yoke_comm_create_solo(yoke_session *session, yoke_comm **solo);
 void yoke_comm_destroy(yoke_comm *comm);
 
+// Collective. Sums `own` over the lower ranks, and over all.
+yoke_status yoke_comm_count_up(yoke_comm *comm, int64_t own, int64_t *before, int64_t *total);
+
 // The first line of the MPI library's description of itself.
 void yoke_world_library(char *text, size_t size);
 

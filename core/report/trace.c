@@ -1,5 +1,6 @@
 #include "report/trace.h"
 
+#include "comm/world.h"
 #include "timing/timeline.h"
 
 #include <math.h>
@@ -24,21 +25,11 @@ static yoke_status take_names(void *context, const void *names, int64_t count) {
   return YOKE_OK;
 }
 
-static yoke_status count_names(yoke_stage *timing, int own, int *before, int *total) {
-  const int ranks = yoke_comm_size(timing->comm);
-  int *counts = yoke_stage_allocate(timing, ranks, sizeof *counts);
-  if (!counts) return YOKE_FAILED;
-  const yoke_status status = yoke_comm_gather(timing->comm, &own, counts, sizeof own);
-  for (int rank = 0; rank < ranks; *total += counts[rank++])
-    if (rank == yoke_comm_rank(timing->comm)) *before = *total;
-  free(counts);
-  return status;
-}
-
 static yoke_status store_names(yoke_stage *timing, const yoke_timeline *timeline, int *before) {
-  int total = 0;
-  YOKE_TRY(count_names(timing, timeline->name_count, before, &total));
-  if (yoke_comm_rank(timing->comm) > 0) total = 0;
+  int64_t lower = 0, all = 0;
+  YOKE_TRY(yoke_comm_count_up(timing->comm, timeline->name_count, &lower, &all));
+  *before = (int)lower;
+  const int total = yoke_comm_rank(timing->comm) == 0 ? (int)all : 0;
   name_list list = {.names = yoke_stage_allocate(timing, total, sizeof *list.names),
                     .texts = yoke_stage_allocate(timing, total, sizeof *list.texts)};
   yoke_status status = list.names && list.texts ? YOKE_OK : YOKE_FAILED;

@@ -1,5 +1,7 @@
 #include "store/parallel.h"
 
+#include "comm/world.h"
+
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -82,18 +84,6 @@ typedef struct share {
   int64_t before, count, total; // the rows of the lower ranks, this rank's, and all
 } share;
 
-static yoke_status count_share(yoke_session *session, yoke_comm *comm, share *own) {
-  int64_t *counts = yoke_allocate(&session->error, yoke_comm_size(comm), sizeof *counts);
-  if (!counts) return YOKE_FAILED;
-  const yoke_status status = yoke_comm_gather(comm, &own->count, counts, sizeof *counts);
-  for (int rank = 0; rank < yoke_comm_size(comm); rank++) {
-    if (rank == yoke_comm_rank(comm)) own->before = own->total;
-    own->total += counts[rank];
-  }
-  free(counts);
-  return status;
-}
-
 // Every rank makes every call, whatever has failed, so that none waits for another in vain.
 static void write_share(yoke_archive *attempt, yoke_comm *comm, const invitation *invited,
                         const yoke_series *like, const share *own) {
@@ -116,7 +106,7 @@ static void write_share(yoke_archive *attempt, yoke_comm *comm, const invitation
 yoke_status yoke_parallel_append(yoke_session *session, yoke_comm *comm, yoke_archive *archive,
                                  yoke_series *series, const void *rows, int64_t count) {
   share own = {.rows = rows, .count = count};
-  YOKE_TRY(count_share(session, comm, &own));
+  YOKE_TRY(yoke_comm_count_up(comm, count, &own.before, &own.total));
   invitation invited = archive ? lend(archive, series, own.total) : (invitation){0};
   YOKE_TRY(yoke_comm_broadcast(comm, 0, &invited, sizeof invited));
   if (!invited.is_open) return YOKE_OK;
