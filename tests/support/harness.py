@@ -47,6 +47,11 @@ class Case(unittest.TestCase):
         """`yoke run` on the device under test."""
         return self.yoke("run", "--device", DEVICE, *words, **options)
 
+    def assert_all_close(self, found, expected, delta=1e-11):
+        self.assertEqual(len(found), len(expected))
+        for a, b in zip(found, expected):
+            self.assertAlmostEqual(a, b, delta=delta, msg=f"{found} != {expected}")
+
 
 def thermo_tables(text):
     """The thermo tables of a log, each as a list of rows that map column names to numbers."""

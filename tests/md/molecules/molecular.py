@@ -16,7 +16,4 @@ class MolecularCase(harness.Case):
         return (self.folder / name).read_text()
 
     def assert_as_lammps(self, name, found):
-        expected = oracle.answers(__file__)[name]
-        self.assertEqual(len(found), len(expected))
-        for a, b in zip(found, expected):
-            self.assertAlmostEqual(a, b, delta=1e-9, msg=f"{found} != {expected}")
+        self.assert_all_close(found, oracle.answers(__file__)[name], 1e-9)

@@ -64,11 +64,6 @@ class SystemCase(harness.Case):
         lines = self.done.stdout.splitlines()
         return [list(map(float, line.split()[1:])) for line in lines if line.startswith("@")]
 
-    def assert_close(self, found, expected, delta=1e-11):
-        self.assertEqual(len(found), len(expected))
-        for a, b in zip(found, expected):
-            self.assertAlmostEqual(a, b, delta=delta, msg=f"{found} != {expected}")
-
     def assert_refused(self, script, *parts, ranks=1):
         message = self.execute(script, status=2, ranks=ranks).stderr
         for part in parts:

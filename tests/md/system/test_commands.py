@@ -114,7 +114,7 @@ class RegionsAndGroups(SystemCase):
         self.assertEqual(len(self.printed()), len(rules))
         for members, (count, vx, vy) in zip(rules.values(), self.printed()):
             sums = [sum(2 ** (id % 32) for id in members if (id > 32) == k) for k in (0, 1)]
-            self.assert_close([count, vx * count, vy * count], [len(members), *sums], 1e-3)
+            self.assert_all_close([count, vx * count, vy * count], [len(members), *sums], 1e-3)
 
     def test_group_functions(self):
         self.build(
@@ -129,8 +129,8 @@ class RegionsAndGroups(SystemCase):
             """,
             ranks=2,
         )
-        self.assert_close(self.printed()[0], [4, 3.75, 3, (75 / 16) ** 0.5, 1])
-        self.assert_close(self.printed()[1], [16, 1.5])
+        self.assert_all_close(self.printed()[0], [4, 3.75, 3, (75 / 16) ** 0.5, 1])
+        self.assert_all_close(self.printed()[1], [16, 1.5])
 
 
 class Changes(SystemCase):
@@ -152,13 +152,13 @@ class Changes(SystemCase):
             values = u, v, w, y * w - z * v, z * u - x * w, x * v - y * u, u * u + v * v + w * w
             rows.append([(5 if atom.type == 2 else 1) * value for value in values])
         *momenta, mvv = map(math.fsum, zip(*rows))
-        self.assert_close(momenta, [0] * 6, 1e-9)
+        self.assert_all_close(momenta, [0] * 6, 1e-9)
         self.assertAlmostEqual(mvv * ENERGY_PER_MVV / (3 * 63 * BOLTZMANN), 300)
 
     def test_a_line_of_atoms_stops_turning(self):
         script = "group line id 1:4\nvelocity line ramp vy 0 3 x 0 3\nvelocity line zero angular"
         data = self.build(CUBE + script)
-        self.assert_close([data.atoms[id].velocity[1] for id in range(1, 6)], [1.5] * 4 + [0])
+        self.assert_all_close([data.atoms[id].velocity[1] for id in range(1, 6)], [1.5] * 4 + [0])
 
     def test_replicating_one_atom_gives_the_lattice(self):
         lattice = self.build(CUBE)
@@ -171,7 +171,7 @@ class Changes(SystemCase):
         before, after = self.build(CUBE + draws), self.build(CUBE + run + draws, ranks=3)
         for id, atom in before.atoms.items():
             self.assertEqual(after.atoms[id].type, atom.type)
-            self.assert_close(after.atoms[id].velocity, atom.velocity)
+            self.assert_all_close(after.atoms[id].velocity, atom.velocity)
 
 
 if __name__ == "__main__":

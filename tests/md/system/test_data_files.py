@@ -82,7 +82,7 @@ class Reading(SystemCase):
             for name in ("a.data", "b.data")
         )
         for a, b in zip(found, expected, strict=True):
-            self.assert_close(a.velocity, b.velocity)
+            self.assert_all_close(a.velocity, b.velocity)
 
     def test_a_file_that_the_script_writes_first(self):
         script = CUBE + "write_data new.*.data\nread_data new.0.data add append shift 4 0 0"
@@ -116,7 +116,7 @@ class RoundTrips(SystemCase):
         again = self.build("units metal\nread_data first.data nocoeff", ranks=2)
         self.assertEqual(again.tilts, [1, -2, 1])
         for id, atom in first.atoms.items():
-            self.assert_close(again.unwrapped(again.atoms[id]), first.unwrapped(atom), 1e-12)
+            self.assert_all_close(again.unwrapped(again.atoms[id]), first.unwrapped(atom), 1e-12)
             self.assertEqual(again.atoms[id].velocity, atom.velocity)
 
 

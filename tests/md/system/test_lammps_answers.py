@@ -212,7 +212,7 @@ class Answers(SystemCase):
         for k, name in enumerate(SCRIPTS):
             with self.subTest(name):
                 found = fingerprint((self.folder / f"{k}.data").read_text())
-                self.assert_close(found, answers[name], delta=1e-9)
+                self.assert_all_close(found, answers[name], delta=1e-9)
 
     def test_one_rank(self):
         self.compare(1)
