@@ -3,9 +3,9 @@
 #include "fuzz/fuzz.h"
 
 #include "base/arena.h"
+#include "report/report.h"
+#include "report/trace.h"
 #include "store/reader.h"
-#include "timing/report.h"
-#include "timing/trace.h"
 
 #include <math.h>
 #include <string.h>
