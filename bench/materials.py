@@ -6,12 +6,11 @@ EAM needs the folder with LAMMPS' Cu_u3.eam in LAMMPS_POTENTIALS.
 
 import argparse
 import os
-import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from melt import CHECKED, ROOT, SCRIPT, execute, melt, print_table, yoke
+from melt import CHECKED, ROOT, SCRIPT, YOKE, melt, print_table, yoke
 
 FORMULA = 'formula 2.5 "4*epsilon*((sigma/r)^12-(sigma/r)^6)" epsilon:energy sigma:distance'
 # What each variant of the Lennard-Jones melt replaces in its script.
@@ -25,19 +24,10 @@ VARIANTS = {
 }
 
 
-def build_example(folder: Path) -> None:
-    """Builds the pair style of the manual, as the manual says."""
-    page = (ROOT / "docs/md-forces.md").read_text()
-    (folder / "my_lj.c").write_text(re.findall(r"```c\n(// my_lj\.c\n.*?)```", page, re.S)[0])
-    (folder / "mine").mkdir()
-    command = re.findall(r"^    (cc .*)$", page, re.M)[0]
-    execute([word.replace("YOKE/", f"{ROOT}/") for word in command.split()], folder)
-
-
 def variant_rows(folder: Path, device: str, size: dict[str, int]) -> Iterator[tuple[str, ...]]:
     yield "Lennard-Jones melt", "atoms", "every 20", "of the first", "checked", "of the first"
-    build_example(folder)
-    program, script = yoke(device, "mixed", "--plugin-path", "mine"), folder / "in.variant"
+    plugins = f"--plugin-path={Path(YOKE).parents[1]}/examples"
+    program, script = yoke(device, "mixed", plugins), folder / "in.variant"
     first: list[float] = []
     for name, (old, new) in VARIANTS.items():
         script.write_text(SCRIPT.read_text().replace(old, new))
