@@ -23,6 +23,19 @@ static void print_ports(const char *heading, const yoke_port *ports) {
     printf("  %-*s  %s\n", width, port->name, port->help ? port->help : "");
 }
 
+// A plugin may have dozens of one kind, such as md's styles: those in a row share a line.
+static void print_offers(const yoke_offer *offer) {
+  if (offer->name) printf("\nOffers\n");
+  while (offer->name) {
+    const yoke_offer *first = offer++;
+    while (offer->name && !strcmp(offer->name, first->name) && offer->version == first->version)
+      offer++;
+    printf("  %s, version %d", first->name, first->version);
+    if (offer - first > 1) printf(" (%td of them)", offer - first);
+    printf("\n");
+  }
+}
+
 static void print_page(const yoke_library *library) {
   const yoke_plugin *plugin = &library->plugin;
   printf("%s %s: %s\n%s\n", plugin->name, plugin->version, plugin->summary, library->path);
@@ -35,9 +48,7 @@ static void print_page(const yoke_library *library) {
   for (const yoke_option *option = plugin->options; option->name; option++) print_option(option);
   print_ports("Reads, of its parent", plugin->reads);
   print_ports("Writes", plugin->writes);
-  if (plugin->offers->name) printf("\nOffers\n");
-  for (const yoke_offer *offer = plugin->offers; offer->name; offer++)
-    printf("  %s, version %d\n", offer->name, offer->version);
+  print_offers(plugin->offers);
 }
 
 static void print_list(yoke_catalog *catalog) {

@@ -30,6 +30,8 @@ class Offers(harness.Case):
     def test_the_reference_lists_them(self):
         page = self.yoke("plugins", PLUGINS / "greeter2.so").stdout
         self.assertIn("Offers\n  farewell, version 9\n  greeting, version 2\n", page)
+        page = self.yoke("plugins", "md-kspace").stdout
+        self.assertTrue(page.endswith("Offers\n  md style, version 1 (2 of them)\n"), page)
 
     def test_a_plugin_with_nothing_else_is_no_stage(self):
         self.write("job.yaml", f"stages: [{{use: '{PLUGINS}/greeter1.so'}}]")
