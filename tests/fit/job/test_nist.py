@@ -1,4 +1,4 @@
-"""NIST's certified nonlinear regressions, from the shared folder."""
+"""NIST's certified nonlinear regressions, whose data are not in the repository."""
 
 import os
 import shlex

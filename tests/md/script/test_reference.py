@@ -1,4 +1,4 @@
-"""The reference cases of the shared folder."""
+"""Whole cases against reference results that are not in the repository."""
 
 import itertools
 import os

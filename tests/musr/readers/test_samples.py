@@ -1,4 +1,4 @@
-"""Real files from the shared folder, against the totals that they state and against each other."""
+"""Instruments' files, against the totals that they state and against each other."""
 
 import zlib
 from struct import unpack_from
