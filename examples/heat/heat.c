@@ -5,7 +5,7 @@
 
 extern const yoke_source heat_kernels[];
 
-enum { ROWS = 4, PLANES = 8 };    // the cells that one item of `diffuse` takes, along y and z
+enum { ROWS = 2, PLANES = 16 };   // the cells that one item of `diffuse` takes, along y and z
 static const double rate = 0.125; // timestep / spacing^2; steps are stable up to 1/6
 
 typedef struct heat {
