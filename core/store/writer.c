@@ -75,7 +75,7 @@ static void await_batch(yoke_writer *writer) {
   deadline.tv_nsec %= 1000000000;
   while (!writer->stopping && !(writer->is_awaited && writer->first) &&
          writer->queued_bytes < BATCH_BYTES)
-    if (pthread_cond_clockwait(&writer->changed, &writer->lock, CLOCK_MONOTONIC, &deadline)) break;
+    if (pthread_cond_timedwait(&writer->changed, &writer->lock, &deadline)) break;
 }
 
 static void *work(void *context) {
@@ -106,9 +106,12 @@ yoke_writer *yoke_writer_start(yoke_results *results) {
   int problem = ENOMEM;
   if (writer) {
     *writer = (yoke_writer){.lock = PTHREAD_MUTEX_INITIALIZER,
-                            .changed = PTHREAD_COND_INITIALIZER,
                             .library = PTHREAD_MUTEX_INITIALIZER,
                             .results = results};
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&writer->changed, &monotonic);
     problem = pthread_create(&writer->thread, NULL, work, writer);
   }
   if (!problem) return writer;

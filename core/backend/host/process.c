@@ -10,7 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_WORDS = 64 };
+enum { MAX_WORDS = 64, SHELL_WORDS = 4 };
+enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; // exit statuses of the shell
 
 yoke_status yoke_host_read(yoke_error *error, int file, yoke_binary *contents) {
   struct stat facts;
@@ -38,7 +39,7 @@ static const char *find_compiler(char resolved[PATH_MAX]) {
 }
 
 // Returns an errno value.
-static int spawn(const char *folder, const char *const *words, int log, pid_t *child) {
+static int spawn(const char *const *words, int log, pid_t *child) {
   posix_spawn_file_actions_t actions;
   int failure = posix_spawn_file_actions_init(&actions);
   if (failure) return failure;
@@ -46,9 +47,8 @@ static int spawn(const char *folder, const char *const *words, int log, pid_t *c
   if (!failure) failure = posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
   if (!failure)
     failure = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  if (!failure) failure = posix_spawn_file_actions_addchdir_np(&actions, folder);
   if (!failure)
-    failure = posix_spawnp(child, words[0], &actions, NULL, (char *const *)words, environ);
+    failure = posix_spawn(child, words[0], &actions, NULL, (char *const *)words, environ);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
 }
@@ -63,29 +63,33 @@ static yoke_status fail_to_start(yoke_error *error, const char *compiler, int fa
       host, compiler, strerror(failure));
 }
 
-static yoke_status run(yoke_error *error, const char *folder, const char *const *words, int log,
-                       yoke_binary *output) {
+static yoke_status run(yoke_error *error, const char *const *words, int log, yoke_binary *output) {
+  const char *compiler = words[SHELL_WORDS];
   pid_t child;
-  const int failure = spawn(folder, words, log, &child);
-  if (failure) return fail_to_start(error, words[0], failure);
+  const int failure = spawn(words, log, &child);
+  if (failure) return fail_to_start(error, compiler, failure);
   int ending;
   while (waitpid(child, &ending, 0) < 0)
     if (errno != EINTR)
       return yoke_fail(error, YOKE_FAILED, "cannot wait for the C compiler: %s", strerror(errno));
   if (WIFSIGNALED(ending))
-    return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' was stopped: %s", words[0],
+    return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' was stopped: %s", compiler,
                      strsignal(WTERMSIG(ending)));
+  if (WEXITSTATUS(ending) == NOT_FOUND) return fail_to_start(error, compiler, ENOENT);
+  if (WEXITSTATUS(ending) == NOT_EXECUTABLE) return fail_to_start(error, compiler, EACCES);
   YOKE_TRY(yoke_host_read(error, log, output));
   if (WEXITSTATUS(ending) == 0) return YOKE_OK;
-  return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' failed with status %d:\n%s", words[0],
+  return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' failed with status %d:\n%s", compiler,
                    WEXITSTATUS(ending), (const char *)output->bytes);
 }
 
 yoke_status yoke_host_run_compiler(yoke_error *error, const char *folder,
                                    const char *const *const *lists, yoke_binary *output) {
   char resolved[PATH_MAX];
-  const char *words[MAX_WORDS + 1] = {find_compiler(resolved)};
-  int count = 1;
+  // posix_spawn cannot change the folder in glibc 2.28, which many clusters have.
+  const char *words[MAX_WORDS + 1] = {"/bin/sh", "-c", "cd -- \"$0\" && exec \"$@\"", folder,
+                                      find_compiler(resolved)};
+  int count = SHELL_WORDS + 1;
   *output = (yoke_binary){0};
   for (; *lists; lists++)
     for (const char *const *word = *lists; *word; word++) {
@@ -95,7 +99,7 @@ yoke_status yoke_host_run_compiler(yoke_error *error, const char *folder,
   const int log = memfd_create("yoke-compiler-log", MFD_CLOEXEC);
   if (log < 0)
     return yoke_fail(error, YOKE_FAILED, "cannot start the C compiler: %s", strerror(errno));
-  const yoke_status status = run(error, folder, words, log, output);
+  const yoke_status status = run(error, words, log, output);
   close(log);
   return status;
 }
