@@ -29,9 +29,9 @@ YOKE_FUNCTION bool passes_cuts(const refined_setup *setup, refined_round round,
                                const refined_candidate *candidate) {
   const refined_trail *trail = &candidate->trail;
   return trail->hits >= REFINED_FEWEST_HITS && freedom_of(candidate) > 0 &&
-         trail->score >= round.least_score &&
+         trail->score >= round.min_score &&
          trail->least_radius < DEEPEST_HIT * setup->tube_radius &&
-         trail->chi2 <= setup->most_chi2 * freedom_of(candidate);
+         trail->chi2 <= setup->max_chi2 * freedom_of(candidate);
 }
 
 YOKE_FLAT(refined_fit, REFINED_SCENE_PARAMETERS, (const refined_counts *, counts),

@@ -20,7 +20,7 @@ YOKE_FLAT(refined_report, (refined_setup, setup), (track_chunk, chunk), (const i
   refined_leg *leg = &legs[yoke_item(0)];
   track_found track = leg->track;
   leg->track.hit_begin = -1;
-  if (track.hit_count < setup.fewest_hits || !track_in_core(chunk, ticks[track.first_hit])) return;
+  if (track.hit_count < setup.min_hits || !track_in_core(chunk, ticks[track.first_hit])) return;
   track.time = leg->collision_time +
                (float)(ticks[leg->anchor] - ticks[track.first_hit]) / TRACK_TICKS_PER_NS;
   leg->track.hit_begin = track_report(chunk, tallies, found, track);

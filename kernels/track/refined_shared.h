@@ -76,8 +76,8 @@ typedef struct refined_setup {
   float inverse_radiation_length;
   float vertex_spread;
   // The cuts.
-  int32_t fewest_hits;
-  float gate, longest_gap, most_chi2;
+  int32_t min_hits;
+  float gate, max_gap, max_chi2;
   float looper_radius, looper_time;
 } refined_setup;
 
@@ -86,7 +86,7 @@ typedef struct refined_round {
   uint64_t seed_rows;   // a bit for each row whose hits may seed
   int32_t room;         // for candidates, for legs, and in each class of a queue
   int32_t most_guesses; // that a seed hands on
-  float least_score;
+  float min_score;
   float blur; // a variance that is added to that of each drift radius
 } refined_round;
 

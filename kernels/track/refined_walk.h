@@ -120,7 +120,7 @@ YOKE_FUNCTION float step_to(const scene *in, refined_filter *filter, int size, c
 YOKE_FUNCTION bool may_go_on(const refined_setup *setup, const refined_trail *trail,
                              const scout *ahead) {
   const float seen = trail->length + ahead->arc + 2 * REFINED_STEP * setup->pitch;
-  return trail->hits < REFINED_MOST_HITS && ahead->gap <= setup->longest_gap &&
+  return trail->hits < REFINED_MOST_HITS && ahead->gap <= setup->max_gap &&
          ahead->arc < LONGEST_LEAP * setup->pitch &&
          yoke_abs(ahead->pose.curvature) * seen < FULL_TURN;
 }

@@ -13,7 +13,7 @@ typedef struct axis {
 } axis;
 
 static axis curve_axis(const quality_figures *self, int curve) {
-  const axis axes[QUALITY_CURVES] = {{"pt", "GeV/c", 0, self->largest_pt},
+  const axis axes[QUALITY_CURVES] = {{"pt", "GeV/c", 0, self->max_pt},
                                      {"polar_angle", "degree", 0, 180},
                                      {"azimuth", "degree", -180, 180}};
   return axes[curve];

@@ -39,7 +39,7 @@ enum {
 };
 
 typedef struct quality_figures {
-  double largest_pt;
+  double max_pt;
   int64_t counts[QUALITY_COUNTS];
   int64_t particles[QUALITY_CURVES][QUALITY_CURVE_BINS], found[QUALITY_CURVES][QUALITY_CURVE_BINS];
   int64_t residuals[QUALITY_RESIDUALS][QUALITY_RESIDUAL_BINS + 2]; // with one below and one above

@@ -27,7 +27,7 @@ static int64_t elect(const quality_ledger *self, const int64_t *hits, int32_t co
 
 yoke_status quality_ledger_match(quality_ledger *self, quality_track track, const int64_t *hits,
                                  int32_t count) {
-  if (count < self->fewest_hits) return YOKE_OK;
+  if (count < self->min_hits) return YOKE_OK;
   for (int32_t k = 0; k < count; k++)
     if (hits[k] < self->hits.first || hits[k] >= self->hits.end)
       return yoke_stage_fail(self->stage, YOKE_BAD_INPUT,
@@ -57,7 +57,7 @@ void quality_ledger_close_before(quality_ledger *self, int64_t row) {
        particles->first++) {
     const quality_particle *particle = queue_row(particles, particles->first);
     if (particle->end_of_hits > row) break;
-    if (particle->hits >= self->fewest_hits) quality_figures_add(&self->figures, particle);
+    if (particle->hits >= self->min_hits) quality_figures_add(&self->figures, particle);
   }
   if (row > self->hits.first) self->hits.first = row < self->hits.end ? row : self->hits.end;
 }

@@ -7,7 +7,7 @@
 
 typedef struct quality_ledger {
   yoke_stage *stage;
-  int64_t fewest_hits;
+  int64_t min_hits;
   double purity;
   queue hits;      // of int64_t: the particle of each
   queue particles; // of quality_particle

@@ -61,9 +61,9 @@ static yoke_status create(yoke_stage *stage, void **state) {
                            yoke_value_origin(every), yoke_stage_name(stage));
   quality_ledger *ledger = &self->ledger;
   ledger->stage = stage;
-  ledger->fewest_hits = yoke_option_integer(stage, "fewest_hits");
+  ledger->min_hits = yoke_option_integer(stage, "min_hits");
   ledger->purity = yoke_option_real(stage, "purity");
-  ledger->figures.largest_pt = yoke_option_real(stage, "largest_pt");
+  ledger->figures.max_pt = yoke_option_real(stage, "max_pt");
   ledger->hits = (queue){.stage = stage, .row_bytes = sizeof(int64_t)};
   ledger->particles = (queue){.stage = stage, .row_bytes = sizeof(quality_particle)};
   for (int k = 0; k < TRACK_COLUMNS; k++)
@@ -141,7 +141,7 @@ static void destroy(void *state) {
 }
 
 static const yoke_option options[] = {
-    {.name = "fewest_hits",
+    {.name = "min_hits",
      .type = YOKE_OPTION_INTEGER,
      .fallback = "6",
      .minimum = 1,
@@ -153,7 +153,7 @@ static const yoke_option options[] = {
      .minimum = 0.5,
      .maximum = 0.999,
      .help = "a track finds a particle that has made more than this share of its hits"},
-    {.name = "largest_pt",
+    {.name = "max_pt",
      .type = YOKE_OPTION_REAL,
      .fallback = "1.8",
      .unit = "GeV/c",

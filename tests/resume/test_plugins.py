@@ -92,7 +92,7 @@ class Long(Jobs):
     def test_batches_from_a_file(self):
         self.write_decays()
         for keep in (0, 1):
-            words = self.job({**BATCH, "data": "decays.h5", "keep": keep})
+            words = self.job({**BATCH, "data": "decays.h5", "keep_mb": keep})
             whole = self.assert_continues(words, [1, 2, 1], [2, 1, 4, 3])
             self.assert_same(self.run_whole([*words, "--checkpoint-every", "0s"], 2), whole)
 

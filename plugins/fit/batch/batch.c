@@ -40,7 +40,7 @@ yoke_status fit_batch_create(yoke_stage *stage, fit_batch **batch) {
 // A buffer's fits are in memory already, but a file can be of any size.
 static bool keeps_results(const fit_batch *batch, int64_t total) {
   yoke_stage *stage = batch->problem.stage;
-  const yoke_value *keep = yoke_stage_option(stage, "keep");
+  const yoke_value *keep = yoke_stage_option(stage, "keep_mb");
   const double room =
       1e6 * (keep ? yoke_value_real(keep) : USUAL_KEPT_MB) * yoke_comm_size(yoke_stage_comm(stage));
   return !all_come_from_a_file(&batch->problem) ||
@@ -65,7 +65,8 @@ yoke_status fit_batch_run(fit_batch *batch) {
   if (!batch->resumes) batch->keeps = keeps_results(batch, share.total);
   const bool keeps = batch->keeps;
   if (batch->resumes && keeps) YOKE_TRY(follow_results(batch, &share));
-  if (!keeps) yoke_stage_say(stage, "the results are larger than 'keep', so later stages get none");
+  if (!keeps)
+    yoke_stage_say(stage, "the results are larger than 'keep_mb', so later stages get none");
 
   if (!batch->resumes) batch->start = yoke_stage_seconds(stage);
   YOKE_TIMED(stage, "minimise",

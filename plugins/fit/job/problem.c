@@ -10,7 +10,7 @@ static void read_settings(yoke_stage *stage, fit_problem *problem) {
 }
 
 static yoke_status refuse_options_of_batches(yoke_stage *stage) {
-  static const char *const names[] = {"tolerance", "chunk", "keep"};
+  static const char *const names[] = {"tolerance", "chunk", "keep_mb"};
   for (int k = 0; k < YOKE_COUNT(names); k++) {
     const yoke_value *value = yoke_stage_option(stage, names[k]);
     if (value)

@@ -6,15 +6,15 @@
 
 // clang-format off
 #define TRACK_REFINED_OPTIONS                                                                      \
-  {.name = "fewest_hits", .type = YOKE_OPTION_INTEGER, .fallback = "6",                            \
+  {.name = "min_hits", .type = YOKE_OPTION_INTEGER, .fallback = "6",                            \
    .minimum = REFINED_FEWEST_HITS, .maximum = 1000, .help = "refined: of a track"},                \
-  {.name = "least_score", .type = YOKE_OPTION_REAL, .fallback = "20", .maximum = 1e4,              \
+  {.name = "min_score", .type = YOKE_OPTION_REAL, .fallback = "20", .maximum = 1e4,              \
    .help = "refined: the log-likelihood of a fit against chance; a good hit gives about 4"},       \
-  {.name = "most_chi2", .type = YOKE_OPTION_REAL, .fallback = "4", .minimum = 0.01, .maximum = 1e4,\
+  {.name = "max_chi2", .type = YOKE_OPTION_REAL, .fallback = "4", .minimum = 0.01, .maximum = 1e4,\
    .help = "refined: of a fit, for each degree of freedom"},                                       \
   {.name = "hit_chi2", .type = YOKE_OPTION_REAL, .fallback = "16", .minimum = 1, .maximum = 100,   \
    .help = "refined: the most that one hit may add"},                                              \
-  {.name = "longest_gap", .type = YOKE_OPTION_REAL, .fallback = "3.5", .unit = "tubes",            \
+  {.name = "max_gap", .type = YOKE_OPTION_REAL, .fallback = "3.5", .unit = "tubes",            \
    .maximum = 16, .help = "refined: that a track may cross without a hit"},                        \
   {.name = "rounds", .type = YOKE_OPTION_INTEGER, .fallback = "4", .minimum = 1,                   \
    .maximum = REFINED_MOST_ROUNDS, .help = "refined: of searching among the hits that are left"},  \

@@ -30,10 +30,10 @@ static refined_setup read_setup(yoke_stage *stage, const straw_detector *detecto
                          .pt_per_radius = (float)STRAW_PT_PER_TESLA_CM * real_of(stage, "field"),
                          .inverse_radiation_length = 1 / real_of(stage, "radiation_length"),
                          .vertex_spread = real_of(stage, "vertex_spread"),
-                         .fewest_hits = (int32_t)yoke_option_integer(stage, "fewest_hits"),
+                         .min_hits = (int32_t)yoke_option_integer(stage, "min_hits"),
                          .gate = real_of(stage, "hit_chi2"),
-                         .longest_gap = real_of(stage, "longest_gap") * detector->pitch,
-                         .most_chi2 = real_of(stage, "most_chi2"),
+                         .max_gap = real_of(stage, "max_gap") * detector->pitch,
+                         .max_chi2 = real_of(stage, "max_chi2"),
                          .looper_radius = real_of(stage, "looper_radius"),
                          .looper_time = real_of(stage, "looper_time")};
 }
@@ -58,10 +58,10 @@ static int first_seed_row(const straw_detector *detector) {
   return first + count / 2;
 }
 
-static refined_round plain_round(float least_score, const straw_detector *detector) {
+static refined_round plain_round(float min_score, const straw_detector *detector) {
   return (refined_round){.seed_rows = UINT64_MAX,
                          .most_guesses = REFINED_GUESSES,
-                         .least_score = least_score,
+                         .min_score = min_score,
                          .blur = powf(BLUR * detector->tube_radius, 2)};
 }
 
@@ -70,14 +70,14 @@ static refined_round plain_round(float least_score, const straw_detector *detect
 static void hasten(refined_round *round, const straw_detector *detector) {
   round->seed_rows = UINT64_C(1) << first_seed_row(detector);
   round->most_guesses = 2;
-  round->least_score *= 2.5F;
+  round->min_score *= 2.5F;
 }
 
 refined_plan refined_plan_read(yoke_stage *stage, const straw_detector *detector) {
   refined_plan plan = {.setup = read_setup(stage, detector),
                        .round_count = (int)yoke_option_integer(stage, "rounds")};
   for (int k = 0; k < plan.round_count; k++)
-    plan.rounds[k] = plain_round(real_of(stage, "least_score"), detector);
+    plan.rounds[k] = plain_round(real_of(stage, "min_score"), detector);
   if (plan.round_count > 1) hasten(&plan.rounds[0], detector);
   if (plan.round_count > 2)
     plan.rounds[plan.round_count - 1].blur = powf(LAST_BLUR * detector->tube_radius, 2);

@@ -164,7 +164,7 @@ class Splits(batches.Case):
         whole = self.fit()
         for ranks, keep in (1, 1), (3, 1), (3, 0):
             with self.subTest(ranks=ranks, keep=keep):
-                words = "--set", "fit.chunk=7", "--set", f"fit.keep={keep}"
+                words = "--set", "fit.chunk=7", "--set", f"fit.keep_mb={keep}"
                 self.assert_same(self.fit(*words, ranks=ranks), whole)
                 self.assertEqual("later stages get none" in self.done.stderr, keep == 0)
 

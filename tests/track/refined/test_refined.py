@@ -70,7 +70,7 @@ class Refined(Case):
     def test_noise_and_cuts(self):
         starts = 1000.0 * np.arange(1, 21)
         tube, time, particle = tracker.make_stream(random_particles(20, 4), starts, noise=8000)
-        cuts = {"fewest_hits": 60}, {"least_score": 500}, {"most_chi2": 0.01}
+        cuts = {"min_hits": 60}, {"min_score": 500}, {"max_chi2": 0.01}
         tracks, long, likely, exact = self.find(tube, time, {}, *cuts)
         lists = np.split(particle[tracks["hit_index"]], tracks["hit_offset"][1:-1])
         found = [int(np.median(hits)) for hits in lists]
@@ -84,7 +84,7 @@ class Refined(Case):
         """Six hits along a row are a track, which has a mirror image."""
         row = np.flatnonzero((tracker.TUBES["row"] == 20) & (tracker.TUBES["sector"] == 0))[:6]
         time = 1000.0 * np.arange(600)[:, None] + 400 * abs(0.06 * np.arange(6) - 0.1)
-        [tracks] = self.find(np.tile(row, 600), time.ravel(), {"least_score": 10})
+        [tracks] = self.find(np.tile(row, 600), time.ravel(), {"min_score": 10})
         self.assertTrue(any(region.endswith("/again") for region in self.regions))
         self.assertEqual(list(tracks["hit_count"]), [6] * 600)
 
