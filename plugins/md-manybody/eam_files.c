@@ -7,7 +7,9 @@ enum { FEWEST_POINTS = 5, MOST_FILE_ELEMENTS = 128 };
 
 static yoke_status take_grid(md_words *line, const char *count, const char *step, eam_grid *grid) {
   YOKE_TRY(md_words_integer(line, count, FEWEST_POINTS, MD_MAX_FILE_VALUES, &grid->count));
-  return md_words_positive(line, step, &grid->step);
+  YOKE_TRY(md_words_positive(line, step, &grid->step));
+  if (isfinite(grid->step * (double)grid->count)) return YOKE_OK;
+  return md_refuse(line, "%s times %s is too large a number", count, step);
 }
 
 static yoke_status read_grids(md_potential_file *file, eam_tables *tables) {

@@ -28,6 +28,11 @@ class Damage(Capped):
             message = f"state is damaged: '{name.split('/')[0]}"
             self.assert_refused("in.x", {message: "read_restart state\n"})
 
+    def test_an_eam_grid_without_an_end(self):
+        self.write("x.eam", "title\n29 63.5\n5 1e308 5 1.2 4.5\n" + 3 * "1 2 3 4 5\n")
+        script = BOX + "pair_style eam\npair_coeff * * x.eam\nrun 0\n"
+        self.assert_refused("in.x", {"x.eam:3: pair_coeff: Nrho times drho is too large": script})
+
     def test_the_fuzz_targets_take_their_seeds(self):
         runpy.run_path(SOURCE / "tests/fuzz/seeds.py")["write_seeds"](self.folder)
         for target in "arguments", "formula", "report", "table", "check":

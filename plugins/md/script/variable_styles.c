@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_FILE_BYTES = 16 << 20 };
+enum { MAX_VARIABLES = 1000000, MAX_FILE_BYTES = 16 << 20 };
 
 // With one partition, universe and uloop are index and loop.
 enum { UNIVERSE = MD_VARIABLE_ATOM + 1, ULOOP, DELETE };
@@ -159,6 +159,8 @@ static yoke_status define(md_simulation *simulation, md_words *words, const char
                      "'%s' already has the style %s; a variable that -var sets must be an "
                      "index variable, and any other must be deleted first",
                      name, md_variable_style_names[old->style]);
+  if (!old && simulation->script->variables.count >= MAX_VARIABLES)
+    return md_refuse(words, "there are %d variables already; delete some", MAX_VARIABLES);
   md_variable variable = {.style = style};
   const yoke_status status = TAKE[style](simulation, words, &variable);
   variable.holds_stand_in = simulation->script->used_stand_in || simulation->script->flow.guesses;

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_VARIABLES = 1000000, MAX_DEPTH = 64, MAX_USES = 1000000 };
+enum { MAX_DEPTH = 64, MAX_USES = 1000000 };
 
 md_variable *md_variable_find(const md_simulation *simulation, const char *name) {
   const md_variables *variables = &simulation->script->variables;
@@ -56,10 +56,6 @@ void md_variable_retire(md_simulation *simulation, md_variable *variable) {
 static yoke_status add_place(md_simulation *simulation, const char *name, md_variable **place) {
   yoke_stage *stage = simulation->stage;
   md_variables *variables = &simulation->script->variables;
-  if (variables->count == MAX_VARIABLES)
-    return yoke_stage_fail(stage, YOKE_BAD_INPUT,
-                           "'%s' is over the limit of %d variables; delete some", name,
-                           MAX_VARIABLES);
   md_variable *grown = md_list_grow(stage, variables->items, variables->count, sizeof *grown);
   if (!grown) return YOKE_FAILED;
   variables->items = grown;
