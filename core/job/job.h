@@ -31,6 +31,7 @@ typedef struct yoke_job_node {
   const yoke_library *library;
   yoke_setting *settings; // the plugin's options, then those that every stage has
   int setting_count;
+  char undeclared_option[YOKE_NAME_LIMIT + 1]; // the latest that the plugin has asked for in vain
 
   void *state;
   struct yoke_stage_offer *offers;

@@ -104,8 +104,15 @@ static bool has_option(const yoke_plugin *plugin, const char *name) {
   return option->name != NULL;
 }
 
+// The keys that every stage has, and room for those of later releases.
+static bool is_reserved(const char *name) {
+  static const char *const keys[] = {"use", "name", "each", "every", "team_size"};
+  for (int i = 0; i < YOKE_COUNT(keys); i++)
+    if (strcmp(name, keys[i]) == 0) return true;
+  return strncmp(name, "yoke_", strlen("yoke_")) == 0;
+}
+
 static yoke_status check_contents(yoke_error *error, const char *path, const yoke_plugin *plugin) {
-  static const char *const reserved[] = {"use", "name", "each", "every", "team_size"};
   if (!plugin->name || !yoke_is_name(plugin->name))
     return REFUSE(error, path, "its descriptor needs a name of letters, digits, - and _");
   if (!plugin->run && !plugin->offers->name)
@@ -117,9 +124,9 @@ static yoke_status check_contents(yoke_error *error, const char *path, const yok
   for (const yoke_option *option = plugin->options; option->name; option++)
     if (option->type < YOKE_OPTION_FLAG || option->type > YOKE_OPTION_OUTPUT)
       return REFUSE(error, path, "its option '%s' has no type that this yoke knows", option->name);
-  for (int i = 0; i < YOKE_COUNT(reserved); i++)
-    if (has_option(plugin, reserved[i]))
-      return REFUSE(error, path, "its option '%s' has a name that job files reserve", reserved[i]);
+  for (const yoke_option *option = plugin->options; option->name; option++)
+    if (is_reserved(option->name))
+      return REFUSE(error, path, "its option '%s' has a name that job files reserve", option->name);
   if (plugin->claims && !(plugin->input_option && has_option(plugin, plugin->input_option)))
     return REFUSE(error, path, "it claims inputs, but `input_option` names none of its options");
   if (plugin->more_inputs_option && !has_option(plugin, plugin->more_inputs_option))

@@ -23,7 +23,10 @@ bool yoke_stage_reproducible(yoke_stage *stage) {
 }
 
 const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name) {
-  const yoke_setting *setting = stage->node ? yoke_node_setting(stage->node, name) : NULL;
+  yoke_job_node *node = stage->node;
+  if (!node) return NULL;
+  const yoke_setting *setting = yoke_node_setting(node, name);
+  if (!setting) snprintf(node->undeclared_option, sizeof node->undeclared_option, "%s", name);
   return setting ? setting->value : NULL;
 }
 

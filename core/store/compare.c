@@ -2,13 +2,15 @@
 
 #include "store/archive.h"
 
+#include <limits.h>
 #include <math.h>
 
 typedef struct comparison {
   yoke_error *error;
+  const char *stage;
   hid_t other; // the file that is not being walked
   double tolerance;
-  int count;
+  yoke_agreement *agreement;
 } comparison;
 
 // A long double holds every 64-bit integer too.
@@ -30,8 +32,9 @@ static yoke_status read_contents(yoke_error *error, hid_t dataset, contents *rea
   return yoke_fail(error, YOKE_FAILED, "cannot be read as numbers");
 }
 
-static yoke_status compare_contents(yoke_error *error, const contents *a, const contents *b,
+static yoke_status compare_contents(comparison *c, const contents *a, const contents *b,
                                     double tolerance) {
+  yoke_error *error = c->error;
   if (a->rank != b->rank || memcmp(a->shape, b->shape, sizeof a->shape) != 0)
     return yoke_fail(error, YOKE_FAILED, "differs in shape, with %llu and %llu values",
                      (unsigned long long)a->count, (unsigned long long)b->count);
@@ -40,9 +43,11 @@ static yoke_status compare_contents(yoke_error *error, const contents *a, const 
     if (isfinite(a->values[i])) largest = fmaxl(largest, fabsl(a->values[i]));
   for (hsize_t i = 0; i < a->count; i++) {
     const long double x = a->values[i], y = b->values[i];
-    if (x == y || (isnan(x) && isnan(y)) || fabsl(x - y) <= tolerance * largest) continue;
-    return yoke_fail(error, YOKE_FAILED, "differs at element %llu: %.17Lg and %.17Lg",
-                     (unsigned long long)i, x, y);
+    if (x == y || (isnan(x) && isnan(y))) continue;
+    if (!(fabsl(x - y) <= tolerance * largest))
+      return yoke_fail(error, YOKE_FAILED, "differs at element %llu: %.17Lg and %.17Lg",
+                       (unsigned long long)i, x, y);
+    c->agreement->widest = fmax(c->agreement->widest, (double)(fabsl(x - y) / largest));
   }
   return YOKE_OK;
 }
@@ -54,24 +59,21 @@ static yoke_status compare_dataset(comparison *c, hid_t dataset, const char *pat
   contents a = {0}, b = {0};
   yoke_status status = read_contents(c->error, dataset, &a);
   if (status == YOKE_OK) status = read_contents(c->error, twin, &b);
-  if (status == YOKE_OK) status = compare_contents(c->error, &a, &b, tolerance);
+  if (status == YOKE_OK) status = compare_contents(c, &a, &b, tolerance);
   free(a.values);
   free(b.values);
   H5Dclose(twin);
-  c->count++;
+  c->agreement->count++;
   return status;
 }
 
-static bool is_within(const char *path, const char *group) {
-  return strncmp(path, group, strlen(group)) == 0;
-}
-
 // A positive result ends the walk.
-static herr_t visit(hid_t file, const char *path, const H5L_info_t *link, void *context) {
+static herr_t visit(hid_t group, const char *name, const H5L_info_t *link, void *context) {
   comparison *c = context;
-  if (link->type != H5L_TYPE_HARD || is_within(path, "run/") || is_within(path, "timing/"))
-    return 0;
-  const hid_t object = H5Oopen(file, path, H5P_DEFAULT);
+  if (link->type != H5L_TYPE_HARD) return 0;
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "/%s/%s", c->stage, name);
+  const hid_t object = H5Oopen(group, name, H5P_DEFAULT);
   yoke_status status = YOKE_OK;
   if (H5Iget_type(object) == H5I_DATASET) {
     const hid_t type = H5Dget_type(object);
@@ -81,27 +83,29 @@ static herr_t visit(hid_t file, const char *path, const H5L_info_t *link, void *
     H5Tclose(type);
   }
   H5Oclose(object);
-  if (status != YOKE_OK) yoke_error_set(c->error, "/%s %s", path, c->error->message);
+  if (status != YOKE_OK) yoke_error_set(c->error, "%s %s", path, c->error->message);
   return status != YOKE_OK;
 }
 
 static yoke_status walk(yoke_archive *archive, comparison *c) {
   yoke_archive_watch(archive);
-  const herr_t result = H5Lvisit(archive->file, H5_INDEX_NAME, H5_ITER_INC, visit, c);
+  if (H5Lexists(archive->file, c->stage, H5P_DEFAULT) == 0) return YOKE_OK;
+  const herr_t result =
+      H5Lvisit_by_name(archive->file, c->stage, H5_INDEX_NAME, H5_ITER_INC, visit, c, H5P_DEFAULT);
   if (result < 0) yoke_error_set(c->error, "%s: %s", archive->path.text, archive->reason);
   return result ? YOKE_FAILED : YOKE_OK;
 }
 
 yoke_status yoke_outputs_compare(yoke_error *error, const char *first, const char *second,
-                                 double tolerance, int *count) {
+                                 const char *stage, double tolerance, yoke_agreement *agreement) {
   yoke_archive a = {0}, b = {0};
   yoke_archive_open(&a, first, YOKE_ARCHIVE_READ);
   yoke_archive_open(&b, second, YOKE_ARCHIVE_READ);
-  comparison forth = {error, b.file, tolerance, 0}, back = {error, a.file, tolerance, 0};
+  comparison forth = {error, stage, b.file, tolerance, agreement};
+  comparison back = {error, stage, a.file, tolerance, &(yoke_agreement){0}};
   yoke_status status = walk(&a, &forth);
   if (status == YOKE_OK) status = walk(&b, &back); // for what only the second has
   yoke_archive_close(&b);
   yoke_archive_close(&a);
-  *count = forth.count;
   return status;
 }

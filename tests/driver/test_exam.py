@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import driving
 import harness
@@ -53,6 +54,23 @@ class Exam(driving.Case):
         self.write("job.yaml", "stages: [{use: flawed, flaw: device}]")
         self.examine(FLAWED, "job.yaml", "--tolerance", "1e-3")
 
+    def test_a_misspelt_option_is_found(self):
+        self.assert_fails([FLAWED, "--set", "flaw=typo"], ["buffers"], "the option 'flwa'")
+
+    def test_what_rounding_alone_changes_is_no_fault(self):
+        if not re.search(r"\b(fma|asimd)\b", Path("/proc/cpuinfo").read_text()):
+            self.skipTest("this processor fuses nothing")
+        self.write("job.yaml", "stages: [{use: flawed, flaw: chaos}]")
+        verdicts, text = self.examine(FLAWED, "job.yaml")
+        self.assertEqual(verdicts["device"], "skipped")
+        self.assertIn("rounding alone changes /flawed ", text)
+        self.assert_fails([FLAWED, "job.yaml", "--tolerance", "1e-4"], ["device"])
+
+        # It does not excuse another stage.
+        stages = "{use: flawed, flaw: chaos}, {use: flawed, name: other, flaw: device}"
+        self.write("job.yaml", f"stages: [{stages}]")
+        self.assert_fails([FLAWED, "job.yaml"], ["device"], "/other/value differs")
+
     def test_a_job_must_use_the_plugin(self):
         self.write("job.yaml", "stages: [{use: echo}]")
         self.assert_fails([FLAWED, "job.yaml"], ["buffers"], "no stage of job.yaml uses")
@@ -76,6 +94,7 @@ class Exam(driving.Case):
             f'{{{real}, .fallback = "one"}}': "'one'",
             f'{{{real}, .fallback = "1", .required = true}}': "required, but has a default",
             '{.name = "a.b", .type = YOKE_OPTION_FLAG}': "needs a name of letters",
+            '{.name = "yoke_a", .type = YOKE_OPTION_FLAG}': "job files reserve",
             '{"a"}, {"a"}': "`writes` has 'a' twice",
             '{"a*b"}': "may only end a name",
         }
@@ -90,7 +109,10 @@ class Exam(driving.Case):
             flags = ["-shared", "-fPIC", f"-I{harness.SOURCE}/core/include", "-o", "odd.so"]
             subprocess.run(["cc", *flags, self.write("odd.c", source)], cwd=self.folder, check=True)
             with self.subTest(message):
-                self.assert_fails(["odd.so"], ["descriptor"], message)
+                if "reserve" in message:  # which the loader refuses
+                    self.assert_says(self.yoke("plugins", "odd.so", status=2), message)
+                else:
+                    self.assert_fails(["odd.so"], ["descriptor"], message)
 
     def test_bad_command_lines(self):
         for words, message in {

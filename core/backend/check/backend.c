@@ -9,17 +9,27 @@
 
 #include <errno.h>
 
-static yoke_status read_settings(yoke_error *error, int *lanes, uint64_t *seed) {
-  const char *text = getenv("YOKE_CHECK_LANES");
-  if (!text || !*text) text = "32";
-  if (strcmp(text, "32") != 0 && strcmp(text, "64") != 0)
-    return yoke_fail(error, YOKE_BAD_INPUT, "YOKE_CHECK_LANES is '%s'; set it to 32 or 64", text);
-  *lanes = strcmp(text, "32") == 0 ? 32 : 64;
+// A variable that has one of two values, by default the first.
+static yoke_status read_choice(yoke_error *error, const char *name, const char *first,
+                               const char *second, bool *is_second) {
+  const char *text = getenv(name);
+  *is_second = text && strcmp(text, second) == 0;
+  if (!text || !*text || *is_second || strcmp(text, first) == 0) return YOKE_OK;
+  return yoke_fail(error, YOKE_BAD_INPUT, "%s is '%s'; set it to %s or %s", name, text, first,
+                   second);
+}
 
-  text = getenv("YOKE_CHECK_SEED");
+static yoke_status read_settings(yoke_device *device) {
+  yoke_error *error = device->error;
+  bool is_wide;
+  YOKE_TRY(read_choice(error, "YOKE_CHECK_LANES", "32", "64", &is_wide));
+  device->lanes = is_wide ? 64 : 32;
+  YOKE_TRY(read_choice(error, "YOKE_CHECK_FUSE", "0", "1", &device->fuses));
+
+  const char *text = getenv("YOKE_CHECK_SEED");
   if (!text) text = "";
   errno = 0;
-  *seed = strtoull(text, NULL, 10);
+  device->seed = strtoull(text, NULL, 10);
   if (errno || text[strspn(text, "0123456789")])
     return yoke_fail(error, YOKE_BAD_INPUT,
                      "YOKE_CHECK_SEED is '%s'; set it to a whole number from 0 to 2^64 - 1", text);
@@ -35,7 +45,7 @@ static void close_device(yoke_device *device) {
 }
 
 static yoke_status equip(yoke_device *device) {
-  YOKE_TRY(read_settings(device->error, &device->lanes, &device->seed));
+  YOKE_TRY(read_settings(device));
   device->crew = check_crew_create(device->error, device->lanes, &device->seed);
   device->shared = check_map_guarded(device->error, CHECK_MAX_SHARED_BYTES);
   return device->crew && device->shared ? YOKE_OK : YOKE_FAILED;
@@ -72,17 +82,24 @@ static void *queue_native(yoke_device *device, yoke_queue *queue) {
 
 // Without `restrict`, the compiler moves no access to a buffer across a barrier. Stack probes
 // keep a large local array from leaping over a fiber's guard page.
-#define OPTIONS(width)                                                                             \
+#define OPTIONS(...)                                                                               \
   {                                                                                                \
-    "-O1", "-fno-math-errno", "-fstack-clash-protection", "-Drestrict=", "-DYOKE_BACKEND_CHECK",   \
-        width, NULL                                                                                \
+    "-fno-math-errno", "-fstack-clash-protection", "-Drestrict=", "-DYOKE_BACKEND_CHECK",          \
+        __VA_ARGS__, NULL                                                                          \
   }
+// GCC fuses products and sums only from -O2 on.
+#define FUSED "-O2", "-march=native", "-ffp-contract=fast"
 
 static const struct {
-  const char *name, *options[7];
-} targets[] = {{"lanes32", OPTIONS("-DYOKE_LANES=32")}, {"lanes64", OPTIONS("-DYOKE_LANES=64")}};
+  const char *name, *options[9];
+} targets[] = {{"lanes32", OPTIONS("-DYOKE_LANES=32", "-O1")},
+               {"lanes64", OPTIONS("-DYOKE_LANES=64", "-O1")},
+               {"lanes32-fused", OPTIONS("-DYOKE_LANES=32", FUSED)},
+               {"lanes64-fused", OPTIONS("-DYOKE_LANES=64", FUSED)}};
 
-static const char *target(yoke_device *device) { return targets[device->lanes == 64].name; }
+static const char *target(yoke_device *device) {
+  return targets[(device->lanes == 64) + 2 * device->fuses].name;
+}
 
 static yoke_status find_options(yoke_error *error, const char *name, const char *const **options) {
   for (int i = 0; i < YOKE_COUNT(targets); i++) {

@@ -12,6 +12,7 @@ enum { CHECK_MAX_SHARED_BYTES = 227 << 10, CHECK_AMD_SHARED_BYTES = 64 << 10 };
 struct yoke_device {
   yoke_error *error;
   int lanes;
+  bool fuses;    // products and sums
   uint64_t seed; // advances with every shuffle
   check_block *blocks;
   yoke_queue *queues;

@@ -5,9 +5,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <sys/mman.h>
 
 static const double default_tolerance = 1e-4; // leaves room for single precision
+// Two roundings give differences of about one size, but only about.
+static const double rounding_margin = 30;
 
 // What the tests hand on to later ones.
 typedef struct record {
@@ -23,18 +26,29 @@ typedef yoke_status test(record *r);
 #define SKIP(r, ...) ((r)->is_skipped = true, PASS(r, __VA_ARGS__))
 #define FAULT(r, ...) yoke_fail((r)->exam.error, YOKE_FAILED, __VA_ARGS__)
 
-static yoke_status compare(record *r, const char *first, const char *second, double tolerance,
-                           const char *circumstance) {
+static yoke_status compare_stage(const record *r, int stage, const char *first, const char *second,
+                                 double tolerance, yoke_agreement *agreement) {
   const yoke_exam *exam = &r->exam;
   const char *a = yoke_exam_file(exam, first, ".h5"), *b = yoke_exam_file(exam, second, ".h5");
   if (!a || !b) return YOKE_FAILED;
-  int count = 0;
-  if (yoke_outputs_compare(exam->error, a, b, tolerance, &count) != YOKE_OK)
-    return FAULT(r, "%s, %s", circumstance, exam->error->message);
+  return yoke_outputs_compare(exam->error, a, b, r->first.stages[stage].name, tolerance, agreement);
+}
+
+static yoke_status report_agreement(record *r, int count, double tolerance,
+                                    const char *circumstance) {
   if (!count) return SKIP(r, "the job stores no numbers to compare");
   const char *subject = count == 1 ? "dataset is" : "datasets are";
   if (tolerance == 0) return PASS(r, "%d %s the same %s", count, subject, circumstance);
   return PASS(r, "%d %s within %g %s", count, subject, tolerance, circumstance);
+}
+
+static yoke_status compare(record *r, const char *first, const char *second, double tolerance,
+                           const char *circumstance) {
+  yoke_agreement all = {0};
+  for (int i = 0; i < r->first.stage_count; i++)
+    if (compare_stage(r, i, first, second, tolerance, &all) != YOKE_OK)
+      return FAULT(r, "%s, %s", circumstance, r->exam.error->message);
+  return report_agreement(r, all.count, tolerance, circumstance);
 }
 
 static yoke_status test_descriptor(record *r) {
@@ -43,8 +57,9 @@ static yoke_status test_descriptor(record *r) {
   return PASS(r, "%s%s%s", plugin->name, *plugin->version ? " " : "", plugin->version);
 }
 
-static yoke_status run_on_check(const record *r, const char *name, const char *seed) {
-  const char *const environment[] = {"YOKE_CHECK_SEED", seed, NULL};
+static yoke_status run_on_check(const record *r, const char *name, const char *seed,
+                                const char *fuse) {
+  const char *const environment[] = {"YOKE_CHECK_SEED", seed, "YOKE_CHECK_FUSE", fuse, NULL};
   return yoke_exam_run(&r->exam,
                        &(yoke_trial){.name = name, .device = "check", .environment = environment});
 }
@@ -55,7 +70,7 @@ static yoke_status test_buffers(record *r) {
   const yoke_exam *exam = &r->exam;
   const yoke_plugin *plugin = &exam->library->plugin;
   const char *device = exam->driver->arguments.device;
-  yoke_status status = run_on_check(r, "check", "1");
+  yoke_status status = run_on_check(r, "check", "1", "0");
   if (status == YOKE_BAD_INPUT) // as that of a plugin with CUDA code of its own
     status = yoke_exam_run(exam, &(yoke_trial){.name = "first", .device = device});
   if (status == YOKE_BAD_INPUT && exam->driver->arguments.more_inputs.count == 0)
@@ -65,6 +80,7 @@ static yoke_status test_buffers(record *r) {
   if (!exam->audit->is_used && !plugin->offers->name)
     return FAULT(r, "no stage of %s uses %s", exam->input, exam->library->path);
   r->first = *exam->audit;
+  if (*r->first.undeclared.message) return FAULT(r, "%s", r->first.undeclared.message);
   if (*r->first.unmade.message) return FAULT(r, "%s", r->first.unmade.message);
   return PASS(r, runs_on_check(r) ? "made and used as declared" : "made as declared");
 }
@@ -80,8 +96,37 @@ static yoke_status test_leaks(record *r) {
 
 static yoke_status test_order(record *r) {
   if (!runs_on_check(r)) return SKIP(r, "the job refuses check");
-  YOKE_TRY(run_on_check(r, "shuffled", "2"));
+  YOKE_TRY(run_on_check(r, "shuffled", "2", "0"));
   return compare(r, "check", "shuffled", 0, "with items and teams in another order");
+}
+
+// Chaos, cuts and fits amplify rounding. A run on `check` that differs in nothing else shows how
+// far: without bound, where it changes a count.
+static bool is_within_rounding(const record *r, int stage) {
+  yoke_agreement rounding = {0};
+  if (compare_stage(r, stage, "check", "fused", 1, &rounding) != YOKE_OK) return true;
+  const double tolerance = fmax(default_tolerance, rounding_margin * rounding.widest);
+  return compare_stage(r, stage, "check", "device", tolerance, &rounding) == YOKE_OK;
+}
+
+static yoke_status compare_beyond_rounding(record *r, const char *circumstance) {
+  yoke_error left_out = {0};
+  bool lacks_own = false;
+  int count = 0;
+  for (int i = 0; i < r->first.stage_count; i++) {
+    yoke_agreement one = {0};
+    if (compare_stage(r, i, "check", "device", default_tolerance, &one) == YOKE_OK) {
+      count += one.count;
+      continue;
+    }
+    if (!is_within_rounding(r, i)) return FAULT(r, "%s, %s", circumstance, r->exam.error->message);
+    yoke_error_set(&left_out, "%s /%s", left_out.message, r->first.stages[i].name);
+    lacks_own |= r->first.stages[i].is_own;
+  }
+  if (lacks_own || !count)
+    return SKIP(r, "rounding alone changes%s too much; a shorter job may do", left_out.message);
+  YOKE_TRY(report_agreement(r, count, default_tolerance, circumstance));
+  return PASS(r, "%s; rounding alone changes%s by more", r->exam.error->message, left_out.message);
 }
 
 static yoke_status test_device(record *r) {
@@ -91,8 +136,10 @@ static yoke_status test_device(record *r) {
   if (!runs_on_check(r)) return SKIP(r, "the job refuses check");
   char circumstance[64];
   snprintf(circumstance, sizeof circumstance, "on check and %s", r->on_device.device);
-  const double tolerance = given->has_tolerance ? given->tolerance : default_tolerance;
-  return compare(r, "check", "device", tolerance, circumstance);
+  if (given->has_tolerance) return compare(r, "check", "device", given->tolerance, circumstance);
+  if (compare(r, "check", "device", default_tolerance, circumstance) == YOKE_OK) return YOKE_OK;
+  YOKE_TRY(run_on_check(r, "fused", "1", "1"));
+  return compare_beyond_rounding(r, circumstance);
 }
 
 static yoke_status test_restart(record *r) {

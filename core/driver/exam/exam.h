@@ -12,6 +12,12 @@ typedef struct yoke_audit {
   int64_t points;  // at which a checkpoint could have been taken
   char device[16];
   yoke_error unmade, hoarded; // of its buffers; empty where all is well
+  yoke_error undeclared;      // the same, of its options
+  int stage_count;
+  struct {
+    char name[YOKE_NAME_LIMIT + 1];
+    bool is_own; // it uses the plugin under test
+  } stages[YOKE_MAX_STAGES];
 } yoke_audit;
 
 typedef struct yoke_exam {

@@ -43,6 +43,7 @@ YOKE_API yoke_status yoke_stage_open_solo(yoke_stage *stage, const char *name, y
 YOKE_API void yoke_stage_close_solo(yoke_stage *solo);
 
 // An option, checked against the schema, or NULL where it is unset and has no default.
+// A name that the schema lacks counts as unset, and fails `yoke plugins --test`.
 YOKE_API const yoke_value *yoke_stage_option(yoke_stage *stage, const char *name);
 // For `create`. An option that the user has left out takes the value that the earlier stage `other`
 // has for it, if any. One that the user has given stays, with a note where the two differ.

@@ -28,11 +28,12 @@ static yoke_status create(yoke_stage *stage, void **state) {
   if (!self) return YOKE_FAILED;
   self->flaw = yoke_option_text(stage, "flaw");
   if (has(self, "picky") && strcmp(yoke_stage_device(stage), "cpu") != 0) return YOKE_BAD_INPUT;
-  self->factor = 1;
+  self->factor = 1 + (has(self, "typo") ? yoke_option_real(stage, "flwa") : 0);
   YOKE_TRY(make(stage, has(self, "name") ? "valeu" : "value", YOKE_DOUBLE, &self->values));
   YOKE_TRY(make(stage, "turn", YOKE_INT32, &self->turn));
   const yoke_constant constants[] = {YOKE_INT_CONSTANT("ORDER", has(self, "order")),
-                                     YOKE_INT_CONSTANT("DEVICE", has(self, "device"))};
+                                     YOKE_INT_CONSTANT("DEVICE", has(self, "device")),
+                                     YOKE_INT_CONSTANT("CHAOS", has(self, "chaos"))};
   return yoke_program_build(stage,
                             YOKE_SPEC(yoke_program_spec, .file = "flawed.h",
                                       .sources = flawed_kernels, .constants = constants,
