@@ -18,6 +18,7 @@ from ._group import kind_of
 from ._names import FileNames
 
 REFUSED = 2
+FILE_ENDINGS = (".png", ".pdf", ".svg", ".jpg", ".csv", ".xyz")
 
 
 @contextlib.contextmanager
@@ -42,10 +43,17 @@ def _chosen(output: Output, paths: Sequence[str]) -> list[Group]:
         raise OutputError(error.args[0]) from None
 
 
+def _folder(options: argparse.Namespace, ending: str) -> Path:
+    folder: Path = options.output or Path(f"{options.file.stem}-{ending}")
+    if not folder.is_dir() and (folder.exists() or folder.suffix.lower() in FILE_ENDINGS):
+        raise OutputError(f"{folder}: -o names a folder, and not a file; try -o .")
+    return folder
+
+
 def _plot(output: Output, options: argparse.Namespace) -> None:
     from . import plots  # Matplotlib takes a while to load
 
-    folder, names, count = options.output or Path(f"{options.file.stem}-plots"), FileNames(), 0
+    folder, names, count = _folder(options, "plots"), FileNames(), 0
     for group in _chosen(output, options.groups):
         for name, figure in plots.figures(group):
             with _writing(folder / f"{names.claim(name)}.{options.format}", binary=True) as stream:
@@ -77,7 +85,7 @@ def _exports(group: Group, elements: list[str]) -> Iterator[tuple[str, str, Call
 
 
 def _export(output: Output, options: argparse.Namespace) -> None:
-    folder, names = options.output or Path(f"{options.file.stem}-export"), FileNames()
+    folder, names = _folder(options, "export"), FileNames()
     groups = {g.path: g for top in _chosen(output, options.groups) for g in top.walk()}
     files: dict[Path, Callable[[TextIO], None]] = {
         folder / f"{names.claim(name)}.{ending}": write
@@ -96,9 +104,9 @@ def _export(output: Output, options: argparse.Namespace) -> None:
 
 
 def _elements(text: str) -> list[str]:
-    if not re.fullmatch(r"\w+(,\w+)*", text):
+    if not re.fullmatch(r"\w+(, *\w+)*", text):
         raise argparse.ArgumentTypeError("give a symbol for each atom type, such as O,H")
-    return text.split(",")
+    return text.replace(" ", "").split(",")
 
 
 def _resolution(text: str) -> int:

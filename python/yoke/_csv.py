@@ -12,6 +12,8 @@ from typing import Any, TextIO
 import numpy as np
 import xarray as xr
 
+from ._layout import words
+
 WIDEST = 32  # an array's rows of up to so many numbers become columns
 BLOCK_CELLS = 1 << 16  # of each array at a time
 
@@ -80,9 +82,11 @@ def _line_dims(array: xr.DataArray) -> tuple[Hashable, ...]:
 
 
 def tables(data: xr.Dataset) -> list[Table]:
-    """The main table comes first."""
+    """The main table comes first: that of the signal or the fitted values, else the widest."""
     names: dict[tuple[Hashable, ...], list[Hashable]] = {}
     for name, array in data.data_vars.items():
         if array.dims and array.dims != ("column",) and array.dtype.kind in "biufO":
             names.setdefault(_line_dims(array), []).append(name)
-    return [Table(dims, data[members]) for dims, members in names.items()]
+    chief = [*words(data.attrs.get("signal")), "value"][0]
+    order = sorted(names, key=lambda dims: (chief not in names[dims], -len(names[dims])))
+    return [Table(dims, data[names[dims]]) for dims in order]

@@ -112,7 +112,9 @@ def _outline(file: Any, is_whole: bool) -> Node:
 class File:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.name = os.fspath(path)
-        self._path = Path(path).resolve()
+        self._path = Path(os.path.expanduser(path)).resolve()
+        if self._path.is_dir():
+            raise OutputError(f"{self.name} is a folder; name an output file, such as job.h5")
         if not self._path.is_file():
             raise OutputError(f"{self.name}: no such file")
         self.status, self._identity, self.root = self._attempt(self._survey)

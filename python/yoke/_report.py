@@ -13,10 +13,12 @@ from matplotlib.figure import Figure
 
 from . import plots
 from ._group import Group, Output, kind_of
+from ._names import unit_symbol, with_error
 from ._summary import goodness, parameter_rows
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 NOTES = ("command", "directory", "started", "status", "ranks", "device", "versions/yoke")
+SERIES_COLUMNS = ("temperature", "field", "energy", "minimum", "ndf")
 PIXELS_PER_INCH = 84
 
 
@@ -50,11 +52,31 @@ def _fit_table(fit: Group) -> Iterator[str]:
         yield f"<p>The first {plots.MOST_SETS} of {count} sets are drawn.</p>"
 
 
+def _series_table(series: Group) -> Iterator[str]:
+    data = series.to_xarray()
+    known = [name for name in SERIES_COLUMNS if name in data and np.isfinite(data[name]).any()]
+    names = [str(name).removeprefix("value/") for name in data if str(name).startswith("value/")]
+    columns = [data["input"].values.tolist()] if "input" in data else []
+    titles = ["input"] * len(columns)
+    for name in known:
+        unit = unit_symbol(data[name].attrs.get("units"))
+        titles.append(f"{name} ({unit})" if unit else name)
+        columns.append([f"{value:g}" for value in data[name].values])
+    for name in names:
+        pairs = zip(data[f"value/{name}"].values, data[f"error/{name}"].values)
+        columns.append([with_error(*pair) for pair in pairs])
+    yield f'<div class="wide">{_table(zip(*columns), titles + names)}</div>'
+    if "failed" in data:
+        yield f'<p class="warning">Failed: {escape(", ".join(data["failed"].values.flat))}</p>'
+
+
 def _stage(stage: Group) -> Iterator[str]:
     if "title" in stage.attrs:
         yield f"<p>{escape(str(stage.attrs['title']))}</p>"
     if kind_of(stage) == "fit":
         yield from _fit_table(stage)
+    if kind_of(stage) == "musr series":
+        yield from _series_table(stage)
     for name, figure in plots.figures(stage):
         yield _image(name, figure)
 

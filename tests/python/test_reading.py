@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import h5py
 import harness
@@ -116,8 +117,13 @@ class Foreign(package.Case):
             nxdata(file, "a/empty", "y", "x", {"x": x[:0], "y": x[:0]})
             nxdata(file, "a/broken", "y", "x", {"x": x})
             file["a/loop"], file["a/lost"] = file["a"], h5py.SoftLink("/nowhere")
-        panels = {name: figure.axes[0] for name, figure in self.figures("out.h5").items()}
-        self.assertEqual(set(panels), {"a/curve", "a/bins", "a/film", "a/columns"})
+            file.create_group("a/bare").attrs.update(NX_class="NXdata", signal="y")
+            file["a/bare/y"] = x
+        with self.assertLogs("yoke") as logs:
+            panels = {name: figure.axes[0] for name, figure in self.figures("out.h5").items()}
+        self.assertIn("a/broken is not drawn, since it lacks its signal 'y'", logs.output[0])
+        self.assertEqual(set(panels), {"a/curve", "a/bins", "a/film", "a/columns", "a/bare"})
+        np.testing.assert_array_equal(panels["a/bare"].lines[0].get_xdata(), range(5))
         self.assertEqual(panels["a/curve"].get_xlabel(), "q (Å⁻¹)")
         np.testing.assert_array_equal(panels["a/curve"].containers[0][0].get_ydata(), x**2)
         np.testing.assert_array_equal(panels["a/curve"].lines[-1].get_ydata(), -x)
@@ -127,6 +133,19 @@ class Foreign(package.Case):
         )
         self.assertEqual(panels["a/film"].get_title("left"), "t = 9")
         self.assertEqual(len(panels["a/columns"].lines), 2)
+
+    def test_a_path_may_start_at_home(self):
+        h5py.File(self.folder / "out.h5", "w").close()
+        with mock.patch.dict(os.environ, HOME=str(self.folder)):
+            self.assertEqual(len(yoke.open("~/out.h5")), 0)
+
+    def test_the_main_table_keeps_its_name_whatever_else_a_group_has(self):
+        with h5py.File(self.folder / "out.h5", "w") as file:
+            fit = file.create_group("fit")  # too large for the covariance to become columns
+            fit.update(name=[f"p{k}" for k in range(40)], value=np.ones(40), error=np.ones(40))
+            fit.update(covariance=np.eye(40), ndf=[1], minimum=[1], iterations=[1])
+        self.command("export", "out.h5", "-o", ".")
+        self.assertEqual(self.table("fit.csv")[0], ["parameter", "value", "error"])
 
 
 class Page(html.parser.HTMLParser):
@@ -197,6 +216,9 @@ class BadInput(package.Case):
             ("plot out.h5 heat/v", "no v in /heat, which has u"),
             ("export out.h5 heat/u", "is an array"),
             ("export out.h5", "add --force"),
+            ("plot out-export", "is a folder"),
+            ("plot out.h5 -o heat.png", "-o names a folder"),
+            ("export out.h5 -o job.yaml", "-o names a folder"),
             ("report out.h5 -o out.h5", "must end with .html"),
         ]:
             self.assertIn(message, self.command(*words.split(), status=2))

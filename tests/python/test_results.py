@@ -102,6 +102,24 @@ class Md(package.Case):
         self.assertEqual((self.folder / "thermo.pdf").read_bytes()[:4], b"%PDF")
 
 
+SCAN = """A scan
+FITPARAMETER
+1 <i>rate 0.4 0.01 none
+
+THEORY
+simplExpo 1
+
+RUN run5 PIM3 PSI ASCII
+fittype 8
+xy-data 1 2
+fit 0 7.5
+packing 1
+
+COMMANDS
+MINIMIZE
+"""
+
+
 class Fits(package.Case):
     def test_a_fit_is_drawn_and_its_export_fits_again_to_the_same_values(self):
         self.run_input(INPUTS / "decay.yaml")
@@ -130,6 +148,26 @@ class Fits(package.Case):
         ((_, figure),) = yoke.plots.figures(run)
         frequency, amplitude = line(figure.axes[1], "data")
         self.assertAlmostEqual(frequency[amplitude.argmax()], 1.355388, delta=0.03)
+
+    def test_a_series_with_a_failed_run_is_drawn_reported_and_exported(self):
+        rates = {5: 0.8, 10: 0.5, 15: 0.2}
+        for kelvin, rate in rates.items():
+            rows = "".join(f"{t} {np.exp(-rate * t)} 0.01\n" for t in range(9))
+            self.write(f"run{kelvin}.dat", f"HEADER\nTEMP: {kelvin}\nDATA\n{rows}")
+        self.write("scan.msr", SCAN)
+        self.yoke("run", "scan.msr", "--set", "runs=[5, 10, 12, 15]", status=1)
+        points = self.figures("scan.h5")["musr"].axes[0].containers[0][0]
+        drawn = np.array(points.get_data(), float).T
+        np.testing.assert_allclose(drawn, [*rates.items()], rtol=1e-4)
+
+        self.command("export", "scan.h5", "-o", ".")
+        titles, *rows = self.table("musr.csv")
+        column = titles.index("value/<i>rate")
+        np.testing.assert_allclose([float(row[column]) for row in rows], drawn[:, 1])
+        self.command("report", "scan.h5")
+        page = (self.folder / "scan.html").read_text()
+        self.assertRegex(page, r"<th>&lt;i&gt;rate</th>(?s:.*)<td>0\.800 ± 0\.0\d\d</td>")
+        self.assertIn("Failed: scan.msr:12", page)
 
     def test_alpha_and_beta_are_taken_out_of_an_asymmetry(self):
         t = np.linspace(0, 5, 200)

@@ -10,6 +10,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from .._group import Group, kind_of
+from .._layout import words
 from . import _fit, _md, _muon, _nxdata, _quality, _timing, _track
 from ._style import STYLE, Drawings
 
@@ -34,6 +35,9 @@ def _draw(group: Group, fits: list[Group]) -> Drawings:
         return (_muon.draw_run if _muon.is_run(group) else _fit.draw_set)(group, fit)
     if _md.is_msd(group):
         return _md.draw_msd(group)
+    if kind_of(group) == "group" and words(group.attrs.get("NX_class")) == ["NXdata"]:
+        notice = "yoke: %s is not drawn, since it lacks its signal '%s'"
+        logging.getLogger("yoke").warning(notice, group.path, group.attrs.get("signal", ""))
     return _BY_KIND.get(kind_of(group), lambda _: iter(()))(group)
 
 
