@@ -250,6 +250,9 @@ static yoke_status read_command(word_parser *parser, const char *word) {
     parser->arguments->command = command;
     return YOKE_OK;
   }
+  if (strcmp(word, "plot") == 0 || strcmp(word, "export") == 0)
+    return REFUSE(parser, "'%s' is a command of the Python package: `python3 -m yoke %s FILE`",
+                  word, word);
   if (strpbrk(word, "./"))
     return REFUSE(parser, "'%s' is no command; to run it, type `yoke run %s`", word, word);
   return REFUSE(parser, "'%s' is no command; the nearest is '%s' (see `yoke --help`)", word,

@@ -69,7 +69,8 @@ static yoke_status refuse_name(const yoke_catalog *catalog, const char *name) {
     nearest = yoke_spelling_nearer(name, nearest, entry->name);
   yoke_error_set(error, "there is no plugin '%s' in %s", name, catalog->search_path);
   if (nearest) yoke_error_set(error, "%s; the nearest name is '%s'", error->message, nearest);
-  return YOKE_BAD_INPUT;
+  return yoke_fail(error, YOKE_BAD_INPUT, "%s. For a plugin of your own, add --plugin-path FOLDER",
+                   error->message);
 }
 
 yoke_status yoke_catalog_find(yoke_catalog *catalog, const char *use, const char *folder,

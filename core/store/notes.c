@@ -84,7 +84,7 @@ yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const char *si
                             const char *axis) {
   YOKE_TRY(yoke_attribute_text(stage, group, "NX_class", "NXdata"));
   YOKE_TRY(yoke_attribute_text(stage, group, "signal", signal));
-  return yoke_attribute_text(stage, group, "axes", axis);
+  return axis ? yoke_attribute_text(stage, group, "axes", axis) : YOKE_OK;
 }
 
 static yoke_stage run_group(yoke_session *session) {

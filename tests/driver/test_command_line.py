@@ -37,6 +37,8 @@ class Commands(driving.Case):
             "run poem.txt": "poem.txt: no plugin knows",
             "devices all": "takes no 'all'",
             "plugins ecko": "the nearest name is 'echo'",
+            "plugins mine": "add --plugin-path",
+            "plot out.h5": "python3 -m yoke plot",
             "report absent.h5": "absent.h5",
         }
         for line, message in mistakes.items():

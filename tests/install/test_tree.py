@@ -57,8 +57,18 @@ class MovedTree(installing.Case):
                 self.assertEqual(int(output["run/ranks"][()]), ranks)
                 # The midpoint rule's error is h^2 / 24 times the fall of the slope, which is 2.
                 expected = math.pi + 1e-8 / 12
-                self.assertAlmostEqual(output["quarter-disc"].attrs["area"], expected, places=12)
+                self.assertAlmostEqual(output["quarter-disc/area"][0], expected, places=12)
+                self.assertEqual(output["quarter-disc"].attrs["signal"], "areas")
                 self.assertAlmostEqual(output["quarter-disc/areas"][:].sum(), expected, places=12)
+
+    def test_kernels_may_lie_in_a_folder_of_their_own(self):
+        self.shell("yoke new-plugin disc && mkdir disc/device && mv disc/kernels.h disc/device")
+        recipe = self.folder / "disc/CMakeLists.txt"
+        text = recipe.read_text()
+        recipe.write_text(text.replace(" SOURCES ", " "))
+        self.assertIn("needs SOURCES before", self.shell("! cmake -B build 2>&1", recipe.parent))
+        recipe.write_text(text.replace(" KERNELS ", " KERNEL_ROOT device KERNELS "))
+        self.shell("cmake -B build && cmake --build build", recipe.parent)
 
 
 class NewPlugin(harness.Case):

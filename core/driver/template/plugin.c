@@ -12,9 +12,9 @@ typedef struct integral {
   yoke_program *program;
 } integral;
 
-// Buffers and programs belong to the stage, which frees them.
+// The state, the buffers and the program belong to the stage, which frees them.
 static yoke_status create(yoke_stage *stage, void **state) {
-  integral *self = *state = yoke_stage_allocate(stage, 1, sizeof *self);
+  integral *self = *state = yoke_stage_reserve(stage, 1, sizeof *self);
   if (!self) return YOKE_FAILED;
 
   int64_t rows;
@@ -48,7 +48,10 @@ static yoke_status run(yoke_stage *stage, void *state) {
   if (yoke_comm_rank(comm) == 0) printf("area = %.9f\n", area);
 
   YOKE_TRY(yoke_store_buffer(stage, "areas", self->areas));
-  return yoke_attribute_numbers(stage, ".", "area", YOKE_DOUBLE, &area, 0);
+  YOKE_TRY(yoke_store_plot(stage, ".", "areas", NULL));
+  return yoke_store_array(
+      stage, YOKE_SPEC(yoke_dataset_spec, .path = "area", .type = YOKE_DOUBLE, .replicated = true),
+      &area, 1);
 }
 
 static const yoke_option options[] = {{.name = "strips",
@@ -65,5 +68,4 @@ static const yoke_port writes[] = {{"areas", "The area of each strip."}, {0}};
 YOKE_PLUGIN = {YOKE_PLUGIN_HEAD,   .name = "PLUGIN_NAME",
                .version = "0.1",   .summary = "Finds pi as the area under a curve",
                .options = options, .writes = writes,
-               .create = create,   .run = run,
-               .destroy = free};
+               .create = create,   .run = run};

@@ -52,6 +52,8 @@ static inline yoke_status yoke_attribute_text(yoke_stage *stage, const char *pat
 YOKE_API yoke_status yoke_store_link(yoke_stage *stage, const char *path, const char *target);
 
 // Marks a group as NeXus NXdata: its dataset `signal` is to be drawn against its dataset `axis`.
+// NULL draws it against its indices, unless the group gets the attribute `axes` with a name for
+// each dimension, as an image needs.
 YOKE_API yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const char *signal,
                                      const char *axis);
 
