@@ -110,6 +110,7 @@ typedef struct word_parser {
   int next;
   bool passes_on;        // bare words belong to a foreign option
   yoke_command question; // --help or --version, which win over any command
+  bool has[NO_OPTION];
 } word_parser;
 
 #define REFUSE(parser, ...) yoke_fail((parser)->error, YOKE_BAD_INPUT, __VA_ARGS__)
@@ -222,6 +223,7 @@ static yoke_status read_option(word_parser *parser, option_code option, const ch
   const yoke_words *typed = &parser->arguments->typed;
   const char *equals = strchr(word, '='), *value = equals ? equals + 1 : "";
   parser->passes_on = false;
+  parser->has[option] = true;
   if (option >= FORCE) {
     if (equals) return REFUSE(parser, "%s takes no value", option_names[option]);
     return apply(parser, option, value);
@@ -307,6 +309,16 @@ static yoke_status extract_input(word_parser *parser) {
   return YOKE_OK;
 }
 
+// Passing over them would mislead, and keep a later release from giving them a meaning.
+static yoke_status refuse_options_of_runs(word_parser *parser) {
+  static const option_code of_runs[] = {OUTPUT,           FORCE,      COMPRESS,   WRITING,
+                                        CHECKPOINT_EVERY, TIME_LIMIT, STOP_AFTER, RESTART};
+  for (int i = 0; i < YOKE_COUNT(of_runs); i++)
+    if (parser->has[of_runs[i]])
+      return REFUSE(parser, "%s is for `yoke run`", option_names[of_runs[i]]);
+  return YOKE_OK;
+}
+
 static yoke_status check_command(word_parser *parser) {
   const yoke_arguments *arguments = parser->arguments;
   const yoke_command command = arguments->command;
@@ -317,6 +329,8 @@ static yoke_status check_command(word_parser *parser) {
   else if (arguments->foreign.count > 0 && !arguments->test)
     return refuse_option(parser, arguments->foreign.items[0]);
 
+  if (!arguments->operand && takes_input && arguments->restart)
+    return REFUSE(parser, "--restart needs the input too; add it to the command that was stopped");
   if (!arguments->operand && (takes_input || command == YOKE_COMMAND_REPORT))
     return REFUSE(parser, "`yoke %s` needs a file; see `yoke --help`", command_names[command]);
   if (!arguments->operand && command == YOKE_COMMAND_NEW_PLUGIN)
@@ -333,7 +347,7 @@ static yoke_status check_command(word_parser *parser) {
     return REFUSE(parser, "--tolerance is for `yoke plugins --test`");
   if (arguments->target && command != YOKE_COMMAND_CHECK)
     return REFUSE(parser, "--target is for `yoke check`; a run compiles for the card that it has");
-  return YOKE_OK;
+  return takes_input ? YOKE_OK : refuse_options_of_runs(parser);
 }
 
 yoke_status yoke_arguments_read(yoke_arguments *arguments, yoke_arena *arena, yoke_words typed) {

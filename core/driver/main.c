@@ -9,6 +9,13 @@
 #include <libgen.h>
 #include <limits.h>
 
+// Only for printing once without the wait for MPI to start: a wrong guess repeats a text.
+static bool seems_a_later_rank(void) {
+  const char *rank = getenv("PMIX_RANK");
+  if (!rank) rank = getenv("PMI_RANK");
+  return rank && strcmp(rank, "0") != 0;
+}
+
 // PREFIX/bin/yoke has its modules below PREFIX/lib/yoke.
 static yoke_status find_modules(yoke_driver *driver) {
   char program[PATH_MAX];
@@ -23,6 +30,9 @@ static yoke_status find_modules(yoke_driver *driver) {
   const yoke_words *folders = &driver->arguments.plugin_path;
   for (int i = 0; i < folders->count; i++)
     YOKE_TRY(yoke_catalog_add(&driver->catalog, folders->items[i]));
+  if (driver->catalog.unreadable && !seems_a_later_rank())
+    fprintf(stderr, "yoke: --plugin-path has '%s', which is no readable folder\n",
+            driver->catalog.unreadable);
   const char *path = getenv("YOKE_PLUGIN_PATH");
   if (path) YOKE_TRY(yoke_catalog_add(&driver->catalog, path));
   return yoke_catalog_add(&driver->catalog, plugins);
@@ -45,13 +55,6 @@ static yoke_status flush_results(yoke_error *error) {
 static bool needs_ranks(yoke_command command) {
   return command == YOKE_COMMAND_RUN || command == YOKE_COMMAND_CHECK ||
          command == YOKE_COMMAND_DEVICES;
-}
-
-// Only for printing once without the wait for MPI to start: a wrong guess repeats a text.
-static bool seems_a_later_rank(void) {
-  const char *rank = getenv("PMIX_RANK");
-  if (!rank) rank = getenv("PMI_RANK");
-  return rank && strcmp(rank, "0") != 0;
 }
 
 static yoke_status answer(yoke_driver *driver) {

@@ -38,7 +38,8 @@ static void print_offers(const yoke_offer *offer) {
 
 static void print_page(const yoke_library *library) {
   const yoke_plugin *plugin = &library->plugin;
-  printf("%s %s: %s\n%s\n", plugin->name, plugin->version, plugin->summary, library->path);
+  printf("%s%s%s%s%s\n%s\n", plugin->name, *plugin->version ? " " : "", plugin->version,
+         *plugin->summary ? ": " : "", plugin->summary, library->path);
   if (plugin->claims) {
     printf("\n`yoke run FILE` gives the files that it knows to '%s'", plugin->input_option);
     if (plugin->arguments_option) printf(", and other words to '%s'", plugin->arguments_option);

@@ -41,6 +41,7 @@ static yoke_status add_folder(yoke_catalog *catalog, const char *folder) {
 
   struct dirent **files = NULL;
   const int count = scandir(folder, &files, is_plugin_file, alphasort);
+  if (count < 0 && !catalog->unreadable) catalog->unreadable = folder;
   yoke_status status = YOKE_OK;
   for (int i = 0; i < count; i++) {
     if (status == YOKE_OK) status = add_file(catalog, folder, files[i]->d_name);

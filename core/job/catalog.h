@@ -15,6 +15,7 @@ typedef struct yoke_catalog {
   yoke_arena *arena;
   yoke_catalog_entry *first;
   const char *search_path; // the folders so far, for messages
+  const char *unreadable;  // the first of them that could not be listed, or NULL
   const char *passed_over; // see yoke_stage_passed_over
 } yoke_catalog;
 

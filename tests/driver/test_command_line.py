@@ -39,6 +39,10 @@ class Commands(driving.Case):
             "plugins ecko": "the nearest name is 'echo'",
             "plugins mine": "add --plugin-path",
             "plot out.h5": "python3 -m yoke plot",
+            "run --restart out.h5": "needs the input too",
+            "plugins --test echo -o out.h5": "-o is for `yoke run`",
+            "new-plugin mine --force": "--force is for `yoke run`",
+            "plugins mine --plugin-path .:biuld": "'biuld', which is no readable folder",
             "report absent.h5": "absent.h5",
         }
         for line, message in mistakes.items():

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OWN_WORDS = 16, LOG_END_BYTES = 2000 };
+enum { OWN_WORDS = 20, LOG_END_BYTES = 2000 };
 
 const char *yoke_exam_file(const yoke_exam *exam, const char *name, const char *ending) {
   return yoke_arena_print(&exam->driver->arena, "%s/%s%s", exam->folder, name, ending);
@@ -35,6 +35,7 @@ static yoke_status write_command(const yoke_exam *exam, const yoke_trial *trial,
   push(words, "--device", trial->device);
   push(words, "--gpus", trial->device == given->device ? given->gpus : NULL);
   push(words, "--precision", precisions[given->precision]);
+  push(words, NULL, given->reproducible ? "--reproducible" : NULL);
   push(words, trial->option, trial->value);
   push(words, "--plugin-path", dirname(file));
   for (int i = 0; i < given->plugin_path.count; i++)
