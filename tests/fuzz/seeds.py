@@ -203,7 +203,10 @@ def formulas():
 def write_seeds(folder):
     inputs = [name for name in FILES if re.search(r"^in\.|\.yaml$|\.msr$", name)]
     tables = [text for text in texts_in("table") if "\n" in text] + [FILES["decay.csv"]]
+    muon_texts = [text for text in texts_in("musr/readers") if text.count("\n") > 2]
     seeds = {
+        **dict.fromkeys(("wkm", "ascii", "dat", "db"), muon_texts),
+        "nexus": [bytes(range(1, 200))],
         "arguments": LINES,
         "check": [bundle(name, FILES[name]) for name in inputs]
         + [bundle("job.yaml", text) for text in JOBS]
