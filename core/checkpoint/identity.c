@@ -19,6 +19,7 @@ struct yoke_trait {
   const char *name;    // of its entry
   const char *subject; // for the user
   const char *text;
+  bool is_default; // so a checkpoint from before there was such an option agrees
   const yoke_trait *next;
 };
 
@@ -28,10 +29,11 @@ typedef struct describer {
   const yoke_trait **end;
 } describer;
 
-static yoke_status add(describer *self, const char *name, const char *subject, const char *text) {
+static yoke_status add(describer *self, const char *name, const char *subject, const char *text,
+                       bool is_default) {
   yoke_trait *trait = yoke_arena_allocate(self->arena, 1, sizeof *trait);
   if (!trait || !name || !subject || !text) return YOKE_FAILED;
-  *trait = (yoke_trait){name, subject, text, NULL};
+  *trait = (yoke_trait){name, subject, text, is_default, NULL};
   *self->end = trait;
   self->end = &trait->next;
   return YOKE_OK;
@@ -94,7 +96,8 @@ static yoke_status add_options(describer *self, const yoke_job_node *node) {
     const char *subject =
         is_file ? yoke_arena_print(self->arena, "%s (%s.%s)", setting->value->text, stage, key)
                 : yoke_arena_print(self->arena, "the option %s.%s", stage, key);
-    YOKE_TRY(add(self, name, subject, describe_setting(self, setting)));
+    const bool is_default = !setting->value || setting->is_default;
+    YOKE_TRY(add(self, name, subject, describe_setting(self, setting), is_default));
   }
   return YOKE_OK;
 }
@@ -117,9 +120,10 @@ yoke_status yoke_identity_describe(const yoke_job *job, bool reads_files,
   static const char *const precisions[] = {"not set", "mixed", "double"};
   describer self = {job->catalog->arena, reads_files, traits};
   YOKE_TRY(add(&self, "stages", "the list of stages",
-               describe_stages(self.arena, yoke_job_first(job, NULL))));
-  YOKE_TRY(add(&self, "precision", "--precision", precisions[job->precision]));
-  YOKE_TRY(add(&self, "reproducible", "--reproducible", job->reproducible ? "set" : "not set"));
+               describe_stages(self.arena, yoke_job_first(job, NULL)), false));
+  YOKE_TRY(add(&self, "precision", "--precision", precisions[job->precision], false));
+  YOKE_TRY(
+      add(&self, "reproducible", "--reproducible", job->reproducible ? "set" : "not set", false));
   for (int i = 0; i < job->count; i++) YOKE_TRY(add_options(&self, job->nodes[i]));
   return YOKE_OK;
 }
@@ -141,8 +145,10 @@ static yoke_status compare(const yoke_trait *trait, const char *kept,
 
 yoke_status yoke_identity_keep(const yoke_trait *traits, yoke_checkpoint *checkpoint) {
   for (const yoke_trait *trait = traits; trait; trait = trait->next) {
-    const char *kept = trait->text;
-    YOKE_TRY(yoke_checkpoint_text(checkpoint, trait->name, &kept));
+    int64_t count = 1;
+    YOKE_TRY(yoke_checkpoint_count(checkpoint, trait->name, &count));
+    const char *kept = count >= 0 || trait->is_default ? trait->text : "not set";
+    if (count >= 0) YOKE_TRY(yoke_checkpoint_text(checkpoint, trait->name, &kept));
     if (yoke_checkpoint_restores(checkpoint)) YOKE_TRY(compare(trait, kept, checkpoint->file));
   }
   return YOKE_OK;

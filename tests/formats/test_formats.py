@@ -61,6 +61,15 @@ class Format1(Case):
                 self.assert_same(*({key: d[key] for key in stored} for d in (found, today)), 1e-4)
                 self.assert_same_item((self.folder / "atoms.txt").read_text(), dump, 1e-6)
 
+    def test_an_option_that_came_later_must_have_its_default(self):
+        shutil.copytree(self.folder / "stored/stopped-21", self.folder, dirs_exist_ok=True)
+        with h5py.File(self.folder / "out.h5.checkpoint", "r+") as checkpoint:
+            del checkpoint["job/options/track/field"]
+        restart = [*JOB, "-o", "out.h5", "--restart", "out.h5"]
+        done = self.run_input(*restart, "--set", "track.field=1", status=2)
+        self.assertIn("track.field was not set, and is now 1", done.stderr)
+        self.run_input(*restart)
+
     def test_a_restart_file_is_read(self):
         lines = [f"read_restart {self.whole}/water.restart", "kspace_style pppm 1e-4", "run 0"]
         self.write("in.read", "\n".join(lines))

@@ -78,6 +78,14 @@ class Headers(Case):
         self.assertEqual(self.run_input("job.yaml").stdout, "9 12 15\n")
 
 
+class Words(Case):
+    def test_no_command_option_or_key_disappears(self):
+        for line in (HERE / "words.txt").read_text().splitlines()[1:]:
+            topic, *words = line.split()
+            page = self.yoke(*([topic] if topic == "--help" else ["plugins", topic])).stdout
+            self.assertEqual(set(words) - set(re.findall(r"^  ([-\w]+)", page, re.M)), set(), topic)
+
+
 class Binaries(Case):
     def test_the_exported_symbols(self):
         for line in (HERE / "exports.txt").read_text().splitlines()[1:]:

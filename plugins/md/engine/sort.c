@@ -53,7 +53,7 @@ static bool has_size_of(yoke_buffer *const *buffers, int count, const yoke_buffe
 // A small system takes as long to launch a kernel as to run it.
 static yoke_status reorder_arrays(md_engine *engine) {
   const md_atoms *atoms = engine->atoms;
-  bool taken[YOKE_COUNT(atoms->arrays)] = {false};
+  bool taken[MD_MAX_ARRAYS] = {false};
   for (int left = atoms->array_count; left > 0;) {
     yoke_buffer *together[MD_GATHERED_AT_ONCE];
     int count = 0;
