@@ -99,6 +99,7 @@ YOKE_TEAM(scatter, (int32_t, count), (md_site_frame, frame), (const md_site *, s
   YOKE_SHARED int32_t addresses[ATOMS_PER_TEAM * FEW_BONDS];
   const int32_t first = (int32_t)yoke_team(0) * ATOMS_PER_TEAM;
   const int atoms = yoke_min(count - first, (int32_t)ATOMS_PER_TEAM);
+  if (atoms <= 0) return;
   for (int a = yoke_member(); a < atoms; a += yoke_team_size()) {
     const int32_t i = first + a, own = a * FEW_BONDS;
     bond bonds[MOST_BONDS];
