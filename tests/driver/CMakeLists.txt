@@ -26,7 +26,10 @@ yoke_add_plugin(flawed SOURCES plugins/flawed.c KERNEL_ROOT "${CMAKE_CURRENT_SOU
 set_target_properties(flawed PROPERTIES LIBRARY_OUTPUT_DIRECTORY flawed)
 
 yoke_add_c_test(driver_units SOURCES test_units.c LINKS yoke_core)
-foreach(name command_line exam job_files plugins)
+yoke_add_python_test(driver_exam test_exam.py CLASSES Exam)
+yoke_add_python_test(driver_exam_stalled test_exam.py CLASSES Stalled)
+set_property(TEST driver_exam_stalled PROPERTY LABELS long)
+foreach(name command_line job_files plugins)
   yoke_add_python_test(driver_${name} test_${name}.py)
 endforeach()
 yoke_add_python_test(driver_pipeline test_pipeline.py DEVICES cpu check cuda)

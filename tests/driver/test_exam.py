@@ -126,5 +126,13 @@ class Exam(driving.Case):
         self.assert_says(self.yoke("plugins", "--test", FLAWED, ranks=2, status=2), "mpirun")
 
 
+class Stalled(driving.Case):
+    def test_a_job_that_stalls_under_the_leak_search_is_given_up(self):
+        words = ["plugins", "--test", FLAWED, "--set", "flaw=stall", "--device", "cpu"]
+        text = self.yoke(*words).stdout
+        self.assertRegex(text, "leaks +skipped .* had not ended")
+        self.assertRegex(text, "restart +ok")
+
+
 if __name__ == "__main__":
     harness.main()

@@ -1,5 +1,6 @@
 #include "driver/exam/exam.h"
 
+#include "base/clock.h"
 #include "base/folders.h"
 #include "store/compare.h"
 
@@ -11,12 +12,15 @@
 static const double default_tolerance = 1e-4; // leaves room for single precision
 // Two roundings give differences of about one size, but only about.
 static const double rounding_margin = 30;
+// A run under LeakSanitizer gets this long, and so many times as long as the first run took.
+static const double leak_seconds = 60, leak_slowdown = 10;
 
 // What the tests hand on to later ones.
 typedef struct record {
   yoke_exam exam;
   yoke_audit first, on_device; // each has a `device` once that run has succeeded
-  bool is_skipped;             // the test in hand
+  double first_seconds;
+  bool is_skipped; // the test in hand
 } record;
 
 // Leaves a message whatever the outcome: what has been shown, or why not.
@@ -70,7 +74,9 @@ static yoke_status test_buffers(record *r) {
   const yoke_exam *exam = &r->exam;
   const yoke_plugin *plugin = &exam->library->plugin;
   const char *device = exam->driver->arguments.device;
+  const double start = yoke_clock_seconds();
   yoke_status status = run_on_check(r, "check", "1", "0");
+  r->first_seconds = yoke_clock_seconds() - start;
   if (status == YOKE_BAD_INPUT) // as that of a plugin with CUDA code of its own
     status = yoke_exam_run(exam, &(yoke_trial){.name = "first", .device = device});
   if (status == YOKE_BAD_INPUT && exam->driver->arguments.more_inputs.count == 0)
@@ -89,7 +95,11 @@ static yoke_status test_leaks(record *r) {
   if (*r->first.hoarded.message) return FAULT(r, "%s", r->first.hoarded.message);
   if (!runs_on_check(r)) return SKIP(r, "the job refuses check");
   bool looked = false;
-  YOKE_TRY(yoke_exam_leaks(&r->exam, &looked));
+  const double patience = leak_seconds + leak_slowdown * r->first_seconds;
+  const yoke_status status = yoke_exam_leaks(&r->exam, patience, &looked);
+  if (status == YOKE_STOPPED)
+    return SKIP(r, "under LeakSanitizer, the job had not ended after %.0f s", patience);
+  YOKE_TRY(status);
   if (looked) return PASS(r, "no host memory is lost, and no buffers pile up");
   return SKIP(r, "LeakSanitizer (liblsan.so.0) is not installed, or may not trace the job");
 }

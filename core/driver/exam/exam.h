@@ -37,17 +37,20 @@ typedef struct yoke_trial {
   const char *const *environment; // names and values in turn, ending with NULL; or NULL
   bool is_new_program; // so that the environment reaches the dynamic loader; it makes no audit
   yoke_status expected;
+  double patience; // the seconds after which it is killed, or 0
 } yoke_trial;
 
 // The path of a trial's file, or NULL with the message set.
 const char *yoke_exam_file(const yoke_exam *exam, const char *name, const char *ending);
 // Runs the job. Unless it ends as expected, fails with the end of what it has printed.
+// YOKE_STOPPED says that it has outlasted the trial's patience.
 yoke_status yoke_exam_run(const yoke_exam *exam, const yoke_trial *trial);
 
 // For what the loader lets pass, and a job would only meet later.
 yoke_status yoke_exam_descriptor(const yoke_exam *exam);
 // For host memory that the plugin has taken and lost. `looked` is false where LeakSanitizer cannot.
-yoke_status yoke_exam_leaks(const yoke_exam *exam, bool *looked);
+// Returns YOKE_STOPPED if the job has not ended within `patience` seconds.
+yoke_status yoke_exam_leaks(const yoke_exam *exam, double patience, bool *looked);
 
 // At the start of a run. The C compiler would inherit LeakSanitizer, and crash.
 void yoke_exam_spare_compiler(void);

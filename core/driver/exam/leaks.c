@@ -56,9 +56,12 @@ static losses read_report(FILE *log, const char *file) {
   return found;
 }
 
-yoke_status yoke_exam_leaks(const yoke_exam *exam, bool *looked) {
-  const yoke_trial trial = {
-      .name = "leaks", .device = "cpu", .environment = environment, .is_new_program = true};
+yoke_status yoke_exam_leaks(const yoke_exam *exam, double patience, bool *looked) {
+  const yoke_trial trial = {.name = "leaks",
+                            .device = "cpu",
+                            .environment = environment,
+                            .is_new_program = true,
+                            .patience = patience};
   YOKE_TRY(yoke_exam_run(exam, &trial));
   const char *path = yoke_exam_file(exam, trial.name, ".log");
   FILE *log = path ? fopen(path, "r") : NULL;

@@ -1,8 +1,11 @@
 #include "driver/exam/exam.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -71,14 +74,28 @@ static yoke_status report_end(const yoke_exam *exam, int end, int log) {
                    "the job ended with status %d\n%s", WEXITSTATUS(end), text);
 }
 
+// Leaves the child to be waited for.
+static bool ends_within(pid_t child, double seconds) {
+  const struct timespec tick = {.tv_nsec = 20000000};
+  for (const double end = yoke_clock_seconds() + seconds; yoke_clock_seconds() < end;) {
+    siginfo_t ended = {0};
+    if (waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid) return true;
+    nanosleep(&tick, NULL);
+  }
+  return false;
+}
+
 static yoke_status run_logged(const yoke_exam *exam, const yoke_trial *trial, yoke_words words,
                               int log) {
   fflush(stdout);
   const pid_t child = fork();
   if (child == 0) become_run(exam, trial, words, log);
+  const bool is_late = child > 0 && trial->patience > 0 && !ends_within(child, trial->patience);
+  if (is_late) kill(child, SIGKILL);
   int end = 0;
   if (child < 0 || waitpid(child, &end, 0) < 0)
     return yoke_fail(exam->error, YOKE_FAILED, "cannot run the job: %s", strerror(errno));
+  if (is_late) return YOKE_STOPPED;
   if (WIFEXITED(end) && WEXITSTATUS(end) == (int)trial->expected) return YOKE_OK;
   return report_end(exam, end, log);
 }

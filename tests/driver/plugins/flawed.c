@@ -48,6 +48,7 @@ static yoke_status take_step(yoke_stage *stage, flawed *self) {
   if (!has(self, "leak")) free(self->note);
   self->note = strdup("123456789");
   if (has(self, "crash")) raise(SIGKILL);
+  if (has(self, "stall") && getenv("LSAN_OPTIONS")) raise(SIGSTOP);
 
   const yoke_access access = has(self, "access") ? YOKE_READ : YOKE_READ_WRITE;
   self->factor *= 0.99;
