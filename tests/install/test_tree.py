@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -28,7 +29,8 @@ class MovedTree(installing.Case):
         run_paths = self.shell("readelf -d moved/bin/yoke moved/lib/yoke/*/*.so | grep -v ^File:")
         texts = self.shell("cat moved/lib/cmake/*/* moved/lib/pkgconfig/* moved/share/mod*/*/*")
         for place in places:
-            self.assertNotIn(place, run_paths + texts)
+            # A checkout in /yoke is not named by lib/yoke/.
+            self.assertNotRegex(run_paths + texts, r"(?<![\w.}])" + re.escape(place))
 
     def test_it_runs_its_inputs(self):
         self.shell("yoke run moved/share/yoke/inputs/diffusion.yaml")

@@ -136,7 +136,8 @@ class Fits(package.Case):
         settings = ["data=fit.data.csv", "y=observed", "sigma=observed_errors"]
         job = shutil.copy(INPUTS / "decay.yaml", self.folder / "again.yaml")
         self.run_input(job, *(word for setting in settings for word in ("--set", setting)))
-        np.testing.assert_array_equal(self.open("again.h5")["fit/value"], [a, tau, c])
+        # The stored errors come back from the weights, so their last bit may differ.
+        np.testing.assert_allclose(self.open("again.h5")["fit/value"], [a, tau, c], rtol=1e-13)
 
     def test_muon_counts_become_the_asymmetry_and_the_field_that_were_simulated(self):
         self.run_input(INPUTS / "precession.msr", "--set", "mode=simulate")
