@@ -86,10 +86,8 @@ class Long(Hardship):
     def test_limit_on_files(self):
         self.prepare("liquid")
         self.stop_after(500)
-        # A restart may have a kernel to compile, and then the compiler meets the limit first.
-        complaint = "File too large|File size limit exceeded"
         for size in 1000, 30_000, 100_000, 400_000:
-            self.assert_fails(self.start(prefix=["prlimit", f"--fsize={size}"]), complaint)
+            self.assert_fails(self.start(prefix=["prlimit", f"--fsize={size}"]), "File too large")
         self.assert_recovers()
 
     def test_corrupt_kernel_cache(self):

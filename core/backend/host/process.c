@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -63,24 +63,33 @@ static yoke_status fail_to_start(yoke_error *error, const char *compiler, int fa
       host, compiler, strerror(failure));
 }
 
-static yoke_status run(yoke_error *error, const char *const *words, int log, yoke_binary *output) {
-  const char *compiler = words[SHELL_WORDS];
+// Through a pipe, since a limit on the size of files would cut a log short. Returns an errno value.
+static int run(const char *const *words, yoke_binary *output, int *ending) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC)) return errno;
   pid_t child;
-  const int failure = spawn(words, log, &child);
-  if (failure) return fail_to_start(error, compiler, failure);
-  int ending;
-  while (waitpid(child, &ending, 0) < 0)
-    if (errno != EINTR)
-      return yoke_fail(error, YOKE_FAILED, "cannot wait for the C compiler: %s", strerror(errno));
+  int failure = spawn(words, ends[1], &child);
+  close(ends[1]);
+  char *text = NULL, piece[4096];
+  FILE *log = open_memstream(&text, &output->size);
+  for (ssize_t bytes; log && (bytes = TEMP_FAILURE_RETRY(read(ends[0], piece, sizeof piece))) > 0;)
+    fwrite(piece, 1, bytes, log);
+  close(ends[0]);
+  if (!failure && TEMP_FAILURE_RETRY(waitpid(child, ending, 0)) < 0) failure = errno;
+  if (!log || fclose(log)) failure = ENOMEM;
+  output->bytes = text;
+  return failure;
+}
+
+static yoke_status judge(yoke_error *error, const char *compiler, int ending, const char *log) {
   if (WIFSIGNALED(ending))
     return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' was stopped: %s", compiler,
                      strsignal(WTERMSIG(ending)));
   if (WEXITSTATUS(ending) == NOT_FOUND) return fail_to_start(error, compiler, ENOENT);
   if (WEXITSTATUS(ending) == NOT_EXECUTABLE) return fail_to_start(error, compiler, EACCES);
-  YOKE_TRY(yoke_host_read(error, log, output));
   if (WEXITSTATUS(ending) == 0) return YOKE_OK;
   return yoke_fail(error, YOKE_FAILED, "the C compiler '%s' failed with status %d:\n%s", compiler,
-                   WEXITSTATUS(ending), (const char *)output->bytes);
+                   WEXITSTATUS(ending), log);
 }
 
 yoke_status yoke_host_run_compiler(yoke_error *error, const char *folder,
@@ -96,10 +105,9 @@ yoke_status yoke_host_run_compiler(yoke_error *error, const char *folder,
       if (count == MAX_WORDS) return yoke_fail(error, YOKE_FAILED, "too many compiler options");
       words[count++] = *word;
     }
-  const int log = memfd_create("yoke-compiler-log", MFD_CLOEXEC);
-  if (log < 0)
-    return yoke_fail(error, YOKE_FAILED, "cannot start the C compiler: %s", strerror(errno));
-  const yoke_status status = run(error, words, log, output);
-  close(log);
-  return status;
+  int ending = 0;
+  const int failure = run(words, output, &ending);
+  if (failure)
+    return yoke_fail(error, YOKE_FAILED, "cannot run the C compiler: %s", strerror(failure));
+  return judge(error, words[SHELL_WORDS], ending, output->bytes);
 }
