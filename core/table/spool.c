@@ -1,6 +1,7 @@
 #include "table/spool.h"
 
 #include "base/folders.h"
+#include "base/write.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,13 +36,8 @@ static yoke_status make_file(yoke_spool *spool) {
 
 static yoke_status file_block(yoke_spool *spool) {
   if (spool->file < 0) YOKE_TRY(make_file(spool));
-  const char *bytes = (const char *)spool->block;
-  for (size_t left = spool->block_rows * spool->width * sizeof *spool->block; left;) {
-    const ssize_t written = write(spool->file, bytes, left);
-    if (written < 0) return complain(spool);
-    bytes += written;
-    left -= written;
-  }
+  const size_t bytes = spool->block_rows * spool->width * sizeof *spool->block;
+  if (!yoke_write_all(spool->file, spool->block, bytes)) return complain(spool);
   spool->filed_rows += spool->block_rows;
   return YOKE_OK;
 }

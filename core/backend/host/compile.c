@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -60,13 +61,28 @@ static yoke_status write_source(yoke_error *error, const char *folder, const yok
                    path, strerror(errno));
 }
 
+static yoke_status read_whole(yoke_error *error, int file, yoke_binary *contents) {
+  struct stat facts;
+  if (fstat(file, &facts))
+    return yoke_fail(error, YOKE_FAILED, "cannot read the C compiler's output: %s",
+                     strerror(errno));
+  char *bytes = yoke_allocate(error, facts.st_size + 1, 1);
+  if (!bytes) return YOKE_FAILED;
+  if (pread(file, bytes, facts.st_size, 0) != facts.st_size) {
+    free(bytes);
+    return yoke_fail(error, YOKE_FAILED, "cannot read all of the C compiler's output");
+  }
+  *contents = (yoke_binary){bytes, facts.st_size};
+  return YOKE_OK;
+}
+
 static yoke_status read_product(yoke_error *error, const char *folder, yoke_binary *binary) {
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s/" PRODUCT, folder);
   const int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0)
     return yoke_fail(error, YOKE_FAILED, "the C compiler left no output: is YOKE_CC a compiler?");
-  const yoke_status status = yoke_host_read(error, file, binary);
+  const yoke_status status = read_whole(error, file, binary);
   close(file);
   return status;
 }

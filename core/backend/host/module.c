@@ -1,6 +1,8 @@
 // Loads a shared object from memory, so that no folder has to allow execution.
 #include "backend/host/host.h"
 
+#include "base/write.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -16,16 +18,9 @@ struct yoke_module {
   yoke_kernel *kernels;
 };
 
-// A short write sets no errno, but the one after it does.
-static bool write_all(int file, const char *bytes, size_t size) {
-  for (ssize_t written; size > 0; bytes += written, size -= written)
-    if ((written = write(file, bytes, size)) < 0) return false;
-  return true;
-}
-
 static yoke_status load_file(yoke_error *error, const yoke_binary *binary, yoke_module *module) {
   module->file = memfd_create("yoke-kernels", MFD_CLOEXEC);
-  if (module->file < 0 || !write_all(module->file, binary->bytes, binary->size))
+  if (module->file < 0 || !yoke_write_all(module->file, binary->bytes, binary->size))
     return yoke_fail(error, YOKE_FAILED, "cannot make a file in memory for kernels: %s",
                      strerror(errno));
   char path[64];

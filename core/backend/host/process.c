@@ -6,27 +6,11 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_WORDS = 64, SHELL_WORDS = 4 };
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; // exit statuses of the shell
-
-yoke_status yoke_host_read(yoke_error *error, int file, yoke_binary *contents) {
-  struct stat facts;
-  if (fstat(file, &facts))
-    return yoke_fail(error, YOKE_FAILED, "cannot read the C compiler's output: %s",
-                     strerror(errno));
-  char *bytes = yoke_allocate(error, facts.st_size + 1, 1);
-  if (!bytes) return YOKE_FAILED;
-  if (pread(file, bytes, facts.st_size, 0) != facts.st_size) {
-    free(bytes);
-    return yoke_fail(error, YOKE_FAILED, "cannot read all of the C compiler's output");
-  }
-  *contents = (yoke_binary){bytes, facts.st_size};
-  return YOKE_OK;
-}
 
 // A relative path is resolved, since the compiler runs in another folder.
 static const char *find_compiler(char resolved[PATH_MAX]) {

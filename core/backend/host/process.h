@@ -9,7 +9,4 @@
 yoke_status yoke_host_run_compiler(yoke_error *error, const char *folder,
                                    const char *const *const *lists, yoke_binary *output);
 
-// Reads a whole file. A NUL follows the bytes.
-yoke_status yoke_host_read(yoke_error *error, int file, yoke_binary *contents);
-
 #endif
