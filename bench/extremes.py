@@ -5,16 +5,23 @@ EAM needs the folder with LAMMPS' Cu_u3.eam in LAMMPS_POTENTIALS.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import h5py
-from melt import CHECKED, ROOT, SCRIPT, melt, print_table, yoke
+from melt import (
+    CHECKED,
+    ROOT,
+    SCRIPT,
+    execute,
+    melt,
+    peak_resident_bytes,
+    print_table,
+    variable_flags,
+    yoke,
+)
 
 Rows = Iterator[tuple[str, ...]]
 
@@ -24,21 +31,17 @@ def peaks(folder: Path) -> list[int]:
         return [output["timing/memory"][kind][:].max() for kind in ("device_peak", "pinned_peak")]
 
 
-def whole_command(words: list[str], folder: Path) -> tuple[float, int]:
-    """Its seconds, and its peak resident bytes."""
+def seconds_of(command: list[str], folder: Path) -> float:
     start = time.perf_counter()
-    job = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, job.returncode, usage = os.wait4(job.pid, 0)
-    if job.returncode:
-        sys.exit(f"{' '.join(words)} failed")
-    return time.perf_counter() - start, 1024 * usage.ru_maxrss
+    execute(command, folder)
+    return time.perf_counter() - start
 
 
 def smallest(folder: Path, device: str) -> Rows:
     yield "Whole command, warm cache", "median of 3, s"
     for name in "in.melt", "decay.yaml":
         words = [*yoke(device, "mixed"), str(ROOT / "inputs" / name)]
-        _, *times = (whole_command(words, folder)[0] for _ in range(4))
+        _, *times = (seconds_of(words, folder) for _ in range(4))
         yield f"inputs/{name}", f"{sorted(times)[1]:.2f}"
 
 
@@ -52,10 +55,9 @@ def longest(folder: Path, device: str) -> Rows:
     """With a thermo row every 100 steps and a frame every 10,000."""
     yield "Steps of 4,000 atoms", "device MB", "pinned MB", "resident MB"
     for steps in 100_000, 1_000_000:
-        variables = {**CHECKED, "cells": 10, "steps": steps, "thermo": 100}
-        flags = [word for name, value in variables.items() for word in ("-var", name, str(value))]
+        flags = variable_flags(**CHECKED, cells=10, steps=steps, thermo=100)
         words = [*yoke(device, "mixed", "--set", "trajectory=10000"), str(SCRIPT), *flags]
-        _, resident = whole_command(words, folder)
+        resident = peak_resident_bytes(words, folder)
         yield f"{steps:,}", *(f"{size / 1e6:.1f}" for size in (*peaks(folder), resident))
 
 

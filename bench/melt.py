@@ -37,9 +37,23 @@ def yoke(device: str, precision: str, *more: str) -> list[str]:
     return [YOKE, "run", *options, *more]
 
 
+def variable_flags(**variables: object) -> list[str]:
+    return [word for name, value in variables.items() for word in ("-var", name, str(value))]
+
+
+def peak_resident_bytes(command: list[str], folder: Path) -> int:
+    """Runs it. The system reports the largest of the processes that a launcher waited for."""
+    with open(folder / "screen", "w") as screen:
+        process = subprocess.Popen(command, cwd=folder, stdout=screen, stderr=screen)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{(folder / 'screen').read_text()[-2000:]}")
+    return 1024 * usage.ru_maxrss
+
+
 def melt(program: list[str], folder: Path, script: Path = SCRIPT, **variables: object) -> Result:
     """`program` is LAMMPS or yoke: they take the same flags."""
-    flags = [word for name, value in variables.items() for word in ("-var", name, str(value))]
+    flags = variable_flags(**variables)
     log = execute([*program, "-in", str(script), "-log", "none", *flags], folder)
     rows, seconds, steps, atoms = RUN.findall(log)[-1]
     rate = 1e-6 * int(atoms) * int(steps) / float(seconds) if int(steps) else 0.0

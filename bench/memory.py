@@ -6,12 +6,11 @@ Fails if, in any case, that rank needs over half as much again as its even share
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from melt import ROOT, print_table, yoke
+from melt import ROOT, peak_resident_bytes, print_table, yoke
 
 TOLERANCE = 1.5
 
@@ -60,17 +59,12 @@ CASES = {
 
 
 def peak(folder: Path, name: str, device: str, ranks: int, cells: int) -> float:
-    """In MB. The system reports the largest of the processes that the launcher waited for."""
+    """Of the largest rank, in MB."""
     (folder / "in.case").write_text(CASES[name] + "\n")
     frames = ["--set", "trajectory=1"] if "H5MD" in name else []
     launcher = [os.environ.get("YOKE_MPIEXEC", "mpirun"), "-n", str(ranks)]
     command = [*launcher, *yoke(device, "mixed", *frames), "in.case", "-var", "n", str(cells)]
-    with open(folder / "screen", "w") as screen:
-        process = subprocess.Popen(command, cwd=folder, stdout=screen, stderr=screen)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        sys.exit(f"{name} failed:\n{(folder / 'screen').read_text()[-2000:]}")
-    return usage.ru_maxrss / 1024
+    return peak_resident_bytes(command, folder) / 2**20
 
 
 def main() -> None:
