@@ -49,13 +49,23 @@ YOKE_FUNCTION md_site md_site_at(const md_site_frame *frame, const double positi
   return site;
 }
 
+#if MD_DOUBLE && defined(__AVX2__) && !defined(__AVX512DQ__)
+// These vectors convert only 32-bit integers. The halves are exact, so the sum rounds just once.
+YOKE_FUNCTION md_real md_real_of_ticks(md_ticks ticks) {
+  const int32_t high = (int32_t)(ticks >> 32), low = (int32_t)(ticks ^ 0x80000000U);
+  return high * 0x1p32 + (low + 0x1p31);
+}
+#else
+#define md_real_of_ticks(ticks) ((md_real)(md_signed_ticks)(ticks))
+#endif
+
 // From `other` to `site`.
 YOKE_FUNCTION md_vector md_separation(const md_site_frame *frame, const md_site *site,
                                       const md_site *other) {
   const md_real *tick = MD_TICK(frame);
-  const md_real a = (md_real)(md_signed_ticks)(site->x - other->x);
-  const md_real b = (md_real)(md_signed_ticks)(site->y - other->y);
-  const md_real c = (md_real)(md_signed_ticks)(site->z - other->z);
+  const md_real a = md_real_of_ticks(site->x - other->x);
+  const md_real b = md_real_of_ticks(site->y - other->y);
+  const md_real c = md_real_of_ticks(site->z - other->z);
   md_vector d = {a * tick[MD_XX], b * tick[MD_YY], c * tick[MD_ZZ]};
   if (MD_TRICLINIC) {
     d.x += b * tick[MD_XY] + c * tick[MD_XZ];
