@@ -27,6 +27,7 @@ set_target_properties(flawed PROPERTIES LIBRARY_OUTPUT_DIRECTORY flawed)
 
 yoke_add_c_test(driver_units SOURCES test_units.c LINKS yoke_core)
 yoke_add_python_test(driver_exam test_exam.py CLASSES Exam)
+yoke_add_python_test(driver_exam_on_card test_exam.py DEVICES cuda CLASSES OnCard)
 yoke_add_python_test(driver_exam_stalled test_exam.py CLASSES Stalled)
 set_property(TEST driver_exam_stalled PROPERTY LABELS long)
 foreach(name command_line job_files plugins)

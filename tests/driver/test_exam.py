@@ -12,12 +12,12 @@ FLAWED = harness.BUILD / "tests/driver/flawed/flawed.so"
 TESTS = ["descriptor", "buffers", "leaks", "order", "device", "restart"]
 
 
-class Exam(driving.Case):
+class Examiner(driving.Case):
     def examine(self, *words, status=0):
         """The verdict of each test, and all that was printed."""
         scratch = self.folder / "scratch"
         scratch.mkdir(exist_ok=True)
-        words = ["plugins", "--test", *words, "--device", "cpu"]
+        words = ["plugins", "--test", *words, "--device", harness.DEVICE]
         done = self.yoke(*words, status=status, env={"TMPDIR": str(scratch)})
         self.assertEqual([*scratch.iterdir(), *self.outputs()], [])
         return dict(re.findall(r"^(\w+) +(\w+)", done.stdout, re.M)), done.stdout
@@ -28,6 +28,8 @@ class Exam(driving.Case):
         for message in messages:
             self.assertRegex(text, message)
 
+
+class Exam(Examiner):
     def test_a_sound_plugin_passes_all(self):
         verdicts, text = self.examine(FLAWED)
         self.assertEqual(verdicts, dict.fromkeys(TESTS, "ok"), text)
@@ -126,10 +128,25 @@ class Exam(driving.Case):
         self.assert_says(self.yoke("plugins", "--test", FLAWED, ranks=2, status=2), "mpirun")
 
 
-class Stalled(driving.Case):
+class OnCard(Examiner):
+    def test_sound_plugins_pass_all(self):
+        examples = harness.BUILD / "examples"
+        for words in (
+            [FLAWED],
+            [examples / "heat.so", "--set", "size=21", "--set", "steps=30"],
+            ["msd", harness.SOURCE / "inputs/diffusion.yaml"],
+        ):
+            verdicts, text = self.examine(*words)
+            self.assertEqual(verdicts, dict.fromkeys(TESTS, "ok"), text)
+
+    def test_a_leak_and_a_difference_from_check_are_found(self):
+        messages = "390 bytes", f"on check and {harness.DEVICE}, /flawed/value differs"
+        self.assert_fails([FLAWED, "--set", "flaw=leak+device"], ["leaks", "device"], *messages)
+
+
+class Stalled(Examiner):
     def test_a_job_that_stalls_under_the_leak_search_is_given_up(self):
-        words = ["plugins", "--test", FLAWED, "--set", "flaw=stall", "--device", "cpu"]
-        text = self.yoke(*words).stdout
+        _, text = self.examine(FLAWED, "--set", "flaw=stall")
         self.assertRegex(text, "leaks +skipped .* had not ended")
         self.assertRegex(text, "restart +ok")
 

@@ -101,7 +101,7 @@ static yoke_status test_leaks(record *r) {
     return SKIP(r, "under LeakSanitizer, the job had not ended after %.0f s", patience);
   YOKE_TRY(status);
   if (looked) return PASS(r, "no host memory is lost, and no buffers pile up");
-  return SKIP(r, "LeakSanitizer (liblsan.so.0) is not installed, or may not trace the job");
+  return SKIP(r, "GCC's LeakSanitizer is not installed, or may not trace the job");
 }
 
 static yoke_status test_order(record *r) {
@@ -184,6 +184,7 @@ static bool take(record *r, const char *name, test *work) {
   for (const char *letter = r->exam.error->message; *letter; letter++)
     *letter == '\n' ? printf("\n%20s", "") : putchar(*letter);
   putchar('\n');
+  fflush(stdout);
   return passed;
 }
 
@@ -214,7 +215,6 @@ static yoke_status take_all(record *r) {
     passed &= take(r, "device", test_device);
     passed &= take(r, "restart", test_restart);
   }
-  fflush(stdout);
   return passed ? YOKE_OK : FAULT(r, "%s has failed its test", r->exam.library->path);
 }
 

@@ -1,9 +1,8 @@
 // Runs the job under LeakSanitizer, and picks out of its report what the plugin has allocated.
 #include "driver/exam/exam.h"
 
+#include <gnu/libc-version.h>
 #include <limits.h>
-
-#define SANITIZER "liblsan.so.0"
 
 // Those that are to blame: the allocator, its caller, and the caller of one such as strdup.
 enum { GUILTY_FRAMES = 3 };
@@ -13,15 +12,23 @@ enum { GUILTY_FRAMES = 3 };
 static const char options[] = "exitcode=0:log_threads=1:symbolize=0:malloc_context_size=8:"
                               "fast_unwind_on_malloc=0:intercept_tls_get_addr=0:"
                               "stack_trace_format='at %m+%o'";
-static const char *const environment[] = {"LSAN_OPTIONS", options,
-#ifndef __SANITIZE_ADDRESS__
-                                          "LD_PRELOAD", SANITIZER,
+// Leave AddressSanitizer only its search for leaks.
+static const char address_options[] = "poison_heap=0:quarantine_size_mb=0:replace_str=0:"
+                                      "replace_intrin=0:alloc_dealloc_mismatch=0";
+
+// After a dlopen, liblsan's `free` and the loader of glibc 2.39 call each other without end.
+// libasan has the same search, and needs the C++ library from the start if a plugin is to throw.
+static const char *sanitizer(void) {
+#ifdef __SANITIZE_ADDRESS__
+  return "";
+#else
+  return strcmp(gnu_get_libc_version(), "2.39") ? "liblsan.so.0" : "libasan.so.8 libstdc++.so.6";
 #endif
-                                          NULL};
+}
 
 void yoke_exam_spare_compiler(void) {
-  const char *preloaded = getenv("LD_PRELOAD");
-  if (preloaded && strcmp(preloaded, SANITIZER) == 0) unsetenv("LD_PRELOAD");
+  const char *given = getenv("LSAN_OPTIONS");
+  if (given && strcmp(given, options) == 0) unsetenv("LD_PRELOAD");
 }
 
 typedef struct losses {
@@ -57,6 +64,8 @@ static losses read_report(FILE *log, const char *file) {
 }
 
 yoke_status yoke_exam_leaks(const yoke_exam *exam, double patience, bool *looked) {
+  const char *const environment[] = {
+      "LD_PRELOAD", sanitizer(), "LSAN_OPTIONS", options, "ASAN_OPTIONS", address_options, NULL};
   const yoke_trial trial = {.name = "leaks",
                             .device = "cpu",
                             .environment = environment,
