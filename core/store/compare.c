@@ -10,7 +10,7 @@ typedef struct comparison {
   const char *stage;
   hid_t other; // the file that is not being walked
   double tolerance;
-  yoke_agreement *agreement;
+  yoke_agreement *agreement; // NULL to look only for the names
 } comparison;
 
 // A long double holds every 64-bit integer too.
@@ -52,18 +52,22 @@ static yoke_status compare_contents(comparison *c, const contents *a, const cont
   return YOKE_OK;
 }
 
-static yoke_status compare_dataset(comparison *c, hid_t dataset, const char *path,
-                                   double tolerance) {
-  const hid_t twin = H5Dopen2(c->other, path, H5P_DEFAULT);
-  if (twin < 0) return yoke_fail(c->error, YOKE_FAILED, "is in only one of the outputs");
+static yoke_status compare_dataset(comparison *c, hid_t dataset, hid_t twin, double tolerance) {
   contents a = {0}, b = {0};
   yoke_status status = read_contents(c->error, dataset, &a);
   if (status == YOKE_OK) status = read_contents(c->error, twin, &b);
   if (status == YOKE_OK) status = compare_contents(c, &a, &b, tolerance);
   free(a.values);
   free(b.values);
-  H5Dclose(twin);
   c->agreement->count++;
+  return status;
+}
+
+static yoke_status meet_twin(comparison *c, hid_t dataset, const char *path, double tolerance) {
+  const hid_t twin = H5Dopen2(c->other, path, H5P_DEFAULT);
+  if (twin < 0) return yoke_fail(c->error, YOKE_FAILED, "is in only one of the outputs");
+  const yoke_status status = c->agreement ? compare_dataset(c, dataset, twin, tolerance) : YOKE_OK;
+  H5Dclose(twin);
   return status;
 }
 
@@ -79,7 +83,7 @@ static herr_t visit(hid_t group, const char *name, const H5L_info_t *link, void 
     const hid_t type = H5Dget_type(object);
     const H5T_class_t kind = H5Tget_class(type);
     if (kind == H5T_FLOAT || kind == H5T_INTEGER)
-      status = compare_dataset(c, object, path, kind == H5T_FLOAT ? c->tolerance : 0);
+      status = meet_twin(c, object, path, kind == H5T_FLOAT ? c->tolerance : 0);
     H5Tclose(type);
   }
   H5Oclose(object);
@@ -102,7 +106,7 @@ yoke_status yoke_outputs_compare(yoke_error *error, const char *first, const cha
   yoke_archive_open(&a, first, YOKE_ARCHIVE_READ);
   yoke_archive_open(&b, second, YOKE_ARCHIVE_READ);
   comparison forth = {error, stage, b.file, tolerance, agreement};
-  comparison back = {error, stage, a.file, tolerance, &(yoke_agreement){0}};
+  comparison back = {error, stage, a.file, tolerance, NULL};
   yoke_status status = walk(&a, &forth);
   if (status == YOKE_OK) status = walk(&b, &back); // for what only the second has
   yoke_archive_close(&b);
