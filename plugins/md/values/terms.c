@@ -106,6 +106,7 @@ static double summarise(const double *y, int64_t count, int kind) {
   case LEAST: return least;
   case GREATEST: return greatest;
   case AVERAGE: return sum / n;
+  case TRAPEZOID: return count > 1 ? sum : 0;
   case SLOPE: return count > 1 ? 12 * moment / (n * (n * n - 1)) : MD_FAR;
   default: return sum;
   }

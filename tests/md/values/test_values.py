@@ -59,6 +59,8 @@ variable r equal random(0,1,123)
 variable n equal normal(1,2,77)
 print "=> $r $r $n $n $n $r"
 print "=> $(slope(v_list)) $(trap(v_list)) $(ave(v_list)) $(min(v_mixed)) $(max(v_mixed))"
+variable lone vector [3.5]
+print "=> $(slope(v_lone)) $(trap(v_lone)) $(ave(v_lone)) $(min(v_lone)) $(max(v_lone))"
 print "=> $(is_defined(fix,move)) $(is_defined(region,no)) $(is_active(pair_style,lj/cut))"
 print "=> $(extract_setting(ntypes)) $(is_file(in.test)) $(is_available(fix,nve))"
 
