@@ -126,8 +126,10 @@ void fit_results_print(yoke_stage *stage, const fit_results *results) {
 
 yoke_status fit_results_judge(yoke_stage *stage, const fit_results *results) {
   static const char *const remedies[] = {
-      [FIT_SINGULAR] = "the fit is singular: the data do not determine the parameters marked in "
-                       "the table; fix or remove some, or start elsewhere",
+      [FIT_SINGULAR] =
+          "the fit is singular: the data do not determine the parameters marked in "
+          "the table; fix or remove some, or start elsewhere. If a variable is far "
+          "from zero, as dates are, subtract its middle value in the model: a*(t - 2010) + b",
       [FIT_NOT_CONVERGED] = "the fit did not converge; try other start values, bounds, or a larger "
                             "`max_iterations`",
       [FIT_NOT_FINITE] =
