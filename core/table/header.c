@@ -22,16 +22,39 @@ static yoke_status set_unit(yoke_header *header, yoke_arena *arena, int k, const
   return header->units[k] ? YOKE_OK : YOKE_FAILED;
 }
 
+// Brackets that follow a name directly and hold only digits, as in LAMMPS' "c_msd[4]".
+static bool is_index(const char *brackets) {
+  if (*brackets != '[' || brackets[-1] == ' ') return false;
+  const size_t digits = strspn(brackets + 1, "0123456789");
+  return digits && brackets[digits + 1] == ']';
+}
+
+// "c_msd[4]" becomes "c_msd_4", which a formula can name.
+static void spell_indices(char *name) {
+  char *end = name;
+  bool in_index = false;
+  for (const char *at = name; *at; at++) {
+    const bool opens = at > name && is_index(at), closes = in_index && *at == ']';
+    in_index = opens || (in_index && !closes);
+    if (!closes) *end++ = opens ? '_' : *at;
+  }
+  *end = '\0';
+}
+
 static yoke_status set_label(yoke_header *header, yoke_arena *arena, int k, const char *cell) {
   char *label = *cell ? yoke_arena_print(arena, "%s", cell) : yoke_arena_print(arena, "c%d", k + 1);
   if (!label) return YOKE_FAILED;
   for (char *at = label; (at = strchr(at, '\n'));) *at = ' ';
-  header->labels[k] = header->names[k] = label;
-  const char *unit = unit_in(label), *end = unit;
-  if (!unit || unit == label) return YOKE_OK;
-  while (end > label + 1 && end[-1] == ' ') end--;
-  header->names[k] = yoke_arena_print(arena, "%.*s", (int)(end - label), label);
-  return header->names[k] ? set_unit(header, arena, k, unit) : YOKE_FAILED;
+  const char *unit = unit_in(label);
+  if (unit && (unit == label || is_index(unit))) unit = NULL;
+  size_t length = unit ? (size_t)(unit - label) : strlen(label);
+  while (unit && length > 1 && label[length - 1] == ' ') length--;
+  char *name = yoke_arena_print(arena, "%.*s", (int)length, label);
+  if (!name) return YOKE_FAILED;
+  spell_indices(name);
+  header->labels[k] = label;
+  header->names[k] = name;
+  return unit ? set_unit(header, arena, k, unit) : YOKE_OK;
 }
 
 static const char *tell_origin(const yoke_layout *layout, yoke_arena *arena) {

@@ -4,12 +4,15 @@
 #include <yoke/spelling.h>
 
 static int folded(char letter) {
-  return letter == ' ' || letter == '-' ? '_' : tolower((unsigned char)letter);
+  return letter == ' ' || letter == '-' || letter == '[' ? '_' : tolower((unsigned char)letter);
 }
 
 static bool is_alike(const char *a, const char *b) {
-  while (*a && folded(*a) == folded(*b)) a++, b++;
-  return !*a && !*b;
+  for (;; a++, b++) {
+    a += *a == ']';
+    b += *b == ']';
+    if (!*a || folded(*a) != folded(*b)) return !*a && !*b;
+  }
 }
 
 int yoke_names_match(const char *const *names, int count, const char *name, bool loosely,

@@ -121,6 +121,13 @@ class Text(Reading):
                     self.assertEqual(units, {"time": "s", "U": "V"})
         self.assertEqual(results[3]["U"]["last"], "3.csv:4: column 2 (U)")
 
+    def test_an_index_is_no_unit(self):
+        text = "# TimeStep c_m[4] f_a[1][12] v_w[2] (eV) n [1]\n1 2 3 4 5\n"
+        listed, asked = self.read_texts([(text, []), (text, ["c_m[4]", "f_a_1_12", "v_w[2]"])])
+        units = {"TimeStep": None, "c_m_4": None, "f_a_1_12": None, "v_w_2": "eV", "n": "1"}
+        self.assertEqual({name: column["unit"] for name, column in listed.items()}, units)
+        self.assert_values(asked, [[2], [3], [4]])
+
     def test_one_column_and_the_most(self):
         single, wide = self.read_texts([("x\n1,5\n2\n", "x"), ("1," * 16383 + "7\n", ["c16384"])])
         self.assert_values(single, [[1.5, 2]])
