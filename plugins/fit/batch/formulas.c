@@ -110,7 +110,8 @@ static yoke_status translate(batch_problem *problem, yoke_translation_spec spec,
   spec.struct_size = sizeof spec;
   spec.type = problem->real;
   spec.functions = problem->options.functions;
-  YOKE_TRY(yoke_formula_translate(problem->stage, &spec, &formula->translation));
+  YOKE_TRY(fit_columns_explain(
+      &problem->columns, yoke_formula_translate(problem->stage, &spec, &formula->translation)));
   if (formula->translation->table_size)
     return FIT_REFUSE(problem->stage, spec.origin,
                       "a function in this formula builds a table, for which a batch has no room; "

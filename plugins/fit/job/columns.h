@@ -36,5 +36,8 @@ yoke_status fit_columns_find(const fit_columns *columns, fit_text name, const fi
 // definition has taken, also as the formula or a definition spells them if the table accepts that.
 yoke_status fit_columns_variables(const fit_columns *columns, const fit_options *options,
                                   const char *formula, const char *const **variables);
+// Passes on the status of a formula's translation. To the message about an unknown name it adds
+// which line the table took for its header.
+yoke_status fit_columns_explain(const fit_columns *columns, yoke_status status);
 
 #endif

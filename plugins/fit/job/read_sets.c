@@ -127,13 +127,14 @@ static yoke_status translate(const set_reader *self, fit_text text, const char *
   made->text = text.text;
   YOKE_TRY(
       fit_columns_variables(&self->columns[self->index], options, text.text, &made->variables));
-  return yoke_formula_translate(
+  const yoke_status status = yoke_formula_translate(
       self->reader->stage,
       YOKE_SPEC(yoke_translation_spec, .prefix = prefix, .type = YOKE_DOUBLE, .text = text.text,
                 .origin = text.origin, .variables = made->variables,
                 .parameters = options->parameter_names, .definitions = options->definitions,
                 .functions = options->functions),
       &made->translation);
+  return fit_columns_explain(&self->columns[self->index], status);
 }
 
 static yoke_status read_model(const set_reader *self, fit_data_set *set) {

@@ -146,6 +146,15 @@ class Fits(FitCase):
                 self.assertTrue(np.isnan(out["fit/error"]).all())
                 self.assertIn(f"fit: {outcome}", self.done.stdout)
 
+    def test_a_line_against_unix_time_is_told_the_remedy(self):
+        self.table("dated.csv", x=1.7e9 + np.arange(91), y=self.y, dy=self.dy)
+        stage = {**POINTS, "data": "dated.csv", "model": "a*x + b"}
+        self.fit(stage, status=1)
+        self.assertIn("subtract its middle value", self.done.stderr)
+        out = self.fit({**stage, "model": "a*(x - 1700000045) + b"})
+        line = np.polyfit(np.arange(91) - 45, self.y, 1, w=1 / self.dy)
+        assert_allclose(out["fit/value"], line, rtol=1e-6)
+
     def test_a_start_that_fails_names_the_point(self):
         self.table("counts.csv", y=[0, 0, 0, 3, 2, 1])
         self.fit({**COUNTS, "parameters": {"mean": 0}}, status=1, ranks=3)

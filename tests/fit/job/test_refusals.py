@@ -11,6 +11,7 @@ MISTAKES = [
     ({"model": "a*xx + b"}, r"job.yaml:3.* 3\b.*'xx'.*'x'"),
     ({"model": "a*(x + b"}, r"job.yaml:3.*\)"),
     ({"model": "a*t + b"}, "unknown name 't'.* among x, y, dy, gap, a, b"),
+    ({"data": "units.csv"}, "unknown name 'x'.*\n.*units.csv: .* units needs each in brackets"),
     ({"model": "a*e^x + b"}, r"unknown name 'e'.* exp\(x\)"),
     ({"model": "a*x + b*X"}, "unknown name 'X'"),
     ({"model": "y = a*x + b"}, "only the right-hand side"),
@@ -66,6 +67,7 @@ class Refusals(FitCase):
 
     def test_mistakes(self):
         self.datasets("uneven.h5", x=np.ones(3), y=np.ones(4), image=np.ones((3, 2)))
+        self.write("units.csv", "x,y\ns,mV\n1,2\n2,4\n")
         for options, message in MISTAKES:
             with self.subTest(options):
                 self.assertRegex(self.check(options), message)
