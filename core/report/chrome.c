@@ -1,4 +1,5 @@
 // Chrome's JSON trace format, which Perfetto opens. A rank is a process, and a track a thread.
+#include "base/utf8.h"
 #include "report/trace.h"
 #include "store/reader.h"
 #include "timing/timeline.h"
@@ -9,18 +10,9 @@ typedef struct trace {
   double *columns[YOKE_TRACE_COLUMNS];
 } trace;
 
-// The bytes of the UTF-8 character at `text`, or 0: a name may have been cut within one.
-static int character_bytes(const unsigned char *text) {
-  if (*text < 0x80) return 1;
-  const int bytes = *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : *text < 0xf5 ? 4 : 0;
-  for (int k = 1; k < bytes; k++)
-    if ((text[k] & 0xc0) != 0x80) return 0;
-  return bytes;
-}
-
 static void write_escaped(FILE *stream, const char *name) {
   for (const unsigned char *text = (const unsigned char *)name; *text;) {
-    const int bytes = character_bytes(text);
+    const int bytes = yoke_utf8_bytes((const char *)text);
     if (!bytes)
       fputs("\\ufffd", stream);
     else if (*text < ' ' || *text == '"' || *text == '\\')

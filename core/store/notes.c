@@ -1,26 +1,27 @@
 // Texts and attributes, from the callers' side of the queue.
 #include "base/spec.h"
+#include "base/utf8.h"
 #include "store/store.h"
 
 // HDF5 keeps an attribute within 64 KiB of its object's header, and a text there by reference.
 enum { MOST_ATTRIBUTE_BYTES = 65000, TEXT_REFERENCE_BYTES = 16 };
 
-// Without a name, the texts become a dataset.
+// Without a name, the texts become a dataset. The file declares UTF-8, so readers need that.
 static yoke_status submit_texts(yoke_stage *stage, const char *path, const char *name,
                                 const char *const *texts, int count) {
   char located[YOKE_OBJECT_PATH_BYTES];
   YOKE_TRY(yoke_store_locate(stage, path, located));
   if (!stage->session->store->writer) return YOKE_OK;
   size_t bytes = 0;
-  for (int k = 0; k == 0 || k < count; k++) bytes += strlen(texts[k]) + 1;
+  for (int k = 0; k == 0 || k < count; k++) bytes += yoke_utf8_room(texts[k]);
   char *packed = yoke_stage_allocate(stage, bytes, 1), *end = packed;
   if (!packed) return YOKE_FAILED;
-  for (int k = 0; k == 0 || k < count; k++) end = stpcpy(end, texts[k]) + 1;
+  for (int k = 0; k == 0 || k < count; k++) end = yoke_utf8_copy(end, texts[k]) + 1;
   yoke_store_submit(stage->session,
                     &(yoke_task){.kind = name ? YOKE_TASK_ATTRIBUTE : YOKE_TASK_DATASET,
                                  .path = located,
                                  .name = name,
-                                 .values = {YOKE_TEXTS, count, packed, bytes}});
+                                 .values = {YOKE_TEXTS, count, packed, end - packed}});
   free(packed);
   return YOKE_OK;
 }

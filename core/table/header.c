@@ -1,5 +1,6 @@
 #include "table/header.h"
 
+#include "base/utf8.h"
 #include "table/names.h"
 
 #include <inttypes.h>
@@ -42,8 +43,10 @@ static void spell_indices(char *name) {
 }
 
 static yoke_status set_label(yoke_header *header, yoke_arena *arena, int k, const char *cell) {
-  char *label = *cell ? yoke_arena_print(arena, "%s", cell) : yoke_arena_print(arena, "c%d", k + 1);
+  char *label = *cell ? yoke_arena_allocate(arena, yoke_utf8_room(cell), 1)
+                      : yoke_arena_print(arena, "c%d", k + 1);
   if (!label) return YOKE_FAILED;
+  if (*cell) yoke_utf8_copy(label, cell);
   for (char *at = label; (at = strchr(at, '\n'));) *at = ' ';
   const char *unit = unit_in(label);
   if (unit && (unit == label || is_index(unit))) unit = NULL;
@@ -57,7 +60,22 @@ static yoke_status set_label(yoke_header *header, yoke_arena *arena, int k, cons
   return unit ? set_unit(header, arena, k, unit) : YOKE_OK;
 }
 
+#define NOT_UTF8 "is not in UTF-8; save the file in that encoding, in Excel as \"CSV UTF-8\""
+
+static bool is_garbled(const yoke_line *line) { return line->text && !yoke_is_utf8(line->text); }
+
+// A comment may only look like a header, so it is no reason to refuse a file.
+yoke_status yoke_header_check(const yoke_layout *layout, yoke_error *error, const char *path) {
+  const yoke_line *line = is_garbled(&layout->header) ? &layout->header : &layout->units;
+  if (line->is_comment || !is_garbled(line)) return YOKE_OK;
+  return yoke_fail(error, YOKE_BAD_INPUT, "%s:%" PRId64 ": the header " NOT_UTF8, path,
+                   line->number);
+}
+
 static const char *tell_origin(const yoke_layout *layout, yoke_arena *arena) {
+  if (is_garbled(&layout->header))
+    return yoke_arena_print(arena, "The header, line %" PRId64 ", " NOT_UTF8,
+                            layout->header.number);
   if (layout->header.text && layout->title.text)
     return yoke_arena_print(arena,
                             "The header is line %" PRId64 ", under the title '%.60s'; a line of "

@@ -13,6 +13,8 @@ typedef struct yoke_header {
   const char *origin;  // for messages: which line was taken for what
 } yoke_header;
 
+// Refuses names and units that are not in UTF-8.
+yoke_status yoke_header_check(const yoke_layout *layout, yoke_error *error, const char *path);
 yoke_status yoke_header_read(const yoke_layout *layout, yoke_cells *cells, yoke_arena *arena,
                              yoke_header *header);
 

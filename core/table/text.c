@@ -75,6 +75,7 @@ static yoke_status make_columns(yoke_table *table, yoke_lines *lines, yoke_cells
   yoke_header *header = &text->header;
   yoke_layout layout;
   YOKE_TRY(yoke_layout_find(lines, cells, scratch, &layout));
+  YOKE_TRY(yoke_header_check(&layout, table->error, table->path));
   YOKE_TRY(yoke_header_read(&layout, cells, &table->arena, header));
   text->columns = yoke_arena_allocate(&table->arena, header->count, sizeof *text->columns);
   if (!text->columns) return YOKE_FAILED;

@@ -14,6 +14,7 @@ SAME_AS_CLEAN = {
     "CR": CLEAN.replace("\n", "\r"),
     "gzip": gzip.compress(CLEAN.encode()),
     "Latin-1": ("Größe in µm\n" + CLEAN).encode("latin-1"),
+    "Latin-1 in a comment that names columns": "# t (µs) U\n0.5 -2\n1.25 3000\n".encode("latin-1"),
     "decimal commas": "t;U\n0,5;-2\n1,25;3000\n",
     "decimal commas and blanks": "t U\n0,5 -2\n1,25 3000,0\n",
     "decimal commas in quotes": '"t","U"\n"0,5","-2"\n"1,25","3000"\n',
@@ -76,6 +77,9 @@ REFUSED = [
     ('t,U,n\n1,2,"a\n3,4,"b\n', ":2: a quote is not closed"),
     ("t,U\ns,V\n", "has no row of numbers"),
     ("", "has no row of numbers"),
+    ("t (µs);U (°C)\n1;2\n".encode("cp1252"), ":1: the header is not in UTF-8; save the file"),
+    ("t;U\n(µs);(V)\n1;2\n".encode("cp1252"), ":2: the header is not in UTF-8"),
+    ("# t Uö\n1 2\n".encode("cp1252"), "The header, line 1, is not in UTF-8"),
     (CLEAN.encode("utf-16"), "is UTF-16 text"),
     (CLEAN.encode("utf-16-le"), "binary or UTF-16"),
     (b"PK\3\4\x14\0", "save the table as CSV"),
@@ -124,7 +128,7 @@ class Text(Reading):
     def test_an_index_is_no_unit(self):
         text = "# TimeStep c_m[4] f_a[1][12] v_w[2] (eV) n [1]\n1 2 3 4 5\n"
         listed, asked = self.read_texts([(text, []), (text, ["c_m[4]", "f_a_1_12", "v_w[2]"])])
-        units = {"TimeStep": None, "c_m_4": None, "f_a_1_12": None, "v_w_2": "eV", "n": "1"}
+        units = {"TimeStep": "", "c_m_4": "", "f_a_1_12": "", "v_w_2": "eV", "n": "1"}
         self.assertEqual({name: column["unit"] for name, column in listed.items()}, units)
         self.assert_values(asked, [[2], [3], [4]])
 

@@ -3,6 +3,7 @@
 import gzip
 import math
 
+import h5py
 from harness import main, thermo_tables
 from scripting import MELT, ScriptCase, printed
 
@@ -41,6 +42,16 @@ class Reading(ScriptCase):
             with self.subTest(name):
                 (self.folder / f"in.{name}").write_bytes(content)
                 self.assertEqual(printed(self.run_input(f"in.{name}")), ["-2"])
+
+    def test_the_stored_script_is_utf8_whatever_its_comments_hold(self):
+        # Latin-1, valid characters, then an overlong one, a surrogate and one beyond Unicode.
+        text = b"# \xc5 \xb5m " + "µ€𝜏".encode() + b" \xe0\x80\x80 \xed\xa0\x80 \xf4\x90\x80\x80\n"
+        (self.folder / "in.old").write_bytes(text)
+        self.run_input("in.old")
+        with h5py.File(self.folder / "old.h5") as file:
+            self.assertEqual(
+                file["run/inputs/md/script"].asstr()[()], text.decode(errors="replace")
+            )
 
     def test_files_that_cannot_be_read_are_named(self):
         variants = {
