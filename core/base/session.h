@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <limits.h>
+
 typedef struct yoke_backend yoke_backend;
 typedef struct yoke_device yoke_device;
 typedef struct yoke_timers yoke_timers;
@@ -22,7 +24,8 @@ typedef struct yoke_session {
   yoke_memory *memory;
   yoke_jit *jit;
   const char *const *stage_names; // ends with NULL; absent in the core's own tests
-  yoke_store *store;              // NULL until all stages are created
+  char output[PATH_MAX]; // its name, foreseen until the store opens; empty if there is none
+  yoke_store *store;     // NULL until all stages are created
 } yoke_session;
 
 struct yoke_stage {

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,6 +27,12 @@ static bool is_locked(const char *path) {
 // HDF5 locks the files that it writes, and a run the folder of its segments.
 static bool is_being_written(const char *path) {
   return is_locked(path) || is_locked(yoke_segments_folder(path).text);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
 }
 
 static bool has_segments(const char *path) {
@@ -64,12 +71,9 @@ static const char *objection_to_continuing(const char *path, bool exists) {
 static const char *objection(const yoke_destination *destination, const struct stat *output) {
   const char *path = destination->output;
   const bool continues = destination->seal.segments > 0;
-  struct stat input;
   if (output && !S_ISREG(output->st_mode))
     return "is not a regular file; choose another name with -o";
-  if (output && !stat(destination->input, &input) && input.st_dev == output->st_dev &&
-      input.st_ino == output->st_ino)
-    return "is the input; choose another name with -o";
+  if (is_same_file(path, destination->input)) return "is the input; choose another name with -o";
   if (!continues && !destination->force && output)
     return "exists; add --force to replace it, or choose another name";
   if (!continues && !destination->force && has_segments(path))
@@ -95,20 +99,58 @@ static int create_exclusively(const char *path) {
 }
 
 // LAMMPS scripts carry their kind in front: in.melt has the stem "melt", as melt.in has.
-static int take_free_name(const char *input, char path[PATH_MAX]) {
+static void name_after(const char *input, int number, char path[PATH_MAX]) {
   const char *slash = strrchr(input, '/'), *stem = slash ? slash + 1 : input;
   const bool prefixed = !strncmp(stem, "in.", 3) && stem[3];
   if (prefixed) stem += 3;
   const char *dot = prefixed ? NULL : strrchr(stem, '.');
   const int length = dot && dot > stem ? (int)(dot - stem) : (int)strlen(stem);
-  snprintf(path, PATH_MAX, "%.*s.h5", length, stem);
-  for (int number = 1;; number++) {
-    if (!has_segments(path)) {
-      const int descriptor = create_exclusively(path);
-      if (descriptor >= 0 || errno != EEXIST) return descriptor;
-    }
+  if (number)
     snprintf(path, PATH_MAX, "%.*s.%d.h5", length, stem, number);
+  else
+    snprintf(path, PATH_MAX, "%.*s.h5", length, stem);
+}
+
+void yoke_destination_foresee(const yoke_destination *destination, char path[PATH_MAX]) {
+  if (destination->output) {
+    snprintf(path, PATH_MAX, "%s", destination->output);
+    return;
   }
+  struct stat taken;
+  int number = 0;
+  do name_after(destination->input, number++, path);
+  while (lstat(path, &taken) == 0 || has_segments(path));
+}
+
+// Another run may take a free name first.
+static int take_free_name(const yoke_destination *destination, char path[PATH_MAX]) {
+  for (;;) {
+    yoke_destination_foresee(destination, path);
+    const int descriptor = create_exclusively(path);
+    if (descriptor >= 0 || errno != EEXIST) return descriptor;
+  }
+}
+
+static yoke_path with_ending(const char *name, const char *ending) {
+  yoke_path path;
+  snprintf(path.text, sizeof path.text, "%s%s", name, ending);
+  return path;
+}
+
+// Also for files that do not exist yet.
+static bool is_same_place(yoke_path a, yoke_path b) {
+  return is_same_file(a.text, b.text) || (!strcmp(basename(a.text), basename(b.text)) &&
+                                          is_same_file(dirname(a.text), dirname(b.text)));
+}
+
+bool yoke_store_reserves(const yoke_stage *stage, const char *path) {
+  const char *output = stage->session->output;
+  if (!*output) return false;
+  const yoke_path file = with_ending(path, ""), segments = yoke_segments_folder(output);
+  yoke_path copy = file;
+  return is_same_place(file, with_ending(output, "")) ||
+         is_same_place(file, with_ending(output, ".checkpoint")) || is_same_place(file, segments) ||
+         is_same_place(with_ending(dirname(copy.text), ""), segments);
 }
 
 static bool displace(yoke_output *output) {
@@ -127,7 +169,7 @@ yoke_status yoke_output_take(yoke_error *error, const yoke_destination *destinat
     if (destination->force && !displace(output)) return refuse(error, output->path);
     *descriptor = create_exclusively(output->path);
   } else {
-    *descriptor = take_free_name(destination->input, output->path);
+    *descriptor = take_free_name(destination, output->path);
   }
   if (*descriptor >= 0) return YOKE_OK;
   const yoke_status status = refuse(error, output->path);

@@ -13,6 +13,8 @@ typedef struct yoke_output {
 } yoke_output;
 
 yoke_status yoke_destination_check(yoke_error *error, const yoke_destination *destination);
+// The name that the output would get now.
+void yoke_destination_foresee(const yoke_destination *destination, char path[PATH_MAX]);
 // What a run has left at `path`. The caller must be free to use HDF5.
 typedef enum yoke_output_state {
   YOKE_OUTPUT_OTHER,

@@ -27,9 +27,11 @@ void yoke_store_take_over(yoke_session *session) {
 
 yoke_status yoke_store_check(yoke_session *session, const yoke_destination *destination) {
   YOKE_TRY(yoke_parallel_check(&session->error, destination->writing));
-  return yoke_comm_agree(session->world, is_first_rank(session)
-                                             ? yoke_destination_check(&session->error, destination)
-                                             : YOKE_OK);
+  YOKE_TRY(yoke_comm_agree(
+      session->world,
+      is_first_rank(session) ? yoke_destination_check(&session->error, destination) : YOKE_OK));
+  if (is_first_rank(session)) yoke_destination_foresee(destination, session->output);
+  return yoke_comm_broadcast(session->world, 0, session->output, PATH_MAX);
 }
 
 yoke_status yoke_store_find_complete(yoke_session *session, const char *path, bool *is_complete) {
@@ -49,6 +51,7 @@ static yoke_status choose_writing(yoke_session *session) {
   yoke_store *store = session->store;
   char *path = store->results.output.path, way[64];
   YOKE_TRY(yoke_comm_broadcast(session->world, 0, path, PATH_MAX));
+  memcpy(session->output, path, PATH_MAX);
   YOKE_TRY(yoke_parallel_choose(session, session->world, store->writing, path,
                                 &store->collective_bytes));
   const bool streams = store->collective_bytes == YOKE_NEVER_COLLECTIVE;

@@ -27,6 +27,7 @@ typedef struct yoke_destination {
 } yoke_destination;
 
 // Refuses what `open` would refuse, without touching a file, so that the user hears of it early.
+// Sets session->output.
 yoke_status yoke_store_check(yoke_session *session, const yoke_destination *destination);
 
 // Whether the output at `path` is complete, as it is if a job is killed after the end of its output

@@ -10,14 +10,18 @@
 #include <math.h>
 #include <stdio.h>
 
-static yoke_status open_file(md_dump *dump, md_simulation *simulation) {
-  char path[PATH_MAX + 100];
-  if (dump->star)
-    snprintf(path, sizeof path, "%.*s%0*" PRId64 "%s", (int)(dump->star - dump->path), dump->path,
-             dump->pad, simulation->model.step, dump->star + 1);
+static yoke_status open_file(md_dump *dump, md_simulation *simulation, const char *path) {
   dump->has_frames = false;
-  return md_text_file_open(simulation->stage, dump->star ? path : dump->path, dump->append,
-                           &dump->file);
+  return md_text_file_open(simulation->stage, path, dump->append, &dump->file);
+}
+
+static yoke_status open_numbered_file(md_dump *dump, md_simulation *simulation,
+                                      const md_words *words) {
+  char path[PATH_MAX + 100];
+  snprintf(path, sizeof path, "%.*s%0*" PRId64 "%s", (int)(dump->star - dump->path), dump->path,
+           dump->pad, simulation->model.step, dump->star + 1);
+  YOKE_TRY(md_script_check_output(simulation, words, path));
+  return open_file(dump, simulation, path);
 }
 
 // Those of the fields, then those of the thresholds, then NULL.
@@ -56,7 +60,8 @@ yoke_status md_dump_prepare(md_dump *dump, md_simulation *simulation, const md_w
                      dump->path, dump->region);
   if (dump->append && !dump->star) YOKE_TRY(md_appended_files_note(simulation, dump->path));
   if (simulation->rehearsal || simulation->resuming) return YOKE_OK;
-  if (dump->file || dump->star || open_file(dump, simulation) == YOKE_OK) return YOKE_OK;
+  if (dump->file || dump->star || open_file(dump, simulation, dump->path) == YOKE_OK)
+    return YOKE_OK;
   return md_refuse(words, "%s", yoke_stage_error(simulation->stage));
 }
 
@@ -210,7 +215,7 @@ yoke_status md_dump_write_frame(md_dump *dump, md_simulation *simulation, const 
   if (dump->skip_variable[0])
     YOKE_TRY(md_variable_value(simulation, words, dump->skip_variable + strlen("v_"), &skip));
   if (skip != 0) return YOKE_OK;
-  if (dump->star) YOKE_TRY(open_file(dump, simulation));
+  if (dump->star) YOKE_TRY(open_numbered_file(dump, simulation, words));
   md_snapshot snapshot;
   const yoke_status status = write_snapshot(dump, simulation, words, &snapshot, time);
   md_snapshot_free(&snapshot);

@@ -142,16 +142,26 @@ static yoke_status check_destination(const md_simulation *simulation, const md_w
   const md_job *job = simulation->script->job;
   if (is_same_file(path, job->source.path))
     return md_refuse(words, "%s is the script itself; write to another file", path);
+  if (yoke_store_reserves(simulation->stage, path))
+    return md_refuse(
+        words,
+        "%s belongs to the run's own output; write to another file, or name the output with -o",
+        path);
   const int reason = foresee_failure(job, path);
   return reason ? md_refuse(words, "cannot write %s: %s", path, strerror(reason)) : YOKE_OK;
+}
+
+yoke_status md_script_check_output(const md_simulation *simulation, const md_words *words,
+                                   const char *path) {
+  const bool writes = yoke_comm_rank(simulation->comm) == 0;
+  return yoke_comm_agree(simulation->comm,
+                         writes ? check_destination(simulation, words, path) : YOKE_OK);
 }
 
 yoke_status md_script_output_path(md_simulation *simulation, const md_words *words,
                                   const char *name, char path[PATH_MAX]) {
   YOKE_TRY(md_script_path(simulation, words, name, path));
-  const bool writes = yoke_comm_rank(simulation->comm) == 0;
-  YOKE_TRY(yoke_comm_agree(simulation->comm,
-                           writes ? check_destination(simulation, words, path) : YOKE_OK));
+  YOKE_TRY(md_script_check_output(simulation, words, path));
   return promise(simulation, path);
 }
 

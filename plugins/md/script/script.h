@@ -25,8 +25,11 @@ yoke_status md_script_path(const md_simulation *simulation, const md_words *word
 // is spent on results with nowhere to go, and a rehearsal notes that the file is to come.
 yoke_status md_script_output_path(md_simulation *simulation, const md_words *words,
                                   const char *name, char path[PATH_MAX]);
+// Collective. Only the refusals, for a path that is resolved.
+yoke_status md_script_check_output(const md_simulation *simulation, const md_words *words,
+                                   const char *path);
 
-// Collective. The same, where a * in the name stands for the step.
+// Collective. As md_script_output_path, where a * in the name stands for the step.
 yoke_status md_script_numbered_path(md_simulation *simulation, const md_words *words,
                                     const char *name, char path[PATH_MAX]);
 

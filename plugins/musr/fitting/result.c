@@ -28,6 +28,11 @@ static yoke_status check_writable(const musr_job *job) {
   char folder[PATH_MAX];
   snprintf(folder, sizeof folder, "%s", job->result_path);
   if (!is_first_rank(job)) return YOKE_OK;
+  if (yoke_store_reserves(job->stage, job->result_path))
+    return yoke_stage_fail(
+        job->stage, YOKE_BAD_INPUT,
+        "%s belongs to the run's own output; name another file with --set result=PATH",
+        job->result_path);
   struct stat found;
   const bool is_folder = stat(job->result_path, &found) == 0 && S_ISDIR(found.st_mode);
   if (!is_folder && access(dirname(folder), W_OK) == 0) return YOKE_OK;

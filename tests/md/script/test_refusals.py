@@ -29,6 +29,8 @@ LATE_MISTAKES = {
     "shell cd nowhere": "there is no folder",
     "log in.test": "the script itself",
     "write_data in.test": "the script itself",
+    "dump 1 all atom 5 test.h5": "test.h5 belongs to the run's own output",
+    "write_restart ./test.h5.checkpoint": "the run's own output",
     "write_data results/end.data": "cannot write results/end.data: No such file",
     "write_data .": "Is a directory",
     "write_dump all atom in.test/end.dump": "Not a directory",
@@ -66,6 +68,12 @@ class Refusals(ScriptCase):
         for command, cause in LATE_MISTAKES.items():
             with self.subTest(command):
                 self.assert_refused(command, cause)
+
+    def test_a_numbered_dump_spares_the_output(self):
+        self.write("in.test", MELT + "dump 1 all atom 5 out*.h5\nrun 10")
+        done = self.run_input("in.test", "-o", self.folder / "out5.h5", status=2, ranks=2)
+        self.assertRegex(done.stderr, r"in.test:\d+: .*out5.h5 belongs to the run's own output")
+        self.assertIn("failed", self.yoke("report", "out5.h5").stdout)
 
     def test_bad_models(self):
         for commands, cause in BAD_MODELS.items():
