@@ -102,6 +102,17 @@ class Md(package.Case):
         self.assertEqual((self.folder / "thermo.pdf").read_bytes()[:4], b"%PDF")
 
 
+class Reset(package.Case):
+    def test_the_line_breaks_where_the_step_goes_back(self):
+        self.write("in.twice", LIQUID + "unfix g\nreset_timestep 0\nrun 40")
+        self.run_input("in.twice")
+        steps = self.figures("twice.h5")["md/thermo"].axes[0].lines[0].get_xdata()
+        np.testing.assert_array_equal(steps, [0, 20, 40, 60, 80, 100, np.nan, 0, 20, 40])
+        temperature = self.open("twice.h5")["md/thermo/temp"]
+        second = temperature.isel(step=temperature["run"] == 2)
+        np.testing.assert_array_equal(second.sel(step=slice(0, 20)), temperature[6:8])
+
+
 SCAN = """A scan
 FITPARAMETER
 1 <i>rate 0.4 0.01 none

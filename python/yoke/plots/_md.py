@@ -42,11 +42,17 @@ def _column_label(column: xr.DataArray) -> str:
 
 def _draw_series(title: str, data: xr.Dataset, names: list[Any], x: str) -> Drawings:
     data = thinned(data, "step")
+    resets = np.flatnonzero(np.diff(data[x].values) < 0) + 1
+
+    def broken(column: Any) -> Any:
+        """With a gap wherever the clock was set back."""
+        return np.insert(data[column].values.astype(float), resets, np.nan)
+
     for page, shown in pages(names):
         figure, panels = new_panels(title, len(shown))
         for axes, name in zip(panels, shown):
             marker = "o" if data.sizes["step"] < 30 else ""
-            axes.plot(data[x].values, data[name].values, marker=marker, markersize=4)
+            axes.plot(broken(x), broken(name), marker=marker, markersize=4)
             axes.set(xlabel=label(data[x]), ylabel=_column_label(data[name]))
             axes.ticklabel_format(axis="y", useOffset=False)
         yield page, figure
