@@ -3,6 +3,31 @@
 _Static_assert((int)YOKE_MAX_ARGUMENTS == (int)YOKE_MAX_PARAMETERS,
                "the dialect has the same limit");
 
+static const char *const holdings[] = {[YOKE_HOLDS_32_BITS] = "32-bit integer",
+                                       [YOKE_HOLDS_64_BITS] = "64-bit integer",
+                                       [YOKE_HOLDS_FLOAT] = "float",
+                                       [YOKE_HOLDS_DOUBLE] = "double"};
+
+static uint32_t holding_of(yoke_type type) {
+  switch (type) {
+  case YOKE_INT32:
+  case YOKE_UINT32: return YOKE_HOLDS_32_BITS;
+  case YOKE_INT64:
+  case YOKE_UINT64: return YOKE_HOLDS_64_BITS;
+  case YOKE_FLOAT: return YOKE_HOLDS_FLOAT;
+  case YOKE_DOUBLE: return YOKE_HOLDS_DOUBLE;
+  default: return YOKE_HOLDS_OTHER;
+  }
+}
+
+static bool is_real(uint32_t holds) { return holds >= YOKE_HOLDS_FLOAT; }
+
+// Kernels move any rows as words, and read words as what they have put there.
+static bool fits(uint32_t holds, const yoke_slot *slot) {
+  if (!holds || !slot->holds || holds == slot->holds) return true;
+  return !slot->value_bytes && !(is_real(holds) && is_real(slot->holds));
+}
+
 static yoke_status check_argument(yoke_error *error, const char *kernel, int position,
                                   const yoke_slot *slot, const yoke_parameter *given) {
   if (!slot->value_bytes && given->value)
@@ -19,6 +44,12 @@ static yoke_status check_argument(yoke_error *error, const char *kernel, int pos
                      "argument %d of kernel '%s' has %zu bytes, but '%s' has %u: give YOKE_VALUE "
                      "the parameter's type",
                      position, kernel, given->bytes, slot->name, slot->value_bytes);
+  const uint32_t holds = holding_of(given->type);
+  if (!fits(holds, slot))
+    return yoke_fail(
+        error, YOKE_FAILED,
+        "argument %d of kernel '%s' is of type %s, but '%s' of type %s: make them agree", position,
+        kernel, holdings[holds], slot->name, holdings[slot->holds]);
   return YOKE_OK;
 }
 

@@ -23,6 +23,7 @@ static yoke_status bind_rows(yoke_binding *binding, const yoke_argument *argumen
       (yoke_parameter){.address = yoke_claim_address(claim),
                        .bytes = (size_t)(claim->span.end - claim->span.first) * buffer->row_bytes,
                        .access = claim->access,
+                       .type = buffer->spec.type,
                        .name = buffer->spec.name};
   return YOKE_OK;
 }
@@ -36,8 +37,10 @@ yoke_status yoke_work_bind(const yoke_work *work, yoke_session *session, yoke_bi
       const yoke_status status = bind_rows(binding, argument, &binding->parameters[k]);
       if (status != YOKE_OK) return blame(work, session, status);
     } else if (argument->value) {
-      binding->parameters[k] = (yoke_parameter){
-          .value = argument->value, .bytes = argument->value_bytes, .access = YOKE_READ};
+      binding->parameters[k] = (yoke_parameter){.value = argument->value,
+                                                .bytes = argument->value_bytes,
+                                                .access = YOKE_READ,
+                                                .type = argument->value_type};
     } else {
       return yoke_fail(&session->error, YOKE_FAILED,
                        "%s: argument %d is neither a buffer nor a value", work->name, k + 1);

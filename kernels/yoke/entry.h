@@ -8,8 +8,18 @@
 
 enum { YOKE_MAX_PARAMETERS = 32, YOKE_PARAMETER_NAME_BYTES = 60 };
 
+// What a parameter is, or points to. Structs, void and small integers are not told apart.
+enum {
+  YOKE_HOLDS_OTHER,
+  YOKE_HOLDS_32_BITS,
+  YOKE_HOLDS_64_BITS,
+  YOKE_HOLDS_FLOAT,
+  YOKE_HOLDS_DOUBLE
+};
+
 typedef struct yoke_slot {
   uint32_t value_bytes; // 0 for a pointer
+  uint32_t holds;
   char name[YOKE_PARAMETER_NAME_BYTES];
 } yoke_slot;
 

@@ -62,7 +62,15 @@ template <typename T> struct yoke_traits<const T *> {
   typedef const T *__restrict__ in_flat, *__restrict__ in_team;
 };
 
+template <typename T> struct yoke_holds { static constexpr uint32_t yoke_is = YOKE_HOLDS_OTHER; };
+template <typename T> struct yoke_holds<T *> : yoke_holds<T> {};
+template <typename T> struct yoke_holds<const T> : yoke_holds<T> {};
+#define YOKE_CASE_OF(number, holds)                                                                \
+  template <> struct yoke_holds<number> { static constexpr uint32_t yoke_is = holds; };
+YOKE_EACH_NUMBER(YOKE_CASE_OF)
+
 #define YOKE_IS_POINTER(type) yoke_traits<type>::is_pointer
+#define YOKE_HOLDS(type) yoke_holds<type>::yoke_is
 #define YOKE_DECLARE(i, type, name) type name
 #define YOKE_DECLARE_IN_FLAT(i, type, name) yoke_traits<type>::in_flat name
 #define YOKE_DECLARE_IN_TEAM(i, type, name) yoke_traits<type>::in_team name

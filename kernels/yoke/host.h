@@ -24,6 +24,11 @@
 #define YOKE_SOME(type) (*(type *)0)
 #define YOKE_IS_POINTER(type)                                                                      \
   (__builtin_classify_type(YOKE_SOME(type)) == __builtin_classify_type((void *)0))
+// clang-format off
+#define YOKE_CASES_OF(number, holds) number: holds, number *: holds, const number *: holds,
+// clang-format on
+#define YOKE_HOLDS(type)                                                                           \
+  _Generic(YOKE_SOME(type), YOKE_EACH_NUMBER(YOKE_CASES_OF) default : YOKE_HOLDS_OTHER)
 #define YOKE_TYPE_IF(condition, yes, no)                                                           \
   __typeof__(__builtin_choose_expr(condition, YOKE_SOME(yes), YOKE_SOME(no)))
 // Both branches must be valid types, so `restrict` goes on a stand-in where `type` is no pointer.

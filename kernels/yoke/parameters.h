@@ -52,11 +52,21 @@
 #define YOKE_EACH_31(f, i, pair, ...) YOKE_EACH_1(f, i, pair), YOKE_EACH_30(f, i + 1, __VA_ARGS__)
 #define YOKE_EACH_32(f, i, pair, ...) YOKE_EACH_1(f, i, pair), YOKE_EACH_31(f, i + 1, __VA_ARGS__)
 
-// For YOKE_EACH. A back end that uses them defines YOKE_IS_POINTER(type).
+// For YOKE_EACH. A back end that uses them defines YOKE_IS_POINTER and YOKE_HOLDS of a type.
 #define YOKE_NAME_OF(i, type, name) name
+#define YOKE_BYTES_OF(type)                                                                        \
+  (YOKE_IS_POINTER(type) ? 0 : sizeof(type)) // NOLINT(bugprone-sizeof-expression)
 #define YOKE_SLOT_OF(i, type, name)                                                                \
-  { YOKE_IS_POINTER(type) ? 0 : sizeof(type), #name } // NOLINT(bugprone-sizeof-expression)
+  { YOKE_BYTES_OF(type), YOKE_HOLDS(type), #name }
 // NOLINTEND(bugprone-macro-parentheses)
+
+// clang-format off
+#define YOKE_EACH_NUMBER(f)                                                                        \
+  f(int, YOKE_HOLDS_32_BITS)       f(unsigned, YOKE_HOLDS_32_BITS)                                 \
+  f(long, YOKE_HOLDS_64_BITS)      f(unsigned long, YOKE_HOLDS_64_BITS)                            \
+  f(long long, YOKE_HOLDS_64_BITS) f(unsigned long long, YOKE_HOLDS_64_BITS)                       \
+  f(float, YOKE_HOLDS_FLOAT)       f(double, YOKE_HOLDS_DOUBLE)
+// clang-format on
 
 // Initialises a yoke_signature.
 #define YOKE_SIGNATURE(is_team, ...)                                                               \

@@ -79,6 +79,14 @@ static void test_wrong_launches_are_named(void **state) {
   ASSERT_FAILS(stage,
                YOKE_LAUNCH(program, "axpy", one, YOKE_VALUE(float, 1), YOKE_IN(x), YOKE_INOUT(y)),
                "has 4 bytes, but 'a' has 8");
+  ASSERT_FAILS(stage,
+               YOKE_LAUNCH(program, "axpy", one, YOKE_VALUE(int64_t, 1), YOKE_IN(x), YOKE_INOUT(y)),
+               "is of type 64-bit integer, but 'a' of type double");
+  yoke_buffer *narrow = make_buffer(stage, YOKE_FLOAT, 2, NULL);
+  ASSERT_FAILS(
+      stage,
+      YOKE_LAUNCH(program, "axpy", one, YOKE_VALUE(double, 1), YOKE_IN(narrow), YOKE_INOUT(y)),
+      "is of type float, but 'x' of type double");
   ASSERT_FAILS(stage, YOKE_LAUNCH(program, "axpy", one, YOKE_IN(x), YOKE_IN(x), YOKE_INOUT(y)),
                "argument 1 of kernel 'axpy' is a buffer");
   ASSERT_FAILS(stage,

@@ -22,9 +22,25 @@ typedef struct yoke_constant {
 #ifndef __cplusplus
 #define YOKE_CONSTANT_OF(...) ((yoke_constant){__VA_ARGS__})
 #define YOKE_ADDRESS_OF(type, value) ((const type[]){value})
+// clang-format off
+#define YOKE_TYPE_OF(type)                                                                         \
+  _Generic((__typeof__(type) *)0, int32_t *: YOKE_INT32, uint32_t *: YOKE_UINT32,                  \
+           int64_t *: YOKE_INT64, uint64_t *: YOKE_UINT64, float *: YOKE_FLOAT,                    \
+           double *: YOKE_DOUBLE, default: YOKE_BYTE)
+// clang-format on
 #else
 #define YOKE_CONSTANT_OF(...) (yoke_constant{__VA_ARGS__})
 #define YOKE_ADDRESS_OF(type, value) yoke_temporary<type>(value)
+#define YOKE_TYPE_OF(type) yoke_type_at((type *)0)
+extern "C++" {
+static inline yoke_type yoke_type_at(const void *) { return YOKE_BYTE; }
+static inline yoke_type yoke_type_at(const int32_t *) { return YOKE_INT32; }
+static inline yoke_type yoke_type_at(const uint32_t *) { return YOKE_UINT32; }
+static inline yoke_type yoke_type_at(const int64_t *) { return YOKE_INT64; }
+static inline yoke_type yoke_type_at(const uint64_t *) { return YOKE_UINT64; }
+static inline yoke_type yoke_type_at(const float *) { return YOKE_FLOAT; }
+static inline yoke_type yoke_type_at(const double *) { return YOKE_DOUBLE; }
+}
 #endif
 
 #define YOKE_INT_CONSTANT(name, value) YOKE_CONSTANT_OF(name, YOKE_INT32, (int64_t)(value), 0)
@@ -65,19 +81,20 @@ typedef struct yoke_grid {
 typedef struct yoke_argument {
   yoke_buffer *buffer;
   yoke_access access;
+  yoke_type value_type; // 0 and YOKE_BYTE fit any parameter of that size
   int64_t first, rows;
   const void *value;
   size_t value_bytes;
 } yoke_argument;
 
 #define YOKE_ROWS(buffer, access, first, rows)                                                     \
-  { buffer, access, first, rows, NULL, 0 }
+  { buffer, access, YOKE_BYTE, first, rows, NULL, 0 }
 #define YOKE_IN(buffer) YOKE_ROWS(buffer, YOKE_READ, 0, YOKE_ALL_ROWS)
 #define YOKE_OUT(buffer) YOKE_ROWS(buffer, YOKE_WRITE, 0, YOKE_ALL_ROWS)
 #define YOKE_INOUT(buffer) YOKE_ROWS(buffer, YOKE_READ_WRITE, 0, YOKE_ALL_ROWS)
 // `type` is that of the kernel's parameter: a number or a struct without pointers.
 #define YOKE_VALUE(type, value)                                                                    \
-  { NULL, YOKE_READ, 0, 0, YOKE_ADDRESS_OF(type, value), sizeof(type) }
+  { NULL, YOKE_READ, YOKE_TYPE_OF(type), 0, 0, YOKE_ADDRESS_OF(type, value), sizeof(type) }
 
 // Queues a kernel. Values are copied before it returns. It fails if the arguments do not fit the
 // kernel's parameters, or read rows that nobody has written.
