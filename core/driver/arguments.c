@@ -310,12 +310,19 @@ static yoke_status extract_input(word_parser *parser) {
 }
 
 // Passing over them would mislead, and keep a later release from giving them a meaning.
-static yoke_status refuse_options_of_runs(word_parser *parser) {
-  static const option_code of_runs[] = {OUTPUT,           FORCE,      COMPRESS,   WRITING,
-                                        CHECKPOINT_EVERY, TIME_LIMIT, STOP_AFTER, RESTART};
-  for (int i = 0; i < YOKE_COUNT(of_runs); i++)
-    if (parser->has[of_runs[i]])
-      return REFUSE(parser, "%s is for `yoke run`", option_names[of_runs[i]]);
+static yoke_status refuse_idle_options(word_parser *parser) {
+  const yoke_arguments *arguments = parser->arguments;
+  unsigned taken = 0;
+  if (arguments->command == YOKE_COMMAND_DEVICES) taken = 1U << DEVICE | 1U << GPUS;
+  if (arguments->command == YOKE_COMMAND_REPORT) taken = 1U << TRACE;
+  if (arguments->command == YOKE_COMMAND_PLUGINS) taken = 1U << PLUGIN_PATH;
+  if (arguments->test)
+    taken |= 1U << TEST | 1U << TOLERANCE | 1U << DEVICE | 1U << GPUS | 1U << PRECISION |
+             1U << REPRODUCIBLE | 1U << SET;
+  for (option_code option = OUTPUT; option < NO_OPTION; option++)
+    if (parser->has[option] && !(taken & 1U << option))
+      return REFUSE(parser, "%s is for `yoke run`, not for `yoke %s`", option_names[option],
+                    command_names[arguments->command]);
   return YOKE_OK;
 }
 
@@ -331,6 +338,10 @@ static yoke_status check_command(word_parser *parser) {
 
   if (!arguments->operand && takes_input && arguments->restart)
     return REFUSE(parser, "--restart needs the input too; add it to the command that was stopped");
+  if (!arguments->operand && arguments->foreign.count > 0)
+    return REFUSE(parser,
+                  "`yoke run` needs a file, and %s is not yoke's own; try --help or --version",
+                  arguments->foreign.items[0]);
   if (!arguments->operand && (takes_input || command == YOKE_COMMAND_REPORT))
     return REFUSE(parser, "`yoke %s` needs a file; see `yoke --help`", command_names[command]);
   if (!arguments->operand && command == YOKE_COMMAND_NEW_PLUGIN)
@@ -347,7 +358,7 @@ static yoke_status check_command(word_parser *parser) {
     return REFUSE(parser, "--tolerance is for `yoke plugins --test`");
   if (arguments->target && command != YOKE_COMMAND_CHECK)
     return REFUSE(parser, "--target is for `yoke check`; a run compiles for the card that it has");
-  return takes_input ? YOKE_OK : refuse_options_of_runs(parser);
+  return takes_input ? YOKE_OK : refuse_idle_options(parser);
 }
 
 yoke_status yoke_arguments_read(yoke_arguments *arguments, yoke_arena *arena, yoke_words typed) {

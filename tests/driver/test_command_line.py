@@ -42,6 +42,9 @@ class Commands(driving.Case):
             "run --restart out.h5": "needs the input too",
             "plugins --test echo -o out.h5": "-o is for `yoke run`",
             "new-plugin mine --force": "--force is for `yoke run`",
+            "report out.h5 --device cpu": "not for `yoke report`",
+            "devices --set a=1": "not for `yoke devices`",
+            "-v": "try --help or --version",
             "plugins mine --plugin-path .:biuld": "'biuld', which is no readable folder",
             "report absent.h5": "absent.h5",
         }
