@@ -44,6 +44,7 @@ static yoke_status compare_contents(comparison *c, const contents *a, const cont
   for (hsize_t i = 0; i < a->count; i++) {
     const long double x = a->values[i], y = b->values[i];
     if (x == y || (isnan(x) && isnan(y))) continue;
+    c->agreement->first_has_nan = isnan(x);
     if (!(fabsl(x - y) <= tolerance * largest))
       return yoke_fail(error, YOKE_FAILED, "differs at element %llu: %.17Lg and %.17Lg",
                        (unsigned long long)i, x, y);

@@ -6,8 +6,9 @@
 
 // Comparisons add to it.
 typedef struct yoke_agreement {
-  int count;     // of the datasets
-  double widest; // of their differences, each over its dataset's largest value
+  int count;          // of the datasets
+  double widest;      // of their differences, each over its dataset's largest value
+  bool first_has_nan; // where the outputs were found to differ
 } yoke_agreement;
 
 // Fails with the first dataset that one file lacks, or that differs in shape, or in a value by more

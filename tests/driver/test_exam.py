@@ -56,6 +56,9 @@ class Exam(Examiner):
         self.write("job.yaml", "stages: [{use: flawed, flaw: device}]")
         self.examine(FLAWED, "job.yaml", "--tolerance", "1e-3")
 
+    def test_reading_rows_that_are_declared_for_writing_is_explained(self):
+        self.assert_fails([FLAWED, "--set", "flaw=poison"], ["device"], "rows of a YOKE_OUT")
+
     def test_a_misspelt_option_is_found(self):
         self.assert_fails([FLAWED, "--set", "flaw=typo"], ["buffers"], "the option 'flwa'")
 

@@ -46,12 +46,22 @@ static yoke_status report_agreement(record *r, int count, double tolerance,
   return PASS(r, "%d %s within %g %s", count, subject, tolerance, circumstance);
 }
 
+static yoke_status report_difference(record *r, const char *first, const yoke_agreement *agreement,
+                                     const char *circumstance) {
+  const bool may_be_poison = agreement->first_has_nan && strcmp(first, "check") == 0;
+  return FAULT(
+      r, "%s, %s%s", circumstance, r->exam.error->message,
+      may_be_poison
+          ? "\nOn check, what nobody wrote is NaN. Does a kernel read or skip rows of a YOKE_OUT?"
+          : "");
+}
+
 static yoke_status compare(record *r, const char *first, const char *second, double tolerance,
                            const char *circumstance) {
   yoke_agreement all = {0};
   for (int i = 0; i < r->first.stage_count; i++)
     if (compare_stage(r, i, first, second, tolerance, &all) != YOKE_OK)
-      return FAULT(r, "%s, %s", circumstance, r->exam.error->message);
+      return report_difference(r, first, &all, circumstance);
   return report_agreement(r, all.count, tolerance, circumstance);
 }
 
@@ -129,7 +139,7 @@ static yoke_status compare_beyond_rounding(record *r, const char *circumstance) 
       count += one.count;
       continue;
     }
-    if (!is_within_rounding(r, i)) return FAULT(r, "%s, %s", circumstance, r->exam.error->message);
+    if (!is_within_rounding(r, i)) return report_difference(r, "check", &one, circumstance);
     yoke_error_set(&left_out, "%s /%s", left_out.message, r->first.stages[i].name);
     lacks_own |= r->first.stages[i].is_own;
   }
@@ -144,6 +154,7 @@ static yoke_status test_device(record *r) {
   YOKE_TRY(yoke_exam_run(&r->exam, &(yoke_trial){.name = "device", .device = given->device}));
   r->on_device = *r->exam.audit;
   if (!runs_on_check(r)) return SKIP(r, "the job refuses check");
+  if (strcmp(r->on_device.device, "check") == 0) return SKIP(r, "it needs a device besides check");
   char circumstance[64];
   snprintf(circumstance, sizeof circumstance, "on check and %s", r->on_device.device);
   if (given->has_tolerance) return compare(r, "check", "device", given->tolerance, circumstance);

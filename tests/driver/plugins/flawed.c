@@ -50,7 +50,9 @@ static yoke_status take_step(yoke_stage *stage, flawed *self) {
   if (has(self, "crash")) raise(SIGKILL);
   if (has(self, "stall") && getenv("LSAN_OPTIONS")) raise(SIGSTOP);
 
-  const yoke_access access = has(self, "access") ? YOKE_READ : YOKE_READ_WRITE;
+  const yoke_access access = has(self, "access")   ? YOKE_READ
+                             : has(self, "poison") ? YOKE_WRITE
+                                                   : YOKE_READ_WRITE;
   self->factor *= 0.99;
   self->step++;
   return YOKE_LAUNCH(self->program, "grow", YOKE_GRID(ROWS), YOKE_VALUE(double, self->factor),
