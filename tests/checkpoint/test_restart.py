@@ -59,6 +59,7 @@ class Refusals(walking.Case):
         self.refuse((*same, "--precision", "double"), "--precision was not set")
         self.refuse(same, "'ground' is not as it was", env={"WALK_GROUND": "1"})
         self.refuse(("-o", "job.h5"), "continue it with --restart job.h5")
+        self.refuse((), "job.h5 is unfinished; continue it with --restart job.h5")
         self.write("map.txt", "south")
         self.refuse(same, "map.txt (walk.map) was a file of 5 bytes")
         self.write("job.yaml", "stages: [{use: walk}]")
