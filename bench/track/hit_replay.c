@@ -94,7 +94,8 @@ static yoke_status run(yoke_stage *stage, void *state) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   const int64_t resident = (int64_t)usage.ru_maxrss * 1024;
-  YOKE_TRY(yoke_attribute_numbers(stage, ".", "peak_resident_bytes", YOKE_INT64, &resident, 0));
+  YOKE_TRY(yoke_attribute_numbers(stage, ".", "peak_resident_bytes", YOKE_INT64, &resident,
+                                  YOKE_AS_SCALAR));
   return yoke_store_commit(stage);
 }
 

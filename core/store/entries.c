@@ -10,16 +10,17 @@ typedef struct described {
 } described;
 
 static described describe(yoke_archive *archive, const yoke_values *values) {
-  const hsize_t count = values->count ? values->count : 1;
+  const bool is_scalar = !values->count && values->bytes;
+  const hsize_t count = is_scalar ? 1 : values->count;
   described result = {.space =
-                          values->count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR),
+                          is_scalar ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, NULL),
                       .data = values->data};
   if (values->type != YOKE_TEXTS) {
     result.type = H5Tcopy(yoke_archive_number_type(values->type));
     return result;
   }
   result.type = yoke_archive_text_type();
-  result.data = result.texts = calloc(count, sizeof *result.texts);
+  result.data = result.texts = calloc(count + 1, sizeof *result.texts);
   if (!result.texts) yoke_archive_fail(archive, ENOMEM);
   const char *text = values->data;
   for (hsize_t k = 0; result.texts && k < count; k++, text += strlen(text) + 1)
@@ -48,7 +49,7 @@ void yoke_entry_attribute(yoke_archive *archive, const char *path, const char *n
   described content = describe(archive, values);
   const hid_t attribute =
       H5Acreate2(owner, name, content.type, content.space, H5P_DEFAULT, H5P_DEFAULT);
-  H5Awrite(attribute, content.type, content.data);
+  if (values->bytes) H5Awrite(attribute, content.type, content.data);
   H5Aclose(attribute);
   release(&content);
   H5Oclose(owner);
@@ -60,7 +61,7 @@ void yoke_entry_dataset(yoke_archive *archive, const char *path, const yoke_valu
   const hid_t links = yoke_archive_link_properties();
   const hid_t dataset =
       H5Dcreate2(archive->file, path, content.type, content.space, links, H5P_DEFAULT, H5P_DEFAULT);
-  H5Dwrite(dataset, content.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, content.data);
+  if (values->bytes) H5Dwrite(dataset, content.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, content.data);
   H5Dclose(dataset);
   H5Pclose(links);
   release(&content);

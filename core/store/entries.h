@@ -9,7 +9,7 @@
 
 typedef struct yoke_values {
   yoke_type type;
-  int64_t count; // 0: one, as a scalar
+  int64_t count; // 0: one, as a scalar, unless there are no bytes
   const void *data;
   size_t bytes;
 } yoke_values;

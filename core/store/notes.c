@@ -6,32 +6,39 @@
 // HDF5 keeps an attribute within 64 KiB of its object's header, and a text there by reference.
 enum { MOST_ATTRIBUTE_BYTES = 65000, TEXT_REFERENCE_BYTES = 16 };
 
+static int number_of(int count) { return count == YOKE_AS_SCALAR ? 1 : count; }
+
+static yoke_values values_of(yoke_type type, int count, const void *data, size_t bytes) {
+  return (yoke_values){type, count == YOKE_AS_SCALAR ? 0 : count, data, bytes};
+}
+
 // Without a name, the texts become a dataset. The file declares UTF-8, so readers need that.
 static yoke_status submit_texts(yoke_stage *stage, const char *path, const char *name,
                                 const char *const *texts, int count) {
   char located[YOKE_OBJECT_PATH_BYTES];
   YOKE_TRY(yoke_store_locate(stage, path, located));
   if (!stage->session->store->writer) return YOKE_OK;
+  const int held = number_of(count);
   size_t bytes = 0;
-  for (int k = 0; k == 0 || k < count; k++) bytes += yoke_utf8_room(texts[k]);
+  for (int k = 0; k < held; k++) bytes += yoke_utf8_room(texts[k]);
   char *packed = yoke_stage_allocate(stage, bytes, 1), *end = packed;
   if (!packed) return YOKE_FAILED;
-  for (int k = 0; k == 0 || k < count; k++) end = yoke_utf8_copy(end, texts[k]) + 1;
+  for (int k = 0; k < held; k++) end = yoke_utf8_copy(end, texts[k]) + 1;
   yoke_store_submit(stage->session,
                     &(yoke_task){.kind = name ? YOKE_TASK_ATTRIBUTE : YOKE_TASK_DATASET,
                                  .path = located,
                                  .name = name,
-                                 .values = {YOKE_TEXTS, count, packed, end - packed}});
+                                 .values = values_of(YOKE_TEXTS, count, packed, end - packed)});
   free(packed);
   return YOKE_OK;
 }
 
 static yoke_status check_attribute(yoke_stage *stage, const char *name, int count,
                                    size_t value_bytes) {
-  if (!name || !name[0] || count < 0)
+  if (!name || !name[0] || count < YOKE_AS_SCALAR)
     return yoke_stage_fail(stage, YOKE_FAILED,
                            "an attribute needs a name and a count of 0 or more");
-  if (strlen(name) + count * value_bytes <= MOST_ATTRIBUTE_BYTES) return YOKE_OK;
+  if (strlen(name) + number_of(count) * value_bytes <= MOST_ATTRIBUTE_BYTES) return YOKE_OK;
   return yoke_stage_fail(stage, YOKE_FAILED,
                          "the attribute '%.64s' takes more than %d bytes; store it as a dataset",
                          name, MOST_ATTRIBUTE_BYTES);
@@ -45,6 +52,8 @@ yoke_status yoke_attribute_texts(yoke_stage *stage, const char *path, const char
 
 yoke_status yoke_store_text_array(yoke_stage *stage, const char *path, const char *const *texts,
                                   int count) {
+  if (count < YOKE_AS_SCALAR)
+    return yoke_stage_fail(stage, YOKE_FAILED, "'%s' needs a count of 0 or more", path);
   return submit_texts(stage, path, NULL, texts, count);
 }
 
@@ -55,11 +64,11 @@ yoke_status yoke_attribute_numbers(yoke_stage *stage, const char *path, const ch
   if (!yoke_is_type(type))
     return yoke_stage_fail(stage, YOKE_FAILED, "an attribute of '%s' has no valid type", path);
   YOKE_TRY(check_attribute(stage, name, count, yoke_type_size(type)));
-  const size_t bytes = (count ? count : 1) * yoke_type_size(type);
+  const size_t bytes = number_of(count) * yoke_type_size(type);
   yoke_store_submit(stage->session, &(yoke_task){.kind = YOKE_TASK_ATTRIBUTE,
                                                  .path = located,
                                                  .name = name,
-                                                 .values = {type, count, values, bytes}});
+                                                 .values = values_of(type, count, values, bytes)});
   return YOKE_OK;
 }
 
@@ -95,7 +104,7 @@ static yoke_stage run_group(yoke_session *session) {
 
 yoke_status yoke_store_note(yoke_session *session, const char *name, const char *text) {
   yoke_stage run = run_group(session);
-  return yoke_store_text_array(&run, name, &text, 0);
+  return yoke_store_text_array(&run, name, &text, YOKE_AS_SCALAR);
 }
 
 static yoke_status write_to_stream(void *stream, const void *bytes, int64_t count) {

@@ -76,7 +76,8 @@ yoke_status run(yoke_stage *stage, void *state) {
   double eigenvalue = 0;
   YOKE_TRY(iterate(stage, self, &eigenvalue));
   YOKE_TRY(yoke_store_buffer(stage, "vector", self->vector));
-  return yoke_attribute_numbers(stage, "vector", "eigenvalue", YOKE_DOUBLE, &eigenvalue, 0);
+  return yoke_attribute_numbers(stage, "vector", "eigenvalue", YOKE_DOUBLE, &eigenvalue,
+                                YOKE_AS_SCALAR);
 }
 
 void destroy(void *state) {

@@ -134,7 +134,8 @@ static yoke_status store(yoke_stage *stage, const histogram *self, const int64_t
   static const char *const left_out[] = {
       [HISTOGRAM_BELOW] = "underflow", [HISTOGRAM_ABOVE] = "overflow", [HISTOGRAM_NAN] = "nan"};
   for (int k = 0; k < YOKE_COUNT(left_out); k++)
-    YOKE_TRY(yoke_attribute_numbers(stage, "count", left_out[k], YOKE_INT64, &tallies[k], 0));
+    YOKE_TRY(yoke_attribute_numbers(stage, "count", left_out[k], YOKE_INT64, &tallies[k],
+                                    YOKE_AS_SCALAR));
   YOKE_TRY(yoke_attribute_text(stage, "centre", "long_name", self->source.name));
   YOKE_TRY(yoke_store_plot(stage, ".", "count", "centre"));
   return yoke_store_commit(stage);

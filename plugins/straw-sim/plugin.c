@@ -177,7 +177,7 @@ static yoke_status finish(yoke_stage *stage, void *state) {
   YOKE_TRY(yoke_comm_reduce(comm, YOKE_SUM, YOKE_INT64, &self->hits, 1));
   yoke_stage_say(stage, "%" PRId64 " hits from %" PRId64 " collisions", self->hits,
                  self->slicer.settings.collisions);
-  return yoke_attribute_numbers(stage, ".", "hits", YOKE_INT64, &self->hits, 0);
+  return yoke_attribute_numbers(stage, ".", "hits", YOKE_INT64, &self->hits, YOKE_AS_SCALAR);
 }
 
 static void destroy(void *state) {

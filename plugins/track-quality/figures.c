@@ -129,9 +129,9 @@ static yoke_status report_residual(yoke_stage *stage, const quality_figures *sel
   YOKE_TRY(
       store(stage, group, "residual", along.unit, YOKE_DOUBLE, centres, QUALITY_RESIDUAL_BINS));
   YOKE_TRY(store(stage, group, "count", NULL, YOKE_INT64, counts + 1, QUALITY_RESIDUAL_BINS));
-  YOKE_TRY(yoke_attribute_numbers(stage, group, "median", YOKE_DOUBLE, &median, 0));
-  YOKE_TRY(yoke_attribute_numbers(stage, group, "width", YOKE_DOUBLE, &width, 0));
-  YOKE_TRY(yoke_attribute_numbers(stage, group, "total", YOKE_INT64, &total, 0));
+  YOKE_TRY(yoke_attribute_numbers(stage, group, "median", YOKE_DOUBLE, &median, YOKE_AS_SCALAR));
+  YOKE_TRY(yoke_attribute_numbers(stage, group, "width", YOKE_DOUBLE, &width, YOKE_AS_SCALAR));
+  YOKE_TRY(yoke_attribute_numbers(stage, group, "total", YOKE_INT64, &total, YOKE_AS_SCALAR));
   return yoke_store_plot(stage, group, "count", "residual");
 }
 
@@ -154,8 +154,10 @@ yoke_status quality_figures_report(yoke_stage *stage, const quality_figures *sel
       printf("%-13s %6.2f%%  %" PRId64 " of %" PRId64 " %s\n", shares[k].name, share, part, whole,
              shares[k].of);
     YOKE_TRY(store(stage, "", shares[k].name, "%", YOKE_DOUBLE, &share, 1));
-    YOKE_TRY(yoke_attribute_numbers(stage, shares[k].name, "count", YOKE_INT64, &part, 0));
-    YOKE_TRY(yoke_attribute_numbers(stage, shares[k].name, "total", YOKE_INT64, &whole, 0));
+    YOKE_TRY(
+        yoke_attribute_numbers(stage, shares[k].name, "count", YOKE_INT64, &part, YOKE_AS_SCALAR));
+    YOKE_TRY(
+        yoke_attribute_numbers(stage, shares[k].name, "total", YOKE_INT64, &whole, YOKE_AS_SCALAR));
   }
   for (int k = 0; k < QUALITY_CURVES; k++) YOKE_TRY(store_curve(stage, self, k));
   for (int k = 0; k < QUALITY_RESIDUALS; k++) YOKE_TRY(report_residual(stage, self, k, prints));

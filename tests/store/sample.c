@@ -66,6 +66,8 @@ static yoke_status lay_out(job *self) {
   YOKE_TRY(yoke_store_link(stage, "alias", "steps"));
   YOKE_TRY(yoke_store_link(stage, "/steps", "steps"));
   YOKE_TRY(yoke_store_text_array(stage, "names", (const char *[]){"Å", "b"}, 2));
+  YOKE_TRY(yoke_store_text_array(stage, "no_names", NULL, 0));
+  YOKE_TRY(yoke_attribute_numbers(stage, ".", "no_numbers", YOKE_DOUBLE, NULL, 0));
   int64_t own = 0;
   double *values = count_up(self, 0, 7 * self->rows, 1, &own);
   const yoke_status status = yoke_store_array(
@@ -87,7 +89,7 @@ static yoke_status store_frame(job *self) {
   if (self->datasets[LATE]) YOKE_TRY(append(self, LATE, (self->frame - LATE_FRAME) * 2, 2, 1));
   if (self->frame == 1)
     YOKE_TRY(yoke_attribute_text(stage, "frames", "once", "in the second frame"));
-  YOKE_TRY(yoke_attribute_numbers(stage, ".", "last", YOKE_INT64, &self->frame, 0));
+  YOKE_TRY(yoke_attribute_numbers(stage, ".", "last", YOKE_INT64, &self->frame, YOKE_AS_SCALAR));
   self->frame++;
   self->streamed += streamed;
   return yoke_store_commit(stage);

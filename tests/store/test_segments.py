@@ -94,6 +94,10 @@ class Restarts(Sample):
         for line in ["0 has 32 rows from 0", "1 has 32 rows from 32"]:
             self.assertIn(line, other)
         self.assert_clean_end(reference)
+        with h5py.File(self.folder / OUTPUT) as file:
+            job = file["job"]
+            self.assertEqual([job["no_names"].shape, job.attrs["no_numbers"].shape], [(0,), (0,)])
+            self.assertEqual(job.attrs["last"].shape, ())
 
     def test_frames_are_committed_while_the_run_goes_on(self):
         for every in 100, 4:

@@ -25,7 +25,7 @@ typedef struct yoke_option {
   bool required;
   const char *fallback; // the default, as a user would type it; NULL leaves the option unset
   const char *unit;
-  double minimum, maximum;    // inclusive; no range where both are zero
+  double minimum, maximum;    // inclusive; give both, with INFINITY for an open end, or neither
   const char *const *choices; // the allowed texts, ending with NULL; NULL allows any
   const char *help;
 } yoke_option;

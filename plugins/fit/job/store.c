@@ -13,7 +13,7 @@ static yoke_status store_numbers(yoke_stage *stage, const char *path, yoke_type 
 static yoke_status store_summary(yoke_stage *stage, const fit_results *results) {
   const fit_result *fit = &results->fit;
   const char *outcome = fit_results_outcome(results);
-  YOKE_TRY(yoke_store_text_array(stage, "outcome", &outcome, 0));
+  YOKE_TRY(yoke_store_text_array(stage, "outcome", &outcome, YOKE_AS_SCALAR));
   YOKE_TRY(store_numbers(stage, "minimum", YOKE_DOUBLE, 0, &fit->minimum, 1));
   YOKE_TRY(yoke_attribute_text(stage, "minimum", "long_name", fit_results_objective(results)));
   YOKE_TRY(store_numbers(stage, "ndf", YOKE_INT64, 0, &fit->ndf, 1));

@@ -81,7 +81,8 @@ static yoke_status describe_box(const md_trajectory *trajectory, md_simulation *
   const char *boundary[3];
   for (int axis = 0; axis < 3; axis++)
     boundary[axis] = md_box_is_periodic(&simulation->model.box, axis) ? "periodic" : "none";
-  YOKE_TRY(yoke_attribute_numbers(simulation->stage, box.text, "dimension", YOKE_INT32, &axes, 0));
+  YOKE_TRY(yoke_attribute_numbers(simulation->stage, box.text, "dimension", YOKE_INT32, &axes,
+                                  YOKE_AS_SCALAR));
   return yoke_attribute_texts(simulation->stage, box.text, "boundary", boundary, 3);
 }
 

@@ -37,7 +37,7 @@ static yoke_status store(musr_job *job, int run, const char *name, musr_referenc
     YOKE_TRY(evaluate_function(job, part, reference.index, &value));
   char group[sizeof "sets/" + sizeof part->name];
   snprintf(group, sizeof group, "sets/%s", part->name);
-  return yoke_attribute_numbers(job->stage, group, name, YOKE_DOUBLE, &value, 0);
+  return yoke_attribute_numbers(job->stage, group, name, YOKE_DOUBLE, &value, YOKE_AS_SCALAR);
 }
 
 yoke_status musr_describe_runs(musr_job *job) {

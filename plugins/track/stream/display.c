@@ -42,9 +42,9 @@ static yoke_status store_tracker(yoke_stage *stage, const straw_geometry *geomet
   YOKE_TRY(status);
   const char *group = "display/tubes";
   const double field = yoke_option_real(stage, "field");
-  YOKE_TRY(yoke_attribute_numbers(stage, group, "field", YOKE_DOUBLE, &field, 0));
-  YOKE_TRY(
-      yoke_attribute_numbers(stage, group, "tube_radius", YOKE_FLOAT, &detector->tube_radius, 0));
+  YOKE_TRY(yoke_attribute_numbers(stage, group, "field", YOKE_DOUBLE, &field, YOKE_AS_SCALAR));
+  YOKE_TRY(yoke_attribute_numbers(stage, group, "tube_radius", YOKE_FLOAT, &detector->tube_radius,
+                                  YOKE_AS_SCALAR));
   return yoke_attribute_numbers(stage, group, "drift_curve", YOKE_FLOAT, detector->drift.terms,
                                 STRAW_DRIFT_TERMS);
 }

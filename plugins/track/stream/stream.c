@@ -84,8 +84,8 @@ yoke_status track_stream_finish(yoke_stage *stage, void *state) {
   int64_t tracks = output->own_tracks;
   YOKE_TRY(yoke_comm_reduce(yoke_stage_comm(stage), YOKE_SUM, YOKE_INT64, &tracks, 1));
   yoke_stage_say(stage, "%" PRId64 " tracks in %" PRId64 " hits", tracks, hits);
-  YOKE_TRY(yoke_attribute_numbers(stage, ".", "hits", YOKE_INT64, &hits, 0));
-  YOKE_TRY(yoke_attribute_numbers(stage, ".", "tracks", YOKE_INT64, &tracks, 0));
+  YOKE_TRY(yoke_attribute_numbers(stage, ".", "hits", YOKE_INT64, &hits, YOKE_AS_SCALAR));
+  YOKE_TRY(yoke_attribute_numbers(stage, ".", "tracks", YOKE_INT64, &tracks, YOKE_AS_SCALAR));
   return yoke_store_commit(stage);
 }
 

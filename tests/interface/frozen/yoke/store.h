@@ -7,6 +7,9 @@
 
 #include <yoke/base.h>
 
+// As the count of texts or of an attribute's values: one, stored without a dimension.
+enum { YOKE_AS_SCALAR = -1 };
+
 typedef struct yoke_dataset_spec {
   size_t struct_size;
   const char *path;
@@ -29,14 +32,14 @@ YOKE_API yoke_status yoke_dataset_append(yoke_dataset *dataset, const void *rows
 // yoke_dataset_create and one append, laid out for a dataset that will not grow.
 YOKE_API yoke_status yoke_store_array(yoke_stage *stage, const yoke_dataset_spec *spec,
                                       const void *rows, int64_t count);
-// A dataset of the first rank's texts. A count of 0 stores one as a scalar.
+// A dataset of the first rank's texts.
 YOKE_API yoke_status yoke_store_text_array(yoke_stage *stage, const char *path,
                                            const char *const *texts, int count);
 
 // Stores a buffer's rows as a new dataset, with its type, shape and unit.
 YOKE_API yoke_status yoke_store_buffer(yoke_stage *stage, const char *path, yoke_buffer *buffer);
 
-// Attributes of a dataset or a group ("." is the stage's). A count of 0 stores one as a scalar.
+// Attributes of a dataset or a group ("." is the stage's).
 YOKE_API yoke_status yoke_attribute_numbers(yoke_stage *stage, const char *path, const char *name,
                                             yoke_type type, const void *values, int count);
 YOKE_API yoke_status yoke_attribute_texts(yoke_stage *stage, const char *path, const char *name,
@@ -44,7 +47,7 @@ YOKE_API yoke_status yoke_attribute_texts(yoke_stage *stage, const char *path, c
 
 static inline yoke_status yoke_attribute_text(yoke_stage *stage, const char *path, const char *name,
                                               const char *text) {
-  return yoke_attribute_texts(stage, path, name, &text, 0);
+  return yoke_attribute_texts(stage, path, name, &text, YOKE_AS_SCALAR);
 }
 
 // A second name for `target`. For formats that prescribe names at the file's root, `path` may be
