@@ -49,7 +49,7 @@ class MovedTree(installing.Case):
         self.shell("yoke new-plugin quarter-disc")
         project = self.folder / "quarter-disc"
         log = "".join(self.shell(x, project) for x in installing.commands_of(project / "README.md"))
-        self.assertIn("0 tests failed out of 2", log)
+        self.assertRegex(log, "100% tests passed.* out of 2")
         self.assertIn(
             f"yoke_DIR:PATH={self.prefix}/", (project / "build/CMakeCache.txt").read_text()
         )
