@@ -1,9 +1,11 @@
 // Finds the checkpoint that belongs to an output, and the other way round.
 #include "checkpoint/keeper.h"
 
+#include "store/destination.h"
+
 #include <unistd.h>
 
-static const char ending[] = ".checkpoint";
+static const char ending[] = YOKE_CHECKPOINT_ENDING;
 
 static bool is_first_rank(const yoke_keeper *keeper) {
   return yoke_comm_rank(keeper->session->world) == 0;

@@ -83,19 +83,10 @@ static const char *objection(const yoke_destination *destination, const struct s
   return continues ? objection_to_continuing(path, output) : NULL;
 }
 
-yoke_status yoke_destination_check(yoke_error *error, const yoke_destination *destination) {
-  const char *path = destination->output;
-  if (!path) return check_folder(error, "the output file");
-  struct stat output;
-  const bool exists = stat(path, &output) == 0;
-  if (!exists && errno != ENOENT) return refuse(error, path);
-  const char *problem = objection(destination, exists ? &output : NULL);
-  if (problem) return yoke_fail(error, YOKE_BAD_INPUT, "%s %s", path, problem);
-  return check_folder(error, path);
-}
-
-static int create_exclusively(const char *path) {
-  return open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+static yoke_path with_ending(const char *name, const char *ending) {
+  yoke_path path;
+  snprintf(path.text, sizeof path.text, "%s%s", name, ending);
+  return path;
 }
 
 // LAMMPS scripts carry their kind in front: in.melt has the stem "melt", as melt.in has.
@@ -109,6 +100,37 @@ static void name_after(const char *input, int number, char path[PATH_MAX]) {
     snprintf(path, PATH_MAX, "%.*s.%d.h5", length, stem, number);
   else
     snprintf(path, PATH_MAX, "%.*s.h5", length, stem);
+}
+
+// A new run would take another name for its output, but write over the stopped one's other files.
+static yoke_status spare_stopped_runs(yoke_error *error, const char *input) {
+  char path[PATH_MAX];
+  for (int number = 0;; number++) {
+    name_after(input, number, path);
+    const bool has_checkpoint = access(with_ending(path, YOKE_CHECKPOINT_ENDING).text, F_OK) == 0;
+    if (has_checkpoint && has_segments(path) && !is_being_written(path))
+      return yoke_fail(error, YOKE_BAD_INPUT,
+                       "%s is unfinished; continue it with --restart %s, or add --force to start "
+                       "another run",
+                       path, path);
+    if (access(path, F_OK) != 0) return YOKE_OK;
+  }
+}
+
+yoke_status yoke_destination_check(yoke_error *error, const yoke_destination *destination) {
+  const char *path = destination->output;
+  if (!path && !destination->force) YOKE_TRY(spare_stopped_runs(error, destination->input));
+  if (!path) return check_folder(error, "the output file");
+  struct stat output;
+  const bool exists = stat(path, &output) == 0;
+  if (!exists && errno != ENOENT) return refuse(error, path);
+  const char *problem = objection(destination, exists ? &output : NULL);
+  if (problem) return yoke_fail(error, YOKE_BAD_INPUT, "%s %s", path, problem);
+  return check_folder(error, path);
+}
+
+static int create_exclusively(const char *path) {
+  return open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
 void yoke_destination_foresee(const yoke_destination *destination, char path[PATH_MAX]) {
@@ -131,12 +153,6 @@ static int take_free_name(const yoke_destination *destination, char path[PATH_MA
   }
 }
 
-static yoke_path with_ending(const char *name, const char *ending) {
-  yoke_path path;
-  snprintf(path.text, sizeof path.text, "%s%s", name, ending);
-  return path;
-}
-
 // Also for files that do not exist yet.
 static bool is_same_place(yoke_path a, yoke_path b) {
   return is_same_file(a.text, b.text) || (!strcmp(basename(a.text), basename(b.text)) &&
@@ -149,7 +165,8 @@ bool yoke_store_reserves(const yoke_stage *stage, const char *path) {
   const yoke_path file = with_ending(path, ""), segments = yoke_segments_folder(output);
   yoke_path copy = file;
   return is_same_place(file, with_ending(output, "")) ||
-         is_same_place(file, with_ending(output, ".checkpoint")) || is_same_place(file, segments) ||
+         is_same_place(file, with_ending(output, YOKE_CHECKPOINT_ENDING)) ||
+         is_same_place(file, segments) ||
          is_same_place(with_ending(dirname(copy.text), ""), segments);
 }
 

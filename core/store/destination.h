@@ -6,6 +6,8 @@
 
 #include <limits.h>
 
+#define YOKE_CHECKPOINT_ENDING ".checkpoint"
+
 typedef struct yoke_output {
   char path[PATH_MAX];
   char displaced[PATH_MAX]; // where the file that is being replaced waits; empty if there is none
