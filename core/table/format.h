@@ -33,6 +33,7 @@ struct yoke_table {
   void *contents;
   const char **names;
   int name_count;
+  const char *remark;
 };
 
 extern const yoke_table_format yoke_text_format, yoke_datasets_format;

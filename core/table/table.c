@@ -66,6 +66,8 @@ const char *yoke_table_name(const yoke_table *table, int index) {
   return index >= 0 && index < table->name_count ? table->names[index] : NULL;
 }
 
+const char *yoke_table_remark(const yoke_table *table) { return table->remark; }
+
 yoke_status yoke_table_find(yoke_table *table, const char *name, const yoke_column **column) {
   return table->format->find(table, name, column);
 }

@@ -87,6 +87,7 @@ static yoke_status make_columns(yoke_table *table, yoke_lines *lines, yoke_cells
   text->separator = layout.separator;
   table->names = header->names;
   table->name_count = header->count;
+  table->remark = header->origin;
   *first_row = layout.first_row;
   return yoke_spool_open(&text->spool, table->error, header->count);
 }

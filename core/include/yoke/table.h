@@ -20,6 +20,8 @@ YOKE_API void yoke_table_close(yoke_table *table);
 
 // The header's names, or those of the numeric datasets at the file's root; NULL after the last.
 YOKE_API const char *yoke_table_name(const yoke_table *table, int index);
+// For a message about a name: which line was taken for the header. NULL for an HDF5 file.
+YOKE_API const char *yoke_table_remark(const yoke_table *table);
 // By name, in another letter case if that is unambiguous, or by a dataset's path.
 // The message about an unknown name gives the nearest known one.
 YOKE_API yoke_status yoke_table_find(yoke_table *table, const char *name,

@@ -1,7 +1,5 @@
 #include "job/columns.h"
 
-#include <stdio.h>
-
 static yoke_status find_in_table(const fit_columns *columns, const char *name, fit_column *found) {
   const yoke_column *column;
   YOKE_TRY(yoke_table_find(columns->table, name, &column));
@@ -196,18 +194,9 @@ yoke_status fit_columns_variables(const fit_columns *columns, const fit_options 
 
 yoke_status fit_columns_explain(const fit_columns *columns, yoke_status status) {
   yoke_stage *stage = columns->stage;
-  if (status != YOKE_BAD_INPUT || !columns->table) return status;
-  const char *message = yoke_stage_format(stage, "%s", yoke_stage_error(stage));
-  if (!message) return YOKE_FAILED;
-  const char *unknown = strstr(message, "unknown name '");
-  char name[80];
-  const yoke_column *column;
-  if (!unknown || sscanf(unknown, "unknown name '%79[^']", name) != 1 ||
-      yoke_table_find(columns->table, name, &column) == YOKE_OK)
+  const char *remark = columns->table ? yoke_table_remark(columns->table) : NULL;
+  if (status != YOKE_BAD_INPUT || !remark || !strstr(yoke_stage_error(stage), "unknown name"))
     return status;
-  // It follows the table's "did you mean", which knows no parameters and could mislead.
-  const char *origin = strstr(yoke_stage_error(stage), "'? ");
-  if (!origin) return yoke_stage_fail(stage, status, "%s", message);
-  return yoke_stage_fail(stage, status, "%s\n%s: %s", message, columns->path,
-                         origin + strlen("'? "));
+  return yoke_stage_fail(stage, status, "%s\n%s: %s", yoke_stage_error(stage), columns->path,
+                         remark);
 }

@@ -65,6 +65,10 @@ YOKE_API yoke_status yoke_store_plot(yoke_stage *stage, const char *group, const
 // to the last flush, so that the file holds whole frames.
 YOKE_API yoke_status yoke_store_commit(yoke_stage *stage);
 
+// Local, and from `create` on: whether `path` is or will be the run's file, its checkpoint or one
+// of its segments. A plugin that writes a file of the user's naming must refuse those.
+YOKE_API bool yoke_store_reserves(const yoke_stage *stage, const char *path);
+
 // A dataset of a plugin's own file: a text, or else rows of numbers.
 typedef struct yoke_file_entry {
   const char *path; // from the file's root; missing groups are made
