@@ -114,6 +114,9 @@ yoke_status yoke_snapshot_open(yoke_checkpoint_file *file, const yoke_job *job,
   yoke_session *session = file->session;
   yoke_checkpoint root = yoke_checkpoint_root(file);
   file->arena.error = &session->error;
+  const bool verifies = yoke_comm_rank(session->world) == 0;
+  YOKE_TRY(yoke_comm_agree(session->world,
+                           verifies ? yoke_export_verify(session, file->path) : YOKE_OK));
   YOKE_TRY(yoke_comm_agree(session->world, yoke_import_open(session, file->path, &file->reader)));
   YOKE_TRY(keep_header(&root, traits));
   YOKE_TRY(keep_bookmark(&root, bookmark));

@@ -16,6 +16,7 @@ pkg_search_module(HDF5_${flavour} REQUIRED IMPORTED_TARGET GLOBAL hdf5-${flavour
 
 yoke_add_core_part(
   store
-  SOURCES archive.c assemble.c compare.c dataset.c destination.c entries.c export.c file.c import.c journal.c
-          notes.c outline.c parallel.c peek.c reader.c results.c segments.c series.c task.c writer.c
-  USES PkgConfig::HDF5_${flavour} MPI::MPI_C) # a parallel HDF5's headers include MPI's
+  SOURCES archive.c assemble.c compare.c dataset.c destination.c digest.c entries.c export.c file.c
+          import.c journal.c notes.c outline.c parallel.c peek.c reader.c results.c segments.c series.c
+          task.c writer.c
+  USES PkgConfig::HDF5_${flavour} PkgConfig::XXHASH MPI::MPI_C) # a parallel HDF5's headers include MPI's

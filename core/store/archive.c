@@ -69,11 +69,15 @@ static void try_to_open(yoke_archive *archive, const char *path, yoke_archive_mo
   H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
   // Without a cache of chunks, rows take their disk space when they are written.
   H5Pset_cache(access, 0, 0, 0, 0);
-  if (mode == YOKE_ARCHIVE_CREATE)
-    archive->file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
-  else
+  if (mode == YOKE_ARCHIVE_CREATE) {
+    const hid_t creation = H5Pcreate(H5P_FILE_CREATE);
+    H5Pset_userblock(creation, archive->user_bytes);
+    archive->file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
+    H5Pclose(creation);
+  } else {
     archive->file =
         H5Fopen(path, mode == YOKE_ARCHIVE_READ ? H5F_ACC_RDONLY : H5F_ACC_RDWR, access);
+  }
   H5Pclose(access);
 }
 

@@ -28,6 +28,7 @@ typedef struct yoke_archive {
   hid_t file;
   int descriptor; // of the same file, for what HDF5 cannot do; a reader has none
   bool is_shared; // takes no lock, so that anyone can read it while it is written
+  int user_bytes; // that a new file leaves free at its start
   bool failed;
   int error_number; // errno, where the failure came from the system
   char reason[512];

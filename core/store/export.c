@@ -1,5 +1,6 @@
 #include "store/export.h"
 
+#include "store/digest.h"
 #include "store/parallel.h"
 #include "store/store.h"
 #include "timing/timers.h"
@@ -14,6 +15,7 @@ struct yoke_export {
   const char *path;
   bool writes;      // on the first rank
   bool keeps_parts; // how many rows each rank had
+  bool gets_digest;
   int64_t collective_bytes;
   yoke_archive archive;
   yoke_series series; // the entry in hand
@@ -50,6 +52,7 @@ static yoke_status write_rows(yoke_export *file, const yoke_file_entry *entry) {
   const int64_t row_bytes =
       (int64_t)yoke_type_size(entry->type) * (entry->width ? entry->width : 1);
   const bool is_collective = entry->partitioned && rows * row_bytes >= file->collective_bytes;
+  if (is_collective) file->gets_digest = false; // one rank would have to read what all wrote
   yoke_series *series = &file->series;
   *series = (yoke_series){.shape = {.type = entry->type,
                                     .row_shape = {entry->width},
@@ -105,6 +108,7 @@ yoke_status yoke_export_close(yoke_export *file, yoke_status status) {
   status = yoke_comm_agree(file->comm, status);
   const double start = enter(file);
   if (status != YOKE_OK) yoke_archive_fail(&file->archive, ECANCELED);
+  if (file->writes && file->gets_digest) yoke_digest_write(&file->archive);
   if (file->writes) yoke_archive_publish(&file->archive, file->path);
   status = leave(file, start, status);
   free(file);
@@ -118,14 +122,17 @@ static yoke_path draft_of(const char *path, const char *mark) {
 }
 
 static yoke_status open_marked(yoke_session *session, yoke_comm *comm, const char *path,
-                               const char *mark, yoke_export **made) {
+                               const char *mark, bool is_checkpoint, yoke_export **made) {
   yoke_export *file = yoke_allocate(&session->error, 1, sizeof *file);
   if (!file) return YOKE_FAILED;
   *file = (yoke_export){.session = session,
                         .comm = comm,
                         .path = path,
                         .writes = yoke_comm_rank(comm) == 0,
-                        .archive.descriptor = -1};
+                        .keeps_parts = is_checkpoint,
+                        .gets_digest = is_checkpoint,
+                        .archive.descriptor = -1,
+                        .archive.user_bytes = is_checkpoint ? YOKE_DIGEST_BLOCK_BYTES : 0};
   const yoke_path draft = draft_of(path, mark);
   const double start = enter(file);
   struct stat facts;
@@ -146,9 +153,11 @@ static yoke_status open_marked(yoke_session *session, yoke_comm *comm, const cha
 
 yoke_status yoke_export_open(yoke_session *session, yoke_comm *comm, const char *path,
                              yoke_export **file) {
-  YOKE_TRY(open_marked(session, comm, path, "", file));
-  (*file)->keeps_parts = true;
-  return YOKE_OK;
+  return open_marked(session, comm, path, "", true, file);
+}
+
+yoke_status yoke_export_verify(yoke_session *session, const char *path) {
+  return yoke_digest_verify(&session->error, path);
 }
 
 void yoke_export_remove(const char *path) {
@@ -162,7 +171,7 @@ yoke_status yoke_store_file(yoke_stage *stage, const char *path, const yoke_file
   char mark[32];
   snprintf(mark, sizeof mark, ".%ld", (long)getpid());
   yoke_export *file = NULL;
-  YOKE_TRY(open_marked(stage->session, stage->comm, path, mark, &file));
+  YOKE_TRY(open_marked(stage->session, stage->comm, path, mark, false, &file));
   yoke_status status = YOKE_OK;
   for (int k = 0; k < count && status == YOKE_OK; k++) status = yoke_export_add(file, &entries[k]);
   return yoke_export_close(file, status);

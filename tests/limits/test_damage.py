@@ -28,6 +28,24 @@ class Damage(Capped):
             message = f"state is damaged: '{name.split('/')[0]}"
             self.assert_refused("in.x", {message: "read_restart state\n"})
 
+    def test_a_checkpoint_in_which_anything_has_changed(self):
+        self.write("in.x", BOX + "run 4\n")
+        words = "run", "--device", "cpu", "in.x", "-o", "out.h5"
+        self.capped(*words, "--stop-after", 2, status=75)
+        checkpoint = self.folder / "out.h5.checkpoint"
+        sound = checkpoint.read_bytes()
+        with h5py.File(checkpoint, "r+") as file:
+            file["state/md/thermo/next_step"][0] = -1  # with a checksum that fits
+        edited = checkpoint.read_bytes()
+        # HDF5 has no checksums for its own records, nor for texts.
+        names, text = (sound.replace(word, word.upper()) for word in (b"next_step", b"not set"))
+        for damaged in edited, names, text, sound[:-1]:
+            checkpoint.write_bytes(damaged)
+            refusal = self.capped(*words, "--restart", "out.h5", status=2).stderr
+            self.assertIn("out.h5.checkpoint is damaged", refusal)
+        checkpoint.write_bytes(sound)
+        self.capped(*words, "--restart", "out.h5")
+
     def test_an_eam_grid_without_an_end(self):
         self.write("x.eam", "title\n29 63.5\n5 1e308 5 1.2 4.5\n" + 3 * "1 2 3 4 5\n")
         script = BOX + "pair_style eam\npair_coeff * * x.eam\nrun 0\n"
