@@ -44,8 +44,9 @@ YOKE_FUNCTION cell_range cut_row(const md_grid *grid, const md_place *place, flo
   const float chord = yoke_fast_sqrt(chord2), reach = (float)grid->reach[0];
   const float low = place->offset[0] - (chord + x.high) * cells_per_length;
   const float high = place->offset[0] + (chord - x.low) * cells_per_length;
-  range.first = place->cell[0] + (int32_t)yoke_floor(yoke_max(low, -reach));
-  range.last = place->cell[0] + (int32_t)yoke_floor(yoke_min(high, reach));
+  // An atom whose loss is yet to be heeded may be more cells away than an integer holds.
+  range.first = place->cell[0] + (int32_t)yoke_floor(yoke_min(yoke_max(low, -reach), reach + 1));
+  range.last = place->cell[0] + (int32_t)yoke_floor(yoke_max(yoke_min(high, reach), -reach - 1));
   return range;
 }
 
