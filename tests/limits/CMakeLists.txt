@@ -1,2 +1,3 @@
 yoke_add_python_test(limits test_limits.py)
 yoke_add_python_test(limits_damage test_damage.py)
+yoke_add_python_test(limits_mistakes test_mistakes.py)

@@ -69,6 +69,12 @@ static yoke_status link_ranks(md_engine *engine, const md_layout_request *reques
                            "the cutoff and skin, %g together, reach into more than %g periodic "
                            "images of the box; check the units, or replicate the box",
                            engine->radius, MOST_IMAGES);
+  const int32_t *cells = engine->layout.grid.count;
+  if ((double)cells[0] * cells[1] * cells[2] >= INT32_MAX)
+    return yoke_stage_fail(engine->stage, YOKE_BAD_INPUT,
+                           "the box is too long and thin for the cutoff and skin, %g together: its "
+                           "images need over 2^31 cells; check the units and the box's edges",
+                           engine->radius);
   md_halo *halo = &engine->halo;
   halo->link_count = md_layout_links(request, &engine->layout, NULL);
   YOKE_TRY(yoke_buffer_reset(halo->links, halo->link_count));

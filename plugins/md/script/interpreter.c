@@ -81,6 +81,15 @@ static bool only_reports(const md_command *command) {
   return !strcmp(command->name, "print") || !strcmp(command->name, "variable");
 }
 
+// As in "in.melt:12: ".
+static bool names_a_line(const char *message) {
+  for (const char *colon = message; (colon = strchr(colon, ':')); colon++) {
+    const size_t digits = strspn(colon + 1, "0123456789");
+    if (digits && colon[1 + digits] == ':') return true;
+  }
+  return false;
+}
+
 static yoke_status dispatch(md_simulation *simulation, md_words *words) {
   md_script *script = simulation->script;
   const md_command *command = NULL;
@@ -92,6 +101,9 @@ static yoke_status dispatch(md_simulation *simulation, md_words *words) {
   if (timed) yoke_region_begin(simulation->stage, command->name);
   const yoke_status status = command->execute(simulation, words);
   if (timed) yoke_region_end(simulation->stage);
+  // The engine knows no script, and md's own computes stand in no line of it.
+  if (status == YOKE_BAD_INPUT && !names_a_line(yoke_stage_error(words->stage)))
+    return md_refuse(words, "%s", yoke_stage_error(words->stage));
   YOKE_TRY(status);
 
   if (md_words_left(words)) {

@@ -10,11 +10,12 @@ enum { MAX_LISTED_CHOICES = 12 };
 void md_words_vfail(const md_words *words, const char *format, va_list values) {
   char reason[2048];
   vsnprintf(reason, sizeof reason, format, values);
+  char line[16] = ""; // what md defines by itself has none
+  if (words->line) snprintf(line, sizeof line, ":%d", words->line);
   if (words->count == 0)
-    yoke_stage_set_error(words->stage, "%s:%d: %s", words->file, words->line, reason);
+    yoke_stage_set_error(words->stage, "%s%s: %s", words->file, line, reason);
   else
-    yoke_stage_set_error(words->stage, "%s:%d: %s: %s", words->file, words->line, words->words[0],
-                         reason);
+    yoke_stage_set_error(words->stage, "%s%s: %s: %s", words->file, line, words->words[0], reason);
 }
 
 bool md_words_left(const md_words *words) { return words->next < words->count; }
