@@ -179,13 +179,17 @@ def scenarios():
             yield from (text for text in texts if isinstance(text, str) and "create_box" in text)
 
 
-def scripts():
+def commands_of_tests():
     manual = (TESTS.parent / "docs" / "md.md").read_text()
     commands = set(re.findall(r"`([a-z_]+)[` ]", manual))
     lines = (line.strip() for text in texts_in("md") for line in text.splitlines())
     # One line of each kind: numbers aside, many are alike.
     kinds = {re.sub(r"[-\d.]+", "", line): line for line in lines if " " in line}
-    wanted = [line for line in kinds.values() if line.split()[0] in commands]
+    return [line for line in kinds.values() if line.split()[0] in commands]
+
+
+def scripts():
+    wanted = commands_of_tests()
     yield from SCRIPTS
     yield from scenarios()
     for first in range(0, len(wanted), 6):
