@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from signal import SIGTERM, SIGUSR1, SIGUSR2
 
@@ -17,6 +18,22 @@ def read_until(job, text):
     assert any(text in line for line in job.stderr), f"the job has ended without saying '{text}'"
 
 
+LISTENER = """
+import signal
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+print("ready", flush=True)
+print("heard" if signal.sigtimedwait([signal.SIGUSR1], 10) else "deaf")
+"""
+
+
+def launcher_passes_signals_on():
+    words = [os.environ["YOKE_MPIEXEC"], "-n", "1", sys.executable, "-c", LISTENER]
+    with subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as launcher:
+        launcher.stdout.readline()
+        launcher.send_signal(SIGUSR1)
+        return b"heard" in launcher.stdout.read()
+
+
 class Signals(walking.Case):
     def test_one_rank_stops_all(self):
         steps = ("--set", "steps=100")
@@ -29,6 +46,8 @@ class Signals(walking.Case):
         self.assert_complete(100)
 
     def test_the_launcher_passes_them_on(self):
+        if not launcher_passes_signals_on():
+            self.skipTest("this launcher passes SIGUSR1 on to no program")
         version = subprocess.check_output([os.environ["YOKE_MPIEXEC"], "--version"], text=True)
         job = self.start_job(*ENDLESS, ranks=2)
         while job.poll() is None and "job.h5" not in self.files():
