@@ -11,16 +11,6 @@ typedef struct chooser {
   yoke_program *program;
 } chooser;
 
-static yoke_status take_variable(md_instance *self, md_words *words, md_value **test) {
-  const char *name = NULL;
-  char reference[128], *texts[] = {words->words[0], reference};
-  YOKE_TRY(md_words_text(words, "the variable", &name));
-  snprintf(reference, sizeof reference, "v_%s", name);
-  md_words spelled = *words;
-  spelled.words = texts, spelled.count = 2, spelled.next = 1;
-  return md_take_value(self, &spelled, "the variable", MD_PER_ATOM, test);
-}
-
 static yoke_status create(md_instance *self, md_words *words) {
   enum { REGION, VAR, EVERY };
   chooser *fix = self->state;
@@ -31,7 +21,7 @@ static yoke_status create(md_instance *self, md_words *words) {
     int keyword = 0;
     YOKE_TRY(md_words_choice(words, "keyword", MD_CHOICES("region", "var", "every"), &keyword));
     if (keyword == REGION) YOKE_TRY(md_take_zone(self, words, &fix->zone));
-    if (keyword == VAR) YOKE_TRY(take_variable(self, words, &fix->test));
+    if (keyword == VAR) YOKE_TRY(md_take_variable(self, words, MD_PER_ATOM, &fix->test));
     if (keyword == EVERY) YOKE_TRY(md_words_integer(words, "every", 1, INT64_MAX, &fix->every));
   }
   return YOKE_OK;

@@ -88,14 +88,7 @@ static yoke_status take_groups(md_balancer *balancer, md_words *words) {
 static yoke_status take_variable(md_balancer *balancer, md_words *words) {
   if (balancer->request.variable)
     return md_refuse(words, "it takes one variable; multiply the weights in that");
-  const char *name = NULL;
-  char reference[128], *texts[] = {words->words[0], reference};
-  YOKE_TRY(md_words_text(words, "the variable", &name));
-  snprintf(reference, sizeof reference, "v_%s", name);
-  md_words spelled = *words;
-  spelled.words = texts, spelled.count = 2, spelled.next = 1;
-  return md_take_value(balancer->self, &spelled, "the variable", MD_PER_ATOM,
-                       &balancer->request.variable);
+  return md_take_variable(balancer->self, words, MD_PER_ATOM, &balancer->request.variable);
 }
 
 static yoke_status take_weight(md_balancer *balancer, md_words *words) {

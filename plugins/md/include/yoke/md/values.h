@@ -22,6 +22,17 @@ typedef enum md_form {
 // Takes the next word. What it refers to need not exist until it is described or evaluated.
 MD_API yoke_status md_take_value(md_instance *self, md_words *words, const char *what, int forms,
                                  md_value **value);
+// The same for the bare name of a variable, which some commands have in place of v_NAME.
+static inline yoke_status md_take_variable(md_instance *self, md_words *words, int forms,
+                                           md_value **value) {
+  const char *name = NULL;
+  char reference[128], *texts[] = {words->words[0], reference};
+  YOKE_TRY(md_words_text(words, "the variable", &name));
+  snprintf(reference, sizeof reference, "v_%s", name);
+  md_words spelled = *words;
+  spelled.words = texts, spelled.count = 2, spelled.next = 1;
+  return md_take_value(self, &spelled, "the variable", forms, value);
+}
 // Takes all the next words that look like one of `forms`, and at least one. c_ID[*], c_ID[2*4] and
 // their like become a value for each element (MD_SCALAR) or column.
 MD_API yoke_status md_take_values(md_instance *self, md_words *words, int forms,
