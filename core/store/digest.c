@@ -42,8 +42,9 @@ yoke_status yoke_digest_verify(yoke_error *error, const char *path) {
   const int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return yoke_fail(error, YOKE_BAD_INPUT, "%s: %s", path, strerror(errno));
   digest kept, present;
-  const bool has_digest =
-      pread(file, &kept, sizeof kept, 0) == sizeof kept && !memcmp(&kept, LABEL, strlen(LABEL));
+  // Without one, a file starts with an empty block or with HDF5's signature.
+  const bool has_digest = pread(file, &kept, sizeof kept, 0) == sizeof kept && kept.line[0] &&
+                          memcmp(&kept, "\211HDF", 4) != 0;
   yoke_status status = YOKE_OK;
   if (has_digest && !find_digest(file, &present))
     status = yoke_fail(error, YOKE_BAD_INPUT, "%s: %s", path, strerror(errno));

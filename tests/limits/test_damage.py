@@ -39,7 +39,7 @@ class Damage(Capped):
         edited = checkpoint.read_bytes()
         # HDF5 has no checksums for its own records, nor for texts.
         names, text = (sound.replace(word, word.upper()) for word in (b"next_step", b"not set"))
-        for damaged in edited, names, text, sound[:-1]:
+        for damaged in edited, names, text, sound[:-1], b"Y" + names[1:]:
             checkpoint.write_bytes(damaged)
             refusal = self.capped(*words, "--restart", "out.h5", status=2).stderr
             self.assertIn("out.h5.checkpoint is damaged", refusal)
