@@ -56,8 +56,8 @@ typedef struct yoke_parameter {
   void *address;
   size_t bytes;
   yoke_access access;
-  const char *name; // the buffer's, for messages
   yoke_type type;   // of the value or the buffer; 0 and YOKE_BYTE fit any
+  const char *name; // the buffer's, for messages
 } yoke_parameter;
 
 typedef struct yoke_launch {

@@ -54,7 +54,7 @@ void rig_launch(rig *r, const char *kernel, const int64_t size[3], const yoke_pa
 #define VALUE(type, number)                                                                        \
   { .value = (const type[]){number}, .bytes = sizeof(type) }
 #define RANGE(access, memory, count)                                                               \
-  { NULL, memory, (count) * sizeof(int32_t), YOKE_##access, #memory, YOKE_BYTE }
+  { NULL, memory, (count) * sizeof(int32_t), YOKE_##access, YOKE_BYTE, #memory }
 #define LAUNCH(r, kernel, count, ...)                                                              \
   rig_launch(r, kernel, (const int64_t[]){count, 1, 1}, (const yoke_parameter[]){__VA_ARGS__},     \
              YOKE_COUNT(((const yoke_parameter[]){__VA_ARGS__})))
