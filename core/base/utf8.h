@@ -2,28 +2,26 @@
 #ifndef YOKE_BASE_UTF8_H
 #define YOKE_BASE_UTF8_H
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdbool.h>
 #include <string.h>
 
-// The bytes of the character at `text`, or 0 if there is no valid one.
-static inline int yoke_utf8_bytes(const char *text) {
-  static const unsigned least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-  const unsigned char lead = (unsigned char)*text;
-  if (lead < 0x80) return 1;
-  if (lead < 0xc0 || lead > 0xf4) return 0;
-  const int bytes = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  unsigned code = lead & (0x7fU >> bytes);
-  for (int k = 1; k < bytes; k++) {
-    if ((text[k] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (text[k] & 0x3f);
+// How many of the first `bytes` are whole, valid characters.
+static inline size_t yoke_utf8_prefix(const char *text, size_t bytes) {
+  iconv_t check = iconv_open("UTF-8", "UTF-8");
+  char *next = (char *)text, scratch[256];
+  for (bool goes_on = true; goes_on;) {
+    char *end = scratch;
+    size_t room = sizeof scratch;
+    goes_on = iconv(check, &next, &bytes, &end, &room) == (size_t)-1 && errno == E2BIG;
   }
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= least[bytes] && code <= 0x10ffff && !is_surrogate ? bytes : 0;
+  iconv_close(check);
+  return next - text;
 }
 
 static inline bool yoke_is_utf8(const char *text) {
-  while (*text && yoke_utf8_bytes(text)) text += yoke_utf8_bytes(text);
-  return !*text;
+  return !text[yoke_utf8_prefix(text, strlen(text))];
 }
 
 // Enough bytes for yoke_utf8_copy.
@@ -33,10 +31,12 @@ static inline size_t yoke_utf8_room(const char *text) {
 
 // As stpcpy, with U+FFFD for each byte that belongs to no character.
 static inline char *yoke_utf8_copy(char *end, const char *text) {
-  while (*text) {
-    const int bytes = yoke_utf8_bytes(text);
-    end = bytes ? stpncpy(end, text, bytes) : stpcpy(end, "\ufffd");
-    text += bytes ? bytes : 1;
+  for (const char *last = text + strlen(text);; text++) {
+    const size_t valid = yoke_utf8_prefix(text, last - text);
+    end = mempcpy(end, text, valid);
+    text += valid;
+    if (text == last) break;
+    end = stpcpy(end, "\ufffd");
   }
   *end = '\0';
   return end;

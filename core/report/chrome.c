@@ -11,15 +11,16 @@ typedef struct trace {
 } trace;
 
 static void write_escaped(FILE *stream, const char *name) {
-  for (const unsigned char *text = (const unsigned char *)name; *text;) {
-    const int bytes = yoke_utf8_bytes((const char *)text);
-    if (!bytes)
+  const char *end = name + strlen(name), *stray = name + yoke_utf8_prefix(name, end - name);
+  for (const char *text = name; text < end; text++) {
+    if (text == stray) {
       fputs("\\ufffd", stream);
-    else if (*text < ' ' || *text == '"' || *text == '\\')
+      stray += 1 + yoke_utf8_prefix(text + 1, end - text - 1);
+    } else if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\') {
       fprintf(stream, "\\u%04x", *text);
-    else
-      fwrite(text, 1, bytes, stream);
-    text += bytes ? bytes : 1;
+    } else {
+      fputc(*text, stream);
+    }
   }
 }
 
