@@ -9,7 +9,7 @@
 
 // How many of the first `bytes` are whole, valid characters.
 static inline size_t yoke_utf8_prefix(const char *text, size_t bytes) {
-  iconv_t check = iconv_open("UTF-8", "UTF-8");
+  iconv_t check = iconv_open("UTF-16LE", "UTF-8"); // into UTF-8, codes beyond Unicode would pass
   char *next = (char *)text, scratch[256];
   for (bool goes_on = true; goes_on;) {
     char *end = scratch;
